@@ -1,0 +1,1 @@
+mendbench_library(json PRIVATE simdjson::simdjson)

@@ -1,0 +1,302 @@
+#include "json/document.h"
+
+#include <simdjson.h>
+
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <experimental/simd>
+#include <unordered_set>
+
+namespace mendbench::json {
+namespace {
+
+namespace simd = std::experimental;
+using Block = simd::simd<unsigned char, simd::simd_abi::deduce_t<unsigned char, 16>>;
+
+bool endsRun(char c)
+{
+    return c == '"' || c == '\\' || isControl(c);
+}
+
+/// Moves `from` to the next quote, backslash or control character. With Copy, the bytes passed go to `to`, which
+/// needs room for a block more.
+template <bool Copy>
+[[gnu::always_inline]] inline void passPlainRun(const char*& from, const char* end, char*& to)
+{
+    while (end - from >= static_cast<ptrdiff_t>(Block::size())) {
+        const Block block(reinterpret_cast<const unsigned char*>(from), simd::element_aligned);
+        const auto stops = block == uint8_t{'"'} || block == uint8_t{'\\'} || block < uint8_t{' '};
+        const bool stopped = simd::any_of(stops);
+        const size_t run = stopped ? simd::find_first_set(stops) : Block::size();
+        if constexpr (Copy) {
+            std::memcpy(to, from, Block::size());
+            to += run;
+        }
+        from += run;
+        if (stopped)
+            return;
+    }
+    for (; from != end && !endsRun(*from); ++from) {
+        if constexpr (Copy)
+            *to++ = *from;
+    }
+}
+
+constexpr auto unescaped = [] {
+    std::array<char, 256> table{};
+    constexpr std::string_view names = "\"\\/bfnrt";
+    constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
+    for (size_t i = 0; i < names.size(); ++i)
+        table[static_cast<unsigned char>(names[i])] = meanings[i];
+    return table;
+}();
+
+} // namespace
+
+size_t numberLength(std::string_view text)
+{
+    size_t at = text.starts_with('-') ? 1 : 0;
+    const auto digits = [&] {
+        const size_t start = at;
+        while (isDigit(byteAt(text, at)))
+            ++at;
+        return at > start;
+    };
+    if (byteAt(text, at) == '0')
+        ++at;
+    else if (!digits())
+        return 0;
+    if (byteAt(text, at) == '.') {
+        ++at;
+        if (!digits())
+            return 0;
+    }
+    if (byteAt(text, at) == 'e' || byteAt(text, at) == 'E') {
+        at += isOneOf(byteAt(text, at + 1), "+-") ? 2 : 1;
+        if (!digits())
+            return 0;
+    }
+    return at;
+}
+
+/// Each step takes the position to read at and returns the one after, or null once fail() has been called.
+class Parser {
+public:
+    explicit Parser(Document& document)
+        : m_document(document), m_nodes(document.m_nodes), m_begin(document.m_text.data()),
+          m_end(m_begin + document.m_text.size()), m_decoded(document.m_decoded.get())
+    {
+    }
+
+    void parse()
+    {
+        const char* at = value(skipSpace(m_begin), 0);
+        if (at && skipSpace(at) != m_end)
+            fail(skipSpace(at));
+    }
+
+private:
+    const char* fail(const char* at, ParseStatus status = ParseStatus::Invalid)
+    {
+        m_document.m_status = status;
+        m_document.m_errorOffset = at - m_begin;
+        return nullptr;
+    }
+
+    char peek(const char* at) const { return at != m_end ? *at : '\0'; }
+
+    const char* skipSpace(const char* at) const
+    {
+        while (at != m_end && *at <= ' ' && isSpace(*at))
+            ++at;
+        return at;
+    }
+
+    [[gnu::always_inline]] Value& add(Kind kind, const char* start, const char* end)
+    {
+        Value& node = m_nodes.emplace_back();
+        node.m_kind = kind;
+        node.m_data = start;
+        node.m_start = start - m_begin;
+        node.m_end = end - m_begin;
+        return node;
+    }
+
+    const char* token(Kind kind, const char* at, size_t length)
+    {
+        if (length == 0)
+            return fail(at);
+        add(kind, at, at + length);
+        return at + length;
+    }
+
+    [[gnu::always_inline]] const char* value(const char* at, size_t depth)
+    {
+        const std::string_view rest(at, m_end - at);
+        const auto word = [&](std::string_view name) { return rest.starts_with(name) ? name.size() : 0; };
+        switch (peek(at)) {
+        case '"':
+            return string(at);
+        case '{':
+            return container<true>(at, depth + 1);
+        case '[':
+            return container<false>(at, depth + 1);
+        case 't':
+            return token(Kind::Boolean, at, word("true"));
+        case 'f':
+            return token(Kind::Boolean, at, word("false"));
+        case 'n':
+            return token(Kind::Null, at, word("null"));
+        default:
+            return token(Kind::Number, at, numberLength(rest));
+        }
+    }
+
+    template <bool IsObject>
+    const char* container(const char* at, size_t depth)
+    {
+        if (depth > maxDepth)
+            return fail(at, ParseStatus::TooDeep);
+        constexpr char closer = IsObject ? '}' : ']';
+        const size_t index = m_nodes.size();
+        add(IsObject ? Kind::Object : Kind::Array, at, at);
+        uint32_t count = 0;
+        uint64_t keyBits = 0;
+        at = skipSpace(at + 1);
+        for (bool more = peek(at) != closer; more; ++count) {
+            if constexpr (IsObject) {
+                at = key(at, keyBits);
+                if (!at)
+                    return nullptr;
+            }
+            at = value(at, depth);
+            if (!at)
+                return nullptr;
+            at = skipSpace(at);
+            more = peek(at) == ',';
+            if (more)
+                at = skipSpace(at + 1);
+        }
+        if (peek(at) != closer)
+            return fail(at);
+        Value& node = m_nodes[index];
+        node.m_size = count;
+        node.m_end = ++at - m_begin;
+        node.m_nodes = m_nodes.size() - index;
+        if (IsObject && static_cast<uint32_t>(std::popcount(keyBits)) != count)
+            markRepeatedKeys(node);
+        return at;
+    }
+
+    /// Each key sets one of `keyBits`, so an object with as many bits as keys has no repeated key.
+    [[gnu::always_inline]] const char* key(const char* at, uint64_t& keyBits)
+    {
+        at = peek(at) == '"' ? string(at) : fail(at);
+        if (!at)
+            return nullptr;
+        Value& node = m_nodes.back();
+        node.m_key = true;
+        keyBits |= uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] : 0)) & 63);
+        at = skipSpace(at);
+        return peek(at) == ':' ? skipSpace(at + 1) : fail(at);
+    }
+
+    void markRepeatedKeys(Value& object)
+    {
+        constexpr size_t largestSearched = 16;
+        std::unordered_set<std::string_view> seen;
+        for (Value* key = &object + 1; key != object.after(); key += 1 + key[1].m_nodes) {
+            key->m_repeated = object.size() > largestSearched ? !seen.insert(key->text()).second
+                                                              : object.find(key->text()) != key + 1;
+            m_document.m_repeatedKeys |= key->m_repeated;
+        }
+    }
+
+    [[gnu::always_inline]] const char* string(const char* start)
+    {
+        const char* at = start + 1;
+        passPlainRun<false>(at, m_end, m_decoded);
+        if (peek(at) != '"')
+            return escapedString(start);
+        Value& node = add(Kind::String, start, at + 1);
+        node.m_data = start + 1;
+        node.m_size = at - node.m_data;
+        return at + 1;
+    }
+
+    const char* escapedString(const char* start)
+    {
+        const char* at = start + 1;
+        char* out = m_decoded;
+        for (passPlainRun<true>(at, m_end, out); peek(at) != '"'; passPlainRun<true>(at, m_end, out)) {
+            if (peek(at) != '\\')
+                return fail(at);
+            if (const char meaning = unescaped[static_cast<unsigned char>(peek(at + 1))]) {
+                *out++ = meaning;
+                at += 2;
+                continue;
+            }
+            std::string encoded;
+            const char* next = unicodeEscape(at, encoded);
+            if (!next)
+                return fail(at);
+            out = std::ranges::copy(encoded, out).out;
+            at = next;
+        }
+        Value& node = add(Kind::String, start, at + 1);
+        node.m_data = m_decoded;
+        node.m_size = out - m_decoded;
+        m_decoded = out;
+        return at + 1;
+    }
+
+    bool readUnit(const char* at, uint32_t& unit) const
+    {
+        return m_end - at >= 6 && at[0] == '\\' && at[1] == 'u' && std::from_chars(at + 2, at + 6, unit, 16).ptr == at + 6;
+    }
+
+    /// The grammar allows half a surrogate pair; it decodes as U+FFFD.
+    const char* unicodeEscape(const char* at, std::string& encoded) const
+    {
+        uint32_t unit = 0;
+        uint32_t low = 0;
+        if (!readUnit(at, unit))
+            return nullptr;
+        if (unit >> 10 == 0x36 && readUnit(at + 6, low) && low >> 10 == 0x37) {
+            appendUtf8(encoded, 0x10000 + ((unit & 0x3FF) << 10) + (low & 0x3FF));
+            return at + 12;
+        }
+        appendUtf8(encoded, unit >> 11 == 0x1B ? 0xFFFD : unit);
+        return at + 6;
+    }
+
+    Document& m_document;
+    std::vector<Value>& m_nodes;
+    const char* m_begin;
+    const char* m_end;
+    char* m_decoded;
+};
+
+bool Document::parse(std::string_view text)
+{
+    m_text = text.empty() ? std::string_view("") : text;
+    m_nodes.clear();
+    m_repeatedKeys = false;
+    m_errorOffset = 0;
+    m_status = ParseStatus::Ok;
+    if (!simdjson::validate_utf8(m_text)) {
+        m_status = ParseStatus::NotUtf8;
+        while (characterAt(text, m_errorOffset).valid)
+            m_errorOffset += characterAt(text, m_errorOffset).size;
+        return false;
+    }
+    if (m_decodedCapacity < text.size() + Block::size()) {
+        m_decodedCapacity = text.size() + Block::size();
+        m_decoded = std::make_unique_for_overwrite<char[]>(m_decodedCapacity);
+    }
+    Parser(*this).parse();
+    return ok();
+}
+
+} // namespace mendbench::json

@@ -1,0 +1,85 @@
+#include "json/pointer.h"
+
+#include <charconv>
+
+namespace mendbench::json {
+
+std::string childPointer(std::string_view pointer, std::string_view key)
+{
+    std::string out = concat(pointer, "/");
+    for (const char c : key) {
+        if (c == '~' || c == '/')
+            out += c == '~' ? "~0" : "~1";
+        else
+            out += c;
+    }
+    return out;
+}
+
+std::vector<std::string> pointerTokens(std::string_view pointer)
+{
+    std::vector<std::string> tokens;
+    for (size_t at = 0; at < pointer.size(); ++at) {
+        if (pointer[at] == '/' || tokens.empty())
+            tokens.emplace_back();
+        if (pointer[at] == '~' && isOneOf(byteAt(pointer, at + 1), "01"))
+            tokens.back() += pointer[++at] == '0' ? '~' : '/';
+        else if (pointer[at] != '/')
+            tokens.back() += pointer[at];
+    }
+    return tokens;
+}
+
+std::string_view parentPointer(std::string_view pointer)
+{
+    const size_t slash = pointer.rfind('/');
+    return pointer.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+const Value* resolve(const Value& root, std::string_view pointer)
+{
+    const Value* at = &root;
+    for (const std::string& token : pointerTokens(pointer)) {
+        if (at->isArray()) {
+            size_t index = SIZE_MAX;
+            const char* end = token.c_str() + token.size();
+            if (std::from_chars(token.c_str(), end, index).ptr != end || index >= at->size())
+                return nullptr;
+            for (++at; index > 0; --index)
+                at = at->after();
+        } else {
+            at = at->find(token);
+        }
+        if (!at)
+            return nullptr;
+    }
+    return at;
+}
+
+Locator::Locator(const Value& root)
+    : m_root(&root), m_links(root.after() - &root)
+{
+    for (uint32_t parent = 0; parent < m_links.size(); ++parent) {
+        uint32_t index = 0;
+        for (const Value* child = m_root + parent + 1; child != m_root[parent].after(); child = child->after())
+            m_links[child - m_root] = {parent, index++};
+    }
+}
+
+const Value* Locator::parent(const Value& value) const
+{
+    return &value == m_root ? nullptr : m_root + m_links[&value - m_root].parent;
+}
+
+std::string Locator::pointer(const Value& value, bool anyIndex) const
+{
+    const Value* holder = parent(value);
+    if (!holder)
+        return {};
+    const std::string above = pointer(*holder, anyIndex);
+    if (holder->isObject())
+        return childPointer(above, (value.isKey() ? value : (&value)[-1]).text());
+    return concat(above, "/", anyIndex ? "*" : std::to_string(m_links[&value - m_root].index));
+}
+
+} // namespace mendbench::json

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "json/value.h"
+
+namespace mendbench::json {
+
+/// Extends a JSON Pointer by one key, escaping it.
+std::string childPointer(std::string_view pointer, std::string_view key);
+std::vector<std::string> pointerTokens(std::string_view pointer);
+std::string_view parentPointer(std::string_view pointer);
+/// Null if there is no such value.
+const Value* resolve(const Value& root, std::string_view pointer);
+
+/// Finds where each node lies in its document, after one linear pass.
+class Locator {
+public:
+    explicit Locator(const Value& root);
+
+    /// A key has the pointer of its value. With `anyIndex`, list positions read "*".
+    std::string pointer(const Value& value, bool anyIndex = false) const;
+    /// Null for the root.
+    const Value* parent(const Value& value) const;
+
+private:
+    struct Link {
+        uint32_t parent = 0;
+        uint32_t index = 0;
+    };
+    const Value* m_root;
+    std::vector<Link> m_links;
+};
+
+} // namespace mendbench::json

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "json/recover/tokens.h"
+#include "json/recovery.h"
+
+namespace mendbench::json::recovery {
+
+/// An object or list that is open.
+struct Frame {
+    char closer = '}';
+    const Outline* outline = nullptr;
+    size_t start = 0;
+    size_t count = 0;
+    bool doubled = false;
+    /// The declared keys met so far.
+    std::vector<std::string_view> seen;
+    /// Holds a key that the enclosing object may own instead, had a closing brace gone missing before it.
+    bool mayHoldOuterKey = false;
+
+    bool isObject() const { return closer == '}'; }
+    bool hasSeen(std::string_view key) const { return std::ranges::find(seen, key) != seen.end(); }
+    bool awaits(std::string_view key) const { return outline->declares(key) && !hasSeen(key); }
+};
+
+/// How well the text after a possible end of a value continues the JSON.
+enum class Fit {
+    None,
+    Plausible, ///< the grammar allows it
+    Convincing ///< and the layout or the schema confirms it
+};
+
+/// What the parts of the recovering parser share while they read one value.
+struct Context {
+    std::string_view text;
+    Recovery found;
+    std::vector<Frame> open;
+    bool sawSingleQuotes = false;
+
+    void note(Fault fault, Span span)
+    {
+        found.findings.push_back({fault, span, static_cast<uint32_t>(found.edits.size())});
+    }
+    /// Adds an edit to the latest finding.
+    void edit(Span span, std::string_view replacement)
+    {
+        found.edits.push_back({span, std::string(replacement)});
+        ++found.findings.back().editCount;
+    }
+    void replace(Fault fault, Span span, std::string_view replacement)
+    {
+        note(fault, span);
+        edit(span, replacement);
+    }
+    /// Marks the character before `at`, since an insertion has no text of its own.
+    void insert(Fault fault, size_t at, std::string_view insertion)
+    {
+        note(fault, characterBefore(at));
+        edit({at, at}, insertion);
+    }
+    Span characterBefore(size_t at) const
+    {
+        size_t start = at > 0 ? at - 1 : 0;
+        while (start > 0 && isContinuationByte(text[start]))
+            --start;
+        return {start, at};
+    }
+
+    bool isCloser(Symbol symbol) const
+    {
+        return symbol.isCloser() || (symbol.ascii == ')' && !open.empty() && open.back().closer == ')');
+    }
+    Fit fitAfterValue(size_t at) const;
+};
+
+} // namespace mendbench::json::recovery

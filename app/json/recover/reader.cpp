@@ -1,0 +1,349 @@
+#include "json/recover/reader.h"
+
+#include "json/recover/closers.h"
+#include "json/recover/strings.h"
+#include "json/recover/words.h"
+
+#include <utility>
+
+namespace mendbench::json::recovery {
+namespace {
+
+class Reader {
+public:
+    Reader(std::string_view text, size_t start) : m_text(text), m_at(start) { m_context.text = text; }
+
+    Candidate read(const Outline& outline, bool tentative)
+    {
+        const size_t start = m_at;
+        if (const auto key = keyAt(m_text, m_at); key && key->quoted()) {
+            m_context.note(Fault::MissingOpener, {m_at, key->end});
+            m_context.edit({m_at, m_at}, "{");
+            m_context.open.push_back({'}', &outline, m_at});
+            m_end = m_at;
+        } else {
+            const char first = symbolAt(m_text, m_at).ascii;
+            m_candidate.kind = first == '{' ? Kind::Object : first == '[' ? Kind::Array : Kind::String;
+            readValue(outline);
+        }
+        size_t checked = 0;
+        while (!m_context.open.empty()) {
+            if (readJunction())
+                readChild();
+            const auto& findings = m_context.found.findings;
+            for (; tentative && !m_candidate.substantial && checked < findings.size(); ++checked) {
+                if (!isMendable(findings[checked].fault)) {
+                    m_end = std::max(start + 1, findings[checked].span.start);
+                    m_context.open.clear();
+                    break;
+                }
+            }
+        }
+        forgetTrailingGap();
+        m_candidate.found = std::move(m_context.found);
+        m_candidate.found.answer = {start, m_end};
+        return std::move(m_candidate);
+    }
+
+private:
+    void passGap()
+    {
+        for (;;) {
+            while (isSpace(byteAt(m_text, m_at)))
+                ++m_at;
+            const size_t start = m_at;
+            for (size_t end = 0; (end = invisibleEnd(m_text, m_at)) > m_at;)
+                m_at = end;
+            if (m_at > start) {
+                m_context.replace(Fault::Invisible, {start, m_at}, "");
+                continue;
+            }
+            m_at = commentEnd(m_text, m_at);
+            if (m_at == start)
+                return;
+            const Span comment{start, m_at};
+            m_context.replace(mentionsElision(comment.in(m_text)) ? Fault::Elision : Fault::Comment, comment, "");
+        }
+    }
+
+    /// Passes punctuation, noting it if it is not the ASCII character `wanted`.
+    void passPunctuation(size_t end, std::string_view wanted)
+    {
+        const Span span{m_at, end};
+        if (span.in(m_text) != wanted)
+            m_context.replace(isAscii(m_text[m_at]) ? Fault::WrongSeparator : Fault::WidePunctuation, span, wanted);
+        m_at = end;
+    }
+
+    void openContainer(Symbol symbol, const Outline& outline)
+    {
+        if (m_context.open.size() == maxDepth) {
+            m_context.note(Fault::TooDeep, {m_at, m_at + symbol.size});
+            m_context.open.clear();
+            m_at = m_text.size();
+            return;
+        }
+        Frame frame{symbol.ascii == '{' ? '}' : symbol.ascii == '[' ? ']' : ')', &outline, m_at};
+        if (symbol.ascii == '(')
+            m_context.replace(Fault::Tuple, {m_at, m_at + 1}, "[");
+        passPunctuation(m_at + symbol.size, {&symbol.ascii, 1});
+        if (symbol.ascii == '{' && byteAt(m_text, m_at) == '{') {
+            m_context.replace(Fault::DoubledBraces, {m_at, m_at + 1}, "");
+            frame.doubled = true;
+            ++m_at;
+        }
+        m_context.open.push_back(std::move(frame));
+    }
+
+    bool startsTuple() const
+    {
+        const size_t first = skipGap(m_text, m_at + 1);
+        const std::string_view near = m_text.substr(first, 200);
+        const bool nested = symbolAt(m_text, first).isQuote() || symbolAt(m_text, first).isOpener();
+        return near.starts_with(')') || (startsValue(m_text, first) && (nested || near.find(',') < near.find_first_of("()")));
+    }
+
+    void readValue(const Outline& outline)
+    {
+        const Symbol symbol = symbolAt(m_text, m_at);
+        if (symbol.isOpener() || (symbol.ascii == '(' && startsTuple()))
+            openContainer(symbol, outline);
+        else
+            m_at = symbol.isQuote() ? readString(m_context, m_at) : readWord(m_context, m_at, outline);
+        m_end = m_at;
+    }
+
+    void readChild()
+    {
+        Frame& frame = m_context.open.back();
+        ++frame.count;
+        m_candidate.items += m_context.open.size() == 1 ? 1 : 0;
+        if (frame.isObject())
+            return readMember();
+        const bool quoted = symbolAt(m_text, m_at).isQuote();
+        readValue(frame.outline->item());
+        m_candidate.substantial |= quoted && m_context.fitAfterValue(m_at) != Fit::None;
+    }
+
+    /// Also finds keys that keyAt() does not: long ones, and those with no colon.
+    std::optional<KeyToken> looseKey() const
+    {
+        const Symbol opener = symbolAt(m_text, m_at);
+        if (!opener.isQuote())
+            return std::nullopt;
+        for (size_t at = m_at + opener.size; at < m_text.size() && m_text[at] != '\n';) {
+            const Symbol symbol = symbolAt(m_text, at);
+            if (symbol.ascii == opener.ascii)
+                return KeyToken{{m_at + opener.size, at}, at + symbol.size, 0, true, true};
+            at += symbol.size + (symbol.ascii == '\\' ? 1 : 0);
+        }
+        return std::nullopt;
+    }
+
+    void recordKey(std::string_view name)
+    {
+        auto& open = m_context.open;
+        Frame& frame = open.back();
+        if (frame.awaits(name))
+            frame.seen.push_back(name);
+        if (open.size() == 1)
+            m_candidate.rootKeys.push_back(name);
+        else if (const Frame& outer = open[open.size() - 2]; outer.isObject() && frame.count > 1 && !frame.outline->declares(name))
+            frame.mayHoldOuterKey |= outer.outline->members.empty() || outer.awaits(name);
+    }
+
+    void readMember()
+    {
+        auto key = keyAt(m_text, m_at);
+        key = key ? key : looseKey();
+        if (!key) {
+            const Span stray{m_at, strayTextEnd(m_context, m_at)};
+            const bool cut = stray.end == m_text.size() && stray.in(m_text).find_first_of("}]") == std::string_view::npos;
+            m_context.replace(cut ? Fault::CutOff : ellipsisEnd(m_text, m_at) > m_at ? Fault::Elision : Fault::Unexpected, stray, R"("":null)");
+            m_end = m_at = stray.end;
+            return;
+        }
+        const Span whole{m_at, key->end};
+        requote(m_context, whole, key->name);
+        const std::string_view name = key->name.in(m_text);
+        recordKey(name);
+        m_at = key->end;
+        passGap();
+        const bool colon = colonEnd(m_text, m_at) > m_at;
+        size_t valueSlot = key->end;
+        if (colon) {
+            passPunctuation(colonEnd(m_text, m_at), ":");
+            valueSlot = m_at;
+            passGap();
+        }
+        m_candidate.substantial |= colon && (key->quoted() || startsValue(m_text, m_at));
+
+        const Symbol next = symbolAt(m_text, m_at);
+        const auto nextKey = keyAt(m_text, m_at);
+        const bool keyFollows = nextKey && (nextKey->quoted() ? m_text[nextKey->valueAt - 1] != '=' : !nextKey->opened && breaksLine(m_text, {valueSlot, m_at}));
+        if (isTerminator(m_text, m_at) || next.ascii == ',' || m_context.isCloser(next) || keyFollows || (!colon && !startsValue(m_text, m_at))) {
+            m_context.note(m_at == m_text.size() ? Fault::CutOff : Fault::MissingValue, {whole.start, valueSlot});
+            m_context.edit({valueSlot, valueSlot}, colon ? "null" : ":null");
+            m_end = valueSlot;
+            return;
+        }
+        if (!colon) {
+            m_context.note(Fault::MissingColon, whole);
+            m_context.edit({key->end, key->end}, ":");
+        }
+        readValue(m_context.open.back().outline->member(name));
+    }
+
+    Follower follower(bool separated) const
+    {
+        if (isTerminator(m_text, m_at))
+            return {m_at >= m_text.size() ? Follower::EndOfText : Follower::Finish};
+        const auto key = keyAt(m_text, m_at);
+        const bool inList = m_run.empty() && !m_context.open.back().isObject();
+        if (key && (key->quoted() ? m_text[key->valueAt - 1] != '=' || !inList : separated && !inList && startsValue(m_text, skipGap(m_text, key->valueAt))))
+            return {Follower::Key, key->name.in(m_text)};
+        const Symbol next = symbolAt(m_text, m_at);
+        return {separated && next.isOpener() ? Follower::Item : Follower::Other};
+    }
+
+    /// Whether the run closes all that is open and no comma and key carry on, so that what follows is not ours.
+    bool runEndsValue() const
+    {
+        const size_t needed = m_context.open.size() + std::ranges::count_if(m_context.open, &Frame::doubled);
+        const size_t next = skipGap(m_text, m_at);
+        const Symbol symbol = symbolAt(m_text, next);
+        if (m_run.size() < needed || m_context.isCloser(symbol))
+            return false;
+        const size_t after = skipGap(m_text, next + symbol.size);
+        if (symbol.ascii != ',' || symbolAt(m_text, after).isCloser())
+            return symbol.ascii != ',';
+        if (!m_context.open.front().isObject())
+            return m_run.back().ascii == ']' || !symbolAt(m_text, after).isOpener();
+        const auto key = keyAt(m_text, after);
+        return m_run.back().ascii == '}' && !(key && key->quoted());
+    }
+
+    /// Reads the closers and commas up to the next child. False if there is none to read.
+    bool readJunction()
+    {
+        m_run.clear();
+        m_commas.clear();
+        const size_t valueEnd = m_end;
+        for (;;) {
+            passGap();
+            const Symbol symbol = symbolAt(m_text, m_at);
+            const Span span{m_at, m_at + symbol.size};
+            if (symbol.ascii == ',' || symbol.ascii == ';') {
+                m_commas.push_back(span);
+                m_at = span.end;
+                continue;
+            }
+            const bool outerTuple = symbol.ascii == ')' && m_run.size() < m_context.open.size() && m_context.open.rbegin()[m_run.size()].closer == ')';
+            if (!symbol.isCloser() && !outerTuple)
+                break;
+            dropCommas(Fault::TrailingComma, 0);
+            m_run.push_back({span, symbol.ascii});
+            m_end = m_at = span.end;
+            if (m_run.size() >= m_context.open.size() && runEndsValue()) {
+                settleClosers(m_context, m_run, {Follower::Finish}, valueEnd);
+                return false;
+            }
+        }
+        const Follower next = follower(!m_commas.empty() || breaksLine(m_text, {m_end, m_at}));
+        if (next.kind == Follower::EndOfText || next.kind == Follower::Finish) {
+            finish(next, valueEnd);
+            return false;
+        }
+        const bool suited = next.kind == Follower::Other || m_context.open.back().isObject() == (next.kind == Follower::Key);
+        if (!m_run.empty() || (!suited && m_context.open.back().count > 0))
+            settleClosers(m_context, m_run, next, valueEnd);
+        return !m_context.open.empty() && separate(next);
+    }
+
+    /// Forgets the comments and invisible characters that turned out to lie after the value.
+    void forgetTrailingGap()
+    {
+        Recovery& found = m_context.found;
+        std::erase_if(found.findings, [&](const Finding& finding) {
+            const bool outside = finding.span.start >= m_end && (finding.fault == Fault::Comment || finding.fault == Fault::Invisible);
+            if (outside)
+                found.edits[finding.firstEdit].span = {m_end, m_end};
+            return outside;
+        });
+    }
+
+    /// Removes the pending commas after the first `keep`. In a list, a spare one stands for a missing value.
+    void dropCommas(Fault fault, size_t keep)
+    {
+        const size_t depth = m_context.open.size() - std::min(m_context.open.size() - 1, keep == 0 && fault == Fault::TrailingComma ? m_run.size() : 0);
+        const Frame& frame = m_context.open[depth - 1];
+        for (size_t i = keep; i < m_commas.size(); ++i) {
+            const bool spare = i > 0 || frame.count == 0;
+            m_context.replace(!spare ? fault : frame.isObject() ? Fault::ExtraComma : Fault::MissingValue, m_commas[i], "");
+        }
+        m_commas.resize(std::min(keep, m_commas.size()));
+    }
+
+    void finish(Follower next, size_t valueEnd)
+    {
+        const bool dangling = !m_commas.empty() || (m_run.empty() && m_context.open.back().count == 0);
+        const auto& findings = m_context.found.findings;
+        const bool cutAlready = std::any_of(findings.rbegin(), findings.rend(), [](const Finding& finding) { return isCutOff(finding.fault); });
+        // A list that was never closed may have had more items, whatever follows it.
+        const bool openList = m_run.empty() && !m_context.open.back().isObject();
+        if (!dangling && !cutAlready && !openList) {
+            settleClosers(m_context, m_run, next, valueEnd);
+        } else {
+            const size_t before = findings.size();
+            m_context.note(Fault::CutOff, m_commas.empty() ? m_context.characterBefore(m_end) : m_commas.back());
+            for (const Closer& closer : m_run)
+                m_context.edit(closer.span, "");
+            for (const Span comma : m_commas)
+                m_context.edit(comma, "");
+            m_end = m_commas.empty() ? m_end : m_commas.back().end;
+            closeAll(m_context, m_end);
+            if (cutAlready)
+                m_context.found.findings.resize(before, {});
+        }
+    }
+
+    /// Leaves exactly one comma before the next child, or none before the first.
+    bool separate(Follower next)
+    {
+        const Frame& frame = m_context.open.back();
+        dropCommas(Fault::ExtraComma, frame.count > 0 ? 1 : 0);
+        if (frame.count == 0)
+            return true;
+        if (!m_commas.empty()) {
+            const size_t resume = std::exchange(m_at, m_commas[0].start);
+            passPunctuation(m_commas[0].end, ",");
+            m_at = resume;
+            return true;
+        }
+        if (frame.isObject() ? next.kind == Follower::Key || keyAt(m_text, m_at) : startsValue(m_text, m_at)) {
+            m_context.insert(Fault::MissingComma, m_end, ",");
+            return true;
+        }
+        const Span stray{m_at, strayTextEnd(m_context, m_at)};
+        m_context.replace(ellipsisEnd(m_text, m_at) > m_at ? Fault::Elision : Fault::Unexpected, stray, "");
+        m_end = m_at = stray.end;
+        return false;
+    }
+
+    Context m_context;
+    Candidate m_candidate;
+    std::string_view m_text;
+    size_t m_at;
+    size_t m_end = 0; ///< after the last token that belongs to the value
+    std::vector<Closer> m_run;
+    std::vector<Span> m_commas;
+};
+
+} // namespace
+
+Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative)
+{
+    return Reader(text, start).read(outline, tentative);
+}
+
+} // namespace mendbench::json::recovery

@@ -1,0 +1,191 @@
+#include "json/text.h"
+
+#include <numeric>
+
+namespace mendbench::json {
+
+Character characterAt(std::string_view text, size_t offset)
+{
+    if (offset >= text.size())
+        return {};
+    const auto lead = static_cast<unsigned char>(text[offset]);
+    if (lead < 0x80)
+        return {lead, 1};
+    constexpr Character invalid{0xFFFD, 1, false};
+    if (lead < 0xC2 || lead > 0xF4)
+        return invalid;
+    const size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    char32_t code = lead & (0x7FU >> size);
+    for (size_t i = 1; i < size; ++i) {
+        const char next = byteAt(text, offset + i);
+        if (!isContinuationByte(next))
+            return invalid;
+        code = code << 6 | (next & 0x3F);
+    }
+    const char32_t smallest = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
+    if (code < smallest || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+        return invalid;
+    return {code, size};
+}
+
+void appendUtf8(std::string& out, char32_t code)
+{
+    if (code < 0x80) {
+        out += static_cast<char>(code);
+        return;
+    }
+    const int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    out += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
+    for (int i = trailing - 1; i >= 0; --i)
+        out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+}
+
+size_t countCharacters(std::string_view text)
+{
+    return text.size() - std::ranges::count_if(text, isContinuationByte);
+}
+
+bool isInvisible(char32_t code)
+{
+    return code == 0x0B || code == 0x0C || code == 0x85 || code == 0xA0 || code == 0xAD || code == 0x61C ||
+           code == 0x1680 || code == 0x180E || (code >= 0x2000 && code <= 0x200F) ||
+           (code >= 0x2028 && code <= 0x202F) || (code >= 0x205F && code <= 0x2069) || code == 0x3000 || code == 0xFEFF;
+}
+
+bool isBlank(std::string_view text)
+{
+    for (size_t at = 0; at < text.size();) {
+        const Character character = characterAt(text, at);
+        if (!isSpace(text[at]) && !isInvisible(character.code))
+            return false;
+        at += character.size;
+    }
+    return true;
+}
+
+std::string_view trimmed(std::string_view text)
+{
+    while (!text.empty() && isSpace(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && isSpace(text.back()))
+        text.remove_suffix(1);
+    return text;
+}
+
+std::string lowerAscii(std::string_view text)
+{
+    std::string out(text);
+    for (char& c : out)
+        c = isUpper(c) ? static_cast<char>(c + ('a' - 'A')) : c;
+    return out;
+}
+
+std::string foldCase(std::string_view text)
+{
+    std::string out;
+    for (size_t at = 0; at < text.size();) {
+        auto [code, size, valid] = characterAt(text, at);
+        if (isUpper(text[at]) || (code >= 0xC0 && code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3AB) ||
+            (code >= 0x410 && code <= 0x42F))
+            code += 0x20;
+        else if (code >= 0x400 && code <= 0x40F)
+            code += 0x50;
+        appendUtf8(out, code);
+        at += size;
+    }
+    return out;
+}
+
+std::string shortened(std::string_view text, size_t limit)
+{
+    size_t at = 0;
+    for (size_t count = 0; count < limit && at < text.size(); ++count)
+        at += characterAt(text, at).size;
+    return at == text.size() ? std::string(text) : concat(text.substr(0, at), "…");
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator)
+{
+    std::string out;
+    for (const std::string& part : parts)
+        out.append(&part == parts.data() ? "" : separator).append(part);
+    return out;
+}
+
+std::string counted(size_t count, std::string_view noun, std::string_view plural)
+{
+    if (count != 1 && !plural.empty())
+        return concat(std::to_string(count), " ", plural);
+    return concat(std::to_string(count), " ", noun, count == 1 ? "" : "s");
+}
+
+size_t editDistance(std::string_view from, std::string_view to)
+{
+    std::vector<size_t> older(to.size() + 1);
+    std::vector<size_t> previous(to.size() + 1);
+    std::vector<size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (size_t i = 1; i <= from.size(); ++i) {
+        older.swap(previous);
+        previous.swap(row);
+        row[0] = i;
+        for (size_t j = 1; j <= to.size(); ++j) {
+            row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+                row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row.back();
+}
+
+void appendQuoted(std::string& out, std::string_view text)
+{
+    constexpr std::string_view named = "\"\\\n\r\t\b\f";
+    constexpr std::string_view names = "\"\\nrtbf";
+    constexpr std::string_view hex = "0123456789abcdef";
+    out += '"';
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size();) {
+        const char c = text[at];
+        if (isAscii(c) && !isControl(c) && c != '"' && c != '\\') {
+            ++at;
+            continue;
+        }
+        const Character character = characterAt(text, at);
+        if (character.size == 1) {
+            out += text.substr(copied, at - copied);
+            if (const size_t index = named.find(c); index != std::string_view::npos)
+                out.append({'\\', names[index]});
+            else if (character.valid)
+                out.append({'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]});
+            else
+                appendUtf8(out, character.code);
+            copied = at + 1;
+        }
+        at += character.size;
+    }
+    out.append(text.substr(copied)) += '"';
+}
+
+std::string quote(std::string_view text)
+{
+    std::string out;
+    appendQuoted(out, text);
+    return out;
+}
+
+Position PositionFinder::at(size_t offset)
+{
+    if (offset < m_offset)
+        *this = PositionFinder(m_text);
+    for (; m_offset < std::min(offset, m_text.size()); ++m_offset) {
+        const char c = m_text[m_offset];
+        if (c == '\n' || (c == '\r' && byteAt(m_text, m_offset + 1) != '\n'))
+            m_position = {m_position.line + 1, 1};
+        else if (!isContinuationByte(c))
+            ++m_position.column;
+    }
+    return m_position;
+}
+
+} // namespace mendbench::json

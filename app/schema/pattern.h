@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mendbench::schema {
+
+/// A regular expression with the meaning that ECMA-262 gives it. Safe to share between threads.
+class Pattern {
+public:
+    explicit Pattern(std::string_view source);
+    ~Pattern();
+
+    const std::string& source() const { return m_source; }
+    /// Empty if the pattern compiled.
+    const std::string& error() const { return m_error; }
+    /// False if it uses another dialect's syntax, such as `(?P<name>…)`. Such a pattern still works.
+    bool isPureEcma() const { return m_pureEcma; }
+    /// Searches valid UTF-8. Gives nothing if the search takes more than a bounded amount of work.
+    std::optional<bool> search(std::string_view text) const;
+
+private:
+    struct Programs;
+
+    std::string m_source;
+    std::string m_error;
+    bool m_pureEcma = true;
+    std::unique_ptr<Programs> m_programs;
+};
+
+} // namespace mendbench::schema

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "json/document.h"
+#include "json/outline.h"
+
+#include <deque>
+#include <mutex>
+
+namespace mendbench::schema {
+
+struct Node;
+class Library;
+
+struct Options {
+    bool formats = true;
+    /// Where relative references are looked for; with none, they are not.
+    std::string folder;
+    /// Address prefixes, and the folders that answer for them.
+    std::vector<std::pair<std::string, std::string>> references;
+
+    bool operator==(const Options&) const = default;
+};
+
+/// A fault in a schema's own text.
+struct Diagnostic {
+    json::Span span;
+    std::string message;
+    bool warning = false;
+};
+
+/// A JSON Schema compiled once. It never changes, so threads can share it.
+class Schema {
+public:
+    /// A blank text accepts anything. Never throws: see ok() and diagnostics().
+    explicit Schema(std::string text, const Options& options = {});
+    ~Schema();
+
+    bool ok() const { return m_error.empty(); }
+    /// The first fault, with its position.
+    const std::string& error() const { return m_error; }
+    const std::vector<Diagnostic>& diagnostics() const { return m_diagnostics; }
+    const std::string& text() const { return m_text; }
+
+    /// If the text wraps the schema, what it was taken from, such as "an OpenAI tool", and where in the text it is.
+    const std::string& wrapper() const { return m_wrapper; }
+    const std::string& rootPointer() const { return m_rootPointer; }
+
+    // The rest need ok().
+    const Node& root() const { return *m_root; }
+    size_t nodeCount() const;
+    bool hasDynamicReferences() const;
+    const json::Outline& outline() const;
+    /// One line for a prompt, without the notes that tell a model nothing, and with the other files it refers to.
+    const std::string& promptText() const;
+    /// "#/properties/a/enum", after the file's address if the value lies in another file.
+    std::string locate(const json::Value& value) const;
+    bool isInOwnText(const json::Value& value) const;
+
+private:
+    void compile(const Options& options);
+
+    std::string m_text;
+    std::string m_error;
+    std::string m_wrapper;
+    std::string m_rootPointer;
+    std::vector<Diagnostic> m_diagnostics;
+    std::unique_ptr<Library> m_library;
+    const Node* m_root = nullptr;
+
+    mutable std::once_flag m_outlineReady;
+    mutable std::deque<json::Outline> m_outlines;
+    mutable std::once_flag m_promptReady;
+    mutable std::string m_promptText;
+};
+
+using SchemaPtr = std::shared_ptr<const Schema>;
+
+} // namespace mendbench::schema

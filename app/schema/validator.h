@@ -1,0 +1,62 @@
+#pragma once
+
+#include "schema/evaluator.h"
+
+namespace mendbench::schema {
+
+/// The user's own checks, which belong to the semantic layer. Safe to call from any thread.
+class RuleSet {
+public:
+    struct Failure {
+        const json::Value* value;
+        std::string message;
+        std::string expression;
+    };
+
+    virtual ~RuleSet() = default;
+    /// Throws EvaluationError if a rule is itself at fault.
+    virtual std::vector<Failure> check(const json::Document& document) const = 0;
+};
+
+/// What an output must meet. Cheap to copy and safe to share.
+struct Contract {
+    SchemaPtr schema = anySchema();
+    std::shared_ptr<const RuleSet> rules;
+
+    static SchemaPtr anySchema();
+};
+
+enum class Detail : uint8_t {
+    Groups, ///< the verdict, and what grouping needs of each problem
+    Full
+};
+
+/// Judges outputs layer by layer. It keeps its working memory between calls, so each thread needs its own.
+class Validator {
+public:
+    /// The result lasts until the next call.
+    const Judgement& judge(std::string_view text, const Contract& contract, Detail detail = Detail::Full);
+
+    /// What the last judge() parsed; after a syntax failure, what it recovered.
+    const json::Document& document() const { return m_document; }
+    const json::Recovery& recovery() const { return m_recovery; }
+
+private:
+    void judgeSyntax(const Contract& contract, Detail detail);
+    void judgeValues(const Contract& contract, Detail detail);
+    void addRuleFailures(const RuleSet& rules);
+
+    json::Document m_document;
+    json::Recovery m_recovery;
+    std::vector<Violation> m_violations;
+    Judgement m_judgement;
+};
+
+Judgement judge(std::string_view text, const Contract& contract);
+
+/// Every failed check in a parsed output, of both layers, repeated keys included.
+void findViolations(const Schema& schema, const json::Document& document, std::vector<Violation>& violations);
+/// Lets a schema guide the recovering parser. The guide must not outlive it.
+json::Guide guideFor(const Schema& schema);
+
+} // namespace mendbench::schema
