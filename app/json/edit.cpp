@@ -14,7 +14,7 @@ std::string applyEdits(std::string_view text, const std::vector<Edit>& edits, st
     if (!std::ranges::is_sorted(order, {}, position))
         std::ranges::sort(order, {}, position);
     if (placed)
-        placed->assign(edits.size(), {});
+        placed->assign(edits.size(), {SIZE_MAX, SIZE_MAX});
     std::string out;
     out.reserve(text.size() + edits.size());
     size_t copied = 0;

@@ -11,7 +11,7 @@ struct Edit {
 };
 
 /// Applies edits in order of position; insertions at one place keep the order given. An edit that overlaps an
-/// earlier one is skipped. `placed` receives where each edit's text lies in the result.
+/// earlier one is skipped. `placed` receives where each edit's text lies in the result, or SIZE_MAX if skipped.
 std::string applyEdits(std::string_view text, const std::vector<Edit>& edits, std::vector<Span>* placed = nullptr);
 /// The single smallest edit, on character boundaries, that turns one text into another.
 Edit editBetween(std::string_view before, std::string_view after);

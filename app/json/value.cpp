@@ -52,7 +52,7 @@ bool equalObjects(const Value& left, const Value& right)
     return true;
 }
 
-struct Writer {
+struct Printer {
     bool indented = false;
     std::string_view gap;
     size_t limit = std::string::npos;
@@ -131,12 +131,12 @@ std::vector<uint64_t> hashAll(const Value& root)
 
 std::string compact(const Value& value)
 {
-    return Writer().of(value);
+    return Printer().of(value);
 }
 
 std::string pretty(const Value& value)
 {
-    return Writer{true, " "}.of(value);
+    return Printer{true, " "}.of(value);
 }
 
 std::string preview(const Value& value, size_t limit)
@@ -144,7 +144,7 @@ std::string preview(const Value& value, size_t limit)
     if (value.isString())
         return quote(shortened(value.text(), limit));
     constexpr size_t longestCharacter = 4;
-    return shortened(Writer{false, " ", (limit + 1) * longestCharacter}.of(value), limit);
+    return shortened(Printer{false, " ", (limit + 1) * longestCharacter}.of(value), limit);
 }
 
 } // namespace mendbench::json

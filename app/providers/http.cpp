@@ -1,0 +1,138 @@
+#include "providers/http.h"
+
+#include "json/text.h"
+
+#include <curl/curl.h>
+
+#include <array>
+
+namespace mendbench::providers {
+namespace {
+
+struct Transfer {
+    CURL* easy;
+    const HttpClient::Receiver& receiver;
+    HttpResponse response;
+
+    static size_t onHeader(char* data, size_t /*size*/, size_t count, void* self)
+    {
+        const std::string_view line(data, count);
+        if (const size_t colon = line.find(':'); colon != std::string_view::npos)
+            static_cast<Transfer*>(self)->response.headers[json::lowerAscii(line.substr(0, colon))] = json::trimmed(line.substr(colon + 1));
+        return count;
+    }
+
+    static size_t onBody(char* data, size_t /*size*/, size_t count, void* self)
+    {
+        auto& [easy, receiver, response] = *static_cast<Transfer*>(self);
+        curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
+        const bool streamed = receiver && response.succeeded();
+        const size_t room = (streamed ? size_t{256} << 10 : size_t{16} << 20) - response.body.size();
+        response.body.append(data, std::min(count, room));
+        return (streamed ? receiver({data, count}) : count <= room) ? count : 0;
+    }
+};
+
+HttpResponse::Failure failureOf(CURLcode code)
+{
+    switch (code) {
+    case CURLE_OK:
+        return HttpResponse::None;
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+        return HttpResponse::Unreachable;
+    case CURLE_OPERATION_TIMEDOUT:
+        return HttpResponse::TimedOut;
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_SSL_CACERT_BADFILE:
+        return HttpResponse::Untrusted;
+    case CURLE_WRITE_ERROR:
+    case CURLE_ABORTED_BY_CALLBACK:
+        return HttpResponse::Aborted;
+    default:
+        return HttpResponse::Broken;
+    }
+}
+
+} // namespace
+
+/// The multi handle keeps the open connection, and can be woken from another thread.
+struct HttpClient::Connection {
+    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(), curl_multi_cleanup};
+    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy{curl_easy_init(), curl_easy_cleanup};
+
+    CURLcode perform(const std::stop_token& stop) const
+    {
+        const std::stop_callback wake(stop, [this] { curl_multi_wakeup(multi.get()); });
+        curl_multi_add_handle(multi.get(), easy.get());
+        for (int running = 1; !stop.stop_requested() && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0;)
+            curl_multi_poll(multi.get(), nullptr, 0, 1000, nullptr);
+        int left = 0;
+        const CURLMsg* done = curl_multi_info_read(multi.get(), &left);
+        const CURLcode code = done ? done->data.result : CURLE_ABORTED_BY_CALLBACK;
+        curl_multi_remove_handle(multi.get(), easy.get());
+        return code;
+    }
+};
+
+HttpClient::HttpClient()
+{
+    [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
+HttpClient::~HttpClient() = default;
+
+HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token& stop, const Receiver& receiver)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_idle.empty())
+        m_idle.push_back(std::make_unique<Connection>());
+    std::unique_ptr<Connection> connection = std::move(m_idle.back());
+    m_idle.pop_back();
+    lock.unlock();
+
+    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
+    for (const std::string& header : request.headers)
+        curl_slist_append(headers.get(), header.c_str());
+    CURL* easy = connection->easy.get();
+    Transfer transfer{easy, receiver, {}};
+    std::array<char, CURL_ERROR_SIZE> detail{};
+    curl_easy_setopt(easy, CURLOPT_URL, request.url.c_str());
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "Mendbench");
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers.get());
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, 10L);
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT, static_cast<long>(request.timeoutSeconds));
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, detail.data());
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, &Transfer::onHeader);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, &transfer);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &Transfer::onBody);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &transfer);
+    if (!request.body.empty()) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request.body.c_str());
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    }
+
+    const CURLcode code = connection->perform(stop);
+    HttpResponse& response = transfer.response;
+    long sent = 0;
+    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
+    curl_easy_getinfo(easy, CURLINFO_REQUEST_SIZE, &sent);
+    response.failure = code == CURLE_OPERATION_TIMEDOUT && sent == 0 ? HttpResponse::Unreachable : failureOf(code);
+    response.detail = detail[0] != '\0' ? detail.data() : curl_easy_strerror(code);
+    curl_easy_reset(easy);
+    lock.lock();
+    m_idle.push_back(std::move(connection));
+    return std::move(response);
+}
+
+double secondsUntilHttpDate(const std::string& date)
+{
+    const time_t then = curl_getdate(date.c_str(), nullptr);
+    return then < 0 ? -1 : std::max(0.0, std::difftime(then, std::time(nullptr)));
+}
+
+} // namespace mendbench::providers

@@ -1,0 +1,1 @@
+mendbench_library(repair PUBLIC mendbench_schema PRECOMPILE <mutex> <stop_token>)

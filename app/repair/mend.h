@@ -1,0 +1,57 @@
+#pragma once
+
+#include "schema/validator.h"
+
+namespace mendbench::repair {
+
+/// One named edit of local mending.
+struct Fix {
+    std::string_view name;
+    json::Span before; ///< in the text that was given
+    json::Span after;  ///< in the mended text
+    /// Set, in a salvaged text only, where the edit is a guess.
+    std::optional<json::Fault> doubt;
+};
+
+/// How one round of edits moved the text, so that spans can be followed through it.
+class Shift {
+public:
+    Shift(const std::vector<json::Edit>& edits, const std::vector<json::Span>& placed);
+
+    json::Span forward(json::Span span) const { return follow(span, &Move::before, &Move::after); }
+    json::Span backward(json::Span span) const { return follow(span, &Move::after, &Move::before); }
+
+private:
+    struct Move {
+        json::Span before;
+        json::Span after;
+    };
+    json::Span follow(json::Span span, json::Span Move::*from, json::Span Move::*to) const;
+
+    std::vector<Move> m_moves;
+};
+
+struct Mending {
+    /// Meaningful only if there are fixes.
+    std::string text;
+    std::vector<Fix> fixes;
+    /// Why a syntax failure was left alone.
+    std::string declined;
+    std::vector<Shift> shifts;
+
+    bool changed() const { return !fixes.empty(); }
+    /// Where a span of `text` came from.
+    json::Span origin(json::Span span) const;
+};
+
+/// Recovers what the model evidently meant, or declines. The result is JSON, but may still fail a later layer.
+/// `validator` must have just judged the text. With `truncated`, the server said that it cut the text off.
+Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated = false);
+/// A text that passes is left untouched.
+Mending mend(std::string_view text, const schema::Contract& contract, bool truncated = false);
+
+/// The best reading of any text as JSON, guesses included and marked. It is what a repair is compared with, and is never
+/// offered as one. `text` is always set, and is not JSON if there was nothing to salvage.
+Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated);
+
+} // namespace mendbench::repair

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace mendbench::repair {
+
+struct Request {
+    std::string prompt;
+    /// The schema that the reply should meet, for servers that can enforce one; empty if there is none.
+    std::string schema;
+    /// If not empty, the reply gives only the values at these pointers, to be spliced into the output.
+    std::vector<std::string> focus;
+    /// Counts from 1.
+    int attempt = 1;
+};
+
+enum class Ending : uint8_t {
+    Complete,
+    TokenCap,
+    Refusal,
+    // The rest are not attempts.
+    Failed,
+    Stopped,
+};
+
+/// A count of tokens; nothing means unknown, which is never zero.
+using Tokens = std::optional<int64_t>;
+
+inline Tokens add(Tokens left, Tokens right)
+{
+    return left && right ? Tokens(*left + *right) : std::nullopt;
+}
+
+struct Reply {
+    std::string text;
+    Ending ending = Ending::Complete;
+    std::string error;
+    Tokens inputTokens;
+    Tokens outputTokens;
+    double seconds = 0;
+    std::string model;
+    bool cached = false;
+    /// The exchange as it went over the wire, with any key hidden.
+    std::string request;
+    std::string curl;
+    std::string response;
+
+    bool isAttempt() const { return ending < Ending::Failed; }
+    static Reply failure(std::string error) { return {.ending = Ending::Failed, .error = std::move(error)}; }
+};
+
+/// Called on the thread that makes the call. Either may be empty.
+struct Listener {
+    std::function<void(std::string_view)> moreText;
+    /// News such as "Rate limited; trying again in 2 s".
+    std::function<void(const std::string&)> notice;
+};
+
+/// Anything that answers a prompt. Calls block, may run on several threads at once, and never throw.
+class Model {
+public:
+    virtual ~Model() = default;
+
+    virtual std::string name() const = 0;
+    virtual Reply complete(const Request& request, const Listener& listener, const std::stop_token& stop) = 0;
+    /// All that decides the reply to a request, without any key.
+    virtual std::string fingerprint(const Request& request) const { return name() + '\n' + request.prompt; }
+};
+
+} // namespace mendbench::repair

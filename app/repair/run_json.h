@@ -1,0 +1,18 @@
+#pragma once
+
+#include "json/writer.h"
+#include "repair/run.h"
+
+/// The JSON that the command line prints and the window exports. Exported runs can be read back as logs.
+namespace mendbench::repair {
+
+/// Writes `verdict`, `cut_off`, `problems` and what else applies into an open object.
+void writeJudgement(json::Writer& writer, const schema::Judgement& judgement);
+/// Writes `outcome`, `output`, `steps` and the rest into an open object.
+void writeRun(json::Writer& writer, const Run& run, const Result& result);
+
+void writeTurn(json::Writer& writer, const Turn& turn);
+/// The turns among the `steps` that writeRun() wrote, or in a list that writeTurn() did.
+std::vector<Turn> readTurns(const json::Value& steps);
+
+} // namespace mendbench::repair

@@ -1,0 +1,49 @@
+#include "system/files.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+#include <QStringDecoder>
+
+namespace mendbench::system {
+
+std::string readTextFile(const QString& path, qint64 limit)
+{
+    const QString name = path == "-" ? "standard input" : path;
+    QFile file(path);
+    if (QFileInfo(path).isDir())
+        throw FileError(name, "this is a folder, not a file");
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        throw FileError(name, file.errorString());
+    QByteArray bytes;
+    for (QByteArray block; file.size() <= limit && bytes.size() <= limit && !(block = file.read(1 << 16)).isEmpty();)
+        bytes += block;
+    if (file.error() != QFile::NoError)
+        throw FileError(name, file.errorString());
+    if (file.size() > limit || bytes.size() > limit)
+        throw FileError(name, QString("it is larger than the limit of %1 MB").arg(limit >> 20));
+    const auto encoding = QStringConverter::encodingForData(bytes);
+    if (encoding == QStringConverter::Utf8)
+        return bytes.sliced(3).toStdString();
+    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
+}
+
+void writeFile(const QString& path, const std::function<void(const Sink&)>& produce, bool ownerOnly)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || (ownerOnly && !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)))
+        throw FileError(path, file.errorString());
+    produce([&](std::string_view bytes) {
+        if (file.write(bytes.data(), static_cast<qint64>(bytes.size())) < 0)
+            throw FileError(path, file.errorString());
+    });
+    // commit() alone can miss a failure to write the last buffered bytes.
+    if (!file.flush() || !file.commit())
+        throw FileError(path, file.errorString());
+}
+
+void writeFile(const QString& path, std::string_view content, bool ownerOnly)
+{
+    writeFile(path, [&](const Sink& sink) { sink(content); }, ownerOnly);
+}
+
+} // namespace mendbench::system

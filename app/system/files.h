@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+namespace mendbench::system {
+
+/// Its message names the file and the cause, and is fit to show.
+struct FileError : std::runtime_error {
+    FileError(const QString& path, const QString& cause) : std::runtime_error((path + ": " + cause).toStdString()) {}
+};
+
+constexpr qint64 defaultFileLimit = qint64{16} << 20;
+
+/// Reads a file, or standard input for "-", as UTF-8. A byte order mark names the encoding and is dropped.
+std::string readTextFile(const QString& path, qint64 limit = defaultFileLimit);
+
+/// Replaces a file atomically: after any failure, the old one is as it was. `produce` may call its sink many times.
+using Sink = std::function<void(std::string_view)>;
+void writeFile(const QString& path, const std::function<void(const Sink&)>& produce, bool ownerOnly = false);
+void writeFile(const QString& path, std::string_view content, bool ownerOnly = false);
+
+inline QString toQString(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+} // namespace mendbench::system
