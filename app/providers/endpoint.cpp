@@ -1,6 +1,6 @@
 #include "providers/endpoint.h"
 
-#include "json/document.h"
+#include "providers/api_json.h"
 
 #include <QUrl>
 #include <QUrlQuery>
@@ -77,9 +77,20 @@ std::string keyFromEnvironment(const Endpoint& endpoint)
     return variable.empty() ? "" : qgetenv(variable.c_str()).trimmed().toStdString();
 }
 
-bool isOpenAiHost(const Endpoint& endpoint)
+std::string requestSettings(const Endpoint& endpoint)
 {
-    return urlOf(endpoint.baseUrl).host().endsWith("api.openai.com") || isAzureHost(endpoint);
+    constexpr int anthropicDefaultCap = 8192;
+    const bool anthropic = endpoint.api == Api::Anthropic;
+    // OpenAI's reasoning models refuse max_tokens, and Ollama ignores its successor.
+    const bool newCapName = !anthropic && (urlOf(endpoint.baseUrl).host().endsWith("api.openai.com") || isAzureHost(endpoint));
+    Json settings{{"model", endpoint.model}};
+    if (endpoint.maxTokens || anthropic)
+        settings[newCapName ? "max_completion_tokens" : "max_tokens"] = endpoint.maxTokens.value_or(anthropicDefaultCap);
+    if (endpoint.temperature)
+        settings["temperature"] = *endpoint.temperature;
+    if (const Json extra = parseJson(endpoint.extraFields); extra.is_object())
+        settings.update(extra);
+    return dump(settings);
 }
 
 bool isAzureHost(const Endpoint& endpoint)

@@ -51,7 +51,9 @@ std::string originOf(const std::string& baseUrl);
 std::string keyVariableFor(const Endpoint& endpoint);
 std::string keyFromEnvironment(const Endpoint& endpoint);
 
-bool isOpenAiHost(const Endpoint& endpoint);
+/// The part of a request's body that is the same for every prompt, as a JSON object.
+std::string requestSettings(const Endpoint& endpoint);
+
 bool isAzureHost(const Endpoint& endpoint);
 /// The address of "chat" or "models" on the server.
 std::string routeUrl(const Endpoint& endpoint, std::string_view route);

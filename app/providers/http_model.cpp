@@ -59,15 +59,10 @@ std::string HttpModel::settingsFault() const
 
 std::string HttpModel::body(const repair::Request& request) const
 {
-    constexpr int anthropicDefaultCap = 8192;
     const bool anthropic = m_endpoint.api == Api::Anthropic;
-    Json body{{"model", m_endpoint.model}, {"messages", Json::array({{{"role", "user"}, {"content", request.prompt}}})}, {"stream", true}};
+    Json body{{"messages", Json::array({{{"role", "user"}, {"content", request.prompt}}})}, {"stream", true}};
     if (!anthropic)
         body["stream_options"] = {{"include_usage", true}};
-    if (m_endpoint.maxTokens || anthropic)
-        body[!anthropic && isOpenAiHost(m_endpoint) ? "max_completion_tokens" : "max_tokens"] = m_endpoint.maxTokens.value_or(anthropicDefaultCap);
-    if (m_endpoint.temperature)
-        body["temperature"] = *m_endpoint.temperature;
 
     const Json schema = m_endpoint.jsonMode == JsonMode::Schema ? parseJson(request.schema) : Json();
     if (schema.is_object() && anthropic) {
@@ -78,8 +73,7 @@ std::string HttpModel::body(const repair::Request& request) const
     } else if (m_endpoint.jsonMode != JsonMode::Off && !anthropic && json::lowerAscii(request.prompt).find("json") != std::string::npos) {
         body["response_format"] = {{"type", "json_object"}};
     }
-    if (const Json extra = parseJson(m_endpoint.extraFields); extra.is_object())
-        body.merge_patch(extra);
+    body.merge_patch(parseJson(requestSettings(m_endpoint))); // an extra field that is null removes ours
     return dump(body);
 }
 

@@ -72,9 +72,20 @@ void LocalServer::setState(State state, const QString& status)
     m_state = state;
     m_status = status;
     m_client->settle(state, status);
-    if (state != State::Loading)
+    if (state != State::Loading) {
         m_poller.request_stop();
+        m_logTimer.stop();
+    }
     emit changed();
+}
+
+void LocalServer::readLog()
+{
+    const QStringList lines = QString::fromUtf8(m_log.readAll()).replace('\r', '\n').split('\n', Qt::SkipEmptyParts);
+    if (const QStringList errors = lines.filter("error", Qt::CaseInsensitive); !errors.isEmpty() && m_lastError.isEmpty())
+        m_lastError = errors.first().left(300);
+    if (m_state == State::Loading && !lines.isEmpty())
+        setState(State::Loading, lines.last().left(300));
 }
 
 void LocalServer::start()
@@ -98,15 +109,14 @@ void LocalServer::start()
     if (isFile && !QFileInfo(source).isFile())
         return setState(State::Failed, tr("there is no model file at %1").arg(source));
 
-    connect(&m_process, &QProcess::readyRead, this, [this] {
-        const QStringList lines = QString::fromUtf8(m_process.readAll()).replace('\r', '\n').split('\n', Qt::SkipEmptyParts);
-        if (const QStringList errors = lines.filter("error", Qt::CaseInsensitive); !errors.isEmpty() && m_lastError.isEmpty())
-            m_lastError = errors.first().left(300);
-        if (m_state == State::Loading && !lines.isEmpty())
-            setState(State::Loading, lines.last().left(300));
+    if (m_log.open())
+        m_process.setStandardOutputFile(m_log.fileName());
+    connect(&m_logTimer, &QTimer::timeout, this, &LocalServer::readLog);
+    m_logTimer.start(200ms);
+    connect(&m_process, &QProcess::finished, this, [this] {
+        readLog();
+        setState(State::Failed, tr("llama-server stopped: %1").arg(m_lastError.isEmpty() ? m_status : m_lastError));
     });
-    const auto ended = [this] { setState(State::Failed, tr("llama-server stopped: %1").arg(m_lastError.isEmpty() ? m_status : m_lastError)); };
-    connect(&m_process, &QProcess::finished, this, ended);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart)
             setState(State::Failed, tr("llama-server could not start: %1").arg(m_process.errorString()));

@@ -4,6 +4,8 @@
 #include "repair/model.h"
 
 #include <QProcess>
+#include <QTemporaryFile>
+#include <QTimer>
 
 #include <memory>
 #include <thread>
@@ -35,12 +37,16 @@ private:
     class Client;
 
     void start();
+    void readLog();
     void setState(State state, const QString& status);
 
     Endpoint m_endpoint;
     State m_state = State::Loading;
     QString m_status;
     QString m_lastError;
+    /// A file, not a pipe, so that the server never waits for an event loop to read it.
+    QTemporaryFile m_log;
+    QTimer m_logTimer;
     QProcess m_process;
     std::shared_ptr<Client> m_client;
     std::jthread m_poller;

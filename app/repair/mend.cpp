@@ -49,7 +49,8 @@ bool applyLossless(Mending& mending, const schema::Schema& schema)
     Document document(mending.text);
     bool edited = false;
     for (int round = 0; document.ok() && round < mostRounds; ++round) {
-        if (!document.hasRepeatedKeys() && schema::passes(schema, document.root()))
+        mending.passesSchema = !document.hasRepeatedKeys() && schema::passes(schema, document.root());
+        if (mending.passesSchema)
             break;
         std::vector<Edit> edits;
         std::vector<Fix> fixes;

@@ -38,6 +38,7 @@ struct Mending {
     /// Why a syntax failure was left alone.
     std::string declined;
     std::vector<Shift> shifts;
+    bool passesSchema = false;
 
     bool changed() const { return !fixes.empty(); }
     /// Where a span of `text` came from.

@@ -28,6 +28,14 @@ Run::Run(std::string original, Setup setup, bool truncated, const std::vector<Tu
         addTurn(turn);
 }
 
+Run Run::unreadable(std::string error, Setup setup)
+{
+    Run run;
+    run.m_setup = std::move(setup);
+    run.m_steps[0].judgement = {.verdict = Verdict::Error, .error = std::move(error)};
+    return run;
+}
+
 void Run::addTurn(Turn turn)
 {
     m_turns.push_back(std::move(turn));

@@ -63,6 +63,8 @@ public:
     Run() = default;
     /// With `truncated`, the server that wrote the original said that it hit its token cap.
     Run(std::string original, Setup setup, bool truncated = false, const std::vector<Turn>& turns = {});
+    /// For a record with no output to repair; its outcome is an error.
+    static Run unreadable(std::string error, Setup setup);
 
     const Setup& setup() const { return m_setup; }
     const std::string& original() const { return m_steps.front().output; }

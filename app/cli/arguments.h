@@ -1,0 +1,46 @@
+#pragma once
+
+#include "compare/runner.h"
+#include "providers/endpoint.h"
+
+namespace mendbench::cli {
+
+/// The command line as it was given.
+struct Arguments {
+    int (*command)(const Arguments&) = nullptr;
+
+    std::string input;
+    std::vector<std::string> logs;
+    std::vector<std::string> fields;
+    std::string workspace;
+    std::vector<std::string> schemas;
+    std::vector<std::string> references;
+    std::string rules;
+    bool noFormats = false;
+
+    bool json = false;
+    bool summary = false;
+    std::optional<double> minimumRate;
+
+    std::optional<int> ceiling;
+    std::vector<std::string> prompts;
+    bool noLocal = false;
+    bool noHistory = false;
+    int parallel = 4;
+    /// `model` is taken from `models`.
+    providers::Endpoint endpoint;
+    std::vector<std::string> models;
+
+    int repeats = 1;
+    std::optional<size_t> sample;
+    unsigned seed = 1;
+    compare::Budget budget;
+    std::string cacheLabel;
+    bool estimateOnly = false;
+    std::vector<std::string> reports;
+};
+
+/// Gives an exit status if there is nothing left to do, as after --help or a wrong call.
+std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments);
+
+} // namespace mendbench::cli

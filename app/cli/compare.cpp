@@ -1,0 +1,161 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/job.h"
+#include "compare/reports.h"
+#include "compare/tables.h"
+#include "store/history.h"
+#include "store/saved_comparison.h"
+#include "system/files.h"
+
+#include <QFileInfo>
+
+#include <random>
+
+namespace mendbench::cli {
+namespace {
+
+using namespace compare;
+using json::concat;
+using system::toQString;
+
+std::vector<logs::Record> readCases(const Arguments& arguments, const Job& job)
+{
+    std::vector<logs::Record> cases;
+    if (job.single)
+        cases.push_back(*job.single);
+    std::mt19937_64 random(arguments.seed);
+    logs::RecordStream records(job.log);
+    for (size_t seen = 0; auto record = records.next(); ++seen) {
+        if (!job.standard.preferOwnSchema)
+            record->schema.clear();
+        // Reservoir sampling, so that a sample of a long log needs little memory.
+        if (cases.size() < arguments.sample.value_or(SIZE_MAX))
+            cases.push_back(std::move(*record));
+        else if (const size_t slot = random() % (seen + 1); slot < cases.size())
+            cases[slot] = std::move(*record);
+    }
+    if (cases.empty())
+        throw std::invalid_argument("the log holds no records");
+    return cases;
+}
+
+/// Every prompt with every model and every schema.
+void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& execution)
+{
+    constexpr std::string_view noLocal = ":no-local";
+    const auto orOne = [](auto list) { return list.empty() ? decltype(list)(1) : list; };
+    for (const std::string& modelName : orOne(arguments.models)) {
+        const auto model = job.model(modelName);
+        if (!model)
+            throw std::invalid_argument("compare needs a model: give --base-url and --model, or --local-model");
+        for (const std::string& given : orOne(arguments.prompts)) {
+            const bool withoutLocal = given.ends_with(noLocal);
+            const repair::Prompt prompt = job.prompt(given.substr(0, given.size() - (withoutLocal ? noLocal.size() : 0)));
+            for (const store::NamedText& schema : orOne(job.schemas)) {
+                const auto fileName = [](const std::string& path) { return QFileInfo(toQString(path)).fileName().toStdString(); };
+                const std::string name = concat(fileName(prompt.name), withoutLocal ? ", no local mending" : "", arguments.models.size() > 1 ? ", " + modelName : "",
+                                                job.schemas.size() > 1 ? ", " + fileName(schema.name) : "");
+                plan.variants.push_back({name, prompt, model->name(), job.mendLocally && !withoutLocal, job.schemas.size() > 1 ? schema.text : "",
+                                         arguments.endpoint.inputPrice, arguments.endpoint.outputPrice, arguments.endpoint.maxTokens});
+                execution.models.push_back(model);
+            }
+        }
+    }
+    plan.variants.push_back(baseline());
+    execution.models.emplace_back();
+}
+
+std::string reportFor(const std::string& path, const Arguments& arguments, const Comparison& comparison)
+{
+    const Plan& plan = comparison.plan();
+    if (path.ends_with(".html"))
+        return htmlReport(comparison, plan.ceiling);
+    if (path.ends_with(".csv"))
+        return csvReport(comparison, plan.ceiling);
+    if (path.ends_with(".jsonl"))
+        return jsonlReport(comparison, plan.ceiling);
+    if (path.ends_with(".json"))
+        return store::serialise(comparison);
+    if (!path.ends_with(".py"))
+        throw std::invalid_argument(concat("--report ", path, ": the name must end in .html, .csv, .jsonl, .json or .py"));
+    const size_t best = bestWithModel(comparison, plan.ceiling);
+    providers::Endpoint endpoint = arguments.endpoint;
+    endpoint.model = plan.variants[best].model;
+    return pythonModule(setupToShip(comparison, best, plan.ceiling), endpoint);
+}
+
+void printResults(const Arguments& arguments, const Comparison& comparison)
+{
+    const Plan& plan = comparison.plan();
+    if (arguments.json) {
+        for (size_t variant = 0; !plan.variants[variant].isBaseline(); ++variant)
+            printOutput(variantLine(comparison, variant));
+        return;
+    }
+    printOutput(concat(alignedTable(summaryTable(comparison, plan.ceiling)), "\n", plain(describeLead(comparison, plan.ceiling)), "\n"));
+    if (!arguments.summary)
+        printOutput(concat("\n", alignedTable(layerTable(comparison, plan.ceiling)), "\n", alignedTable(ceilingTable(comparison))));
+}
+
+int exitStatus(const Arguments& arguments, const Comparison& comparison)
+{
+    const Plan& plan = comparison.plan();
+    int status = exitPassed;
+    for (size_t variant = 0; !plan.variants[variant].isBaseline(); ++variant) {
+        const Figures figures = figuresOf(comparison, variant, plan.ceiling);
+        const bool passed = figures.faithfulRate.value >= arguments.minimumRate.value_or(1) - 1e-12;
+        if (arguments.minimumRate && !passed)
+            printMessage(concat(plan.variants[variant].name, ": ", percent(figures.faithfulRate.value), " faithful, below the minimum of ", percent(*arguments.minimumRate)));
+        status = std::max(status, figures.errors > 0 ? exitError : passed ? exitPassed : exitFailed);
+    }
+    for (size_t number = 0; number < comparison.cellCount() && status == exitError; ++number) {
+        if (const Cell* cell = comparison.cell(number); cell && cell->standings.back().outcome == repair::Outcome::Error) {
+            printMessage("first error: " + comparison.finishedRun(number).result().error);
+            break;
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+int runCompare(const Arguments& arguments)
+{
+    Job job(arguments);
+    Plan plan{job.log.empty() ? "Comparison" : QFileInfo(job.log[0]->path()).fileName().toStdString(), readCases(arguments, job), {},
+              job.standard.contract.schema->text(), job.schemaOptions, job.rules, job.ceiling, arguments.repeats, arguments.cacheLabel};
+    Execution execution{.budget = arguments.budget, .parallel = arguments.parallel, .notice = printMessage};
+    addVariants(arguments, job, plan, execution);
+    Comparison comparison(std::move(plan));
+    for (const std::string& path : arguments.reports)
+        reportFor(path, arguments, comparison); // a wrong name must show before anything is spent
+
+    const std::string most = describe(estimate(comparison));
+    if (arguments.estimateOnly) {
+        printOutput(most + "\n");
+        return exitPassed;
+    }
+    printMessage(most);
+    store::History history;
+    const QString id = store::History::newId();
+    Halt halt = Halt::Finished;
+    {
+        ProgressBar progress(false);
+        size_t done = 0;
+        execution.cache = arguments.noHistory ? nullptr : &history;
+        execution.cellDone = [&](size_t, const auto&) { progress.show(static_cast<double>(++done) / static_cast<double>(comparison.cellCount())); };
+        halt = runComparison(comparison, execution, {});
+    }
+    printResults(arguments, comparison);
+    for (const std::string& path : arguments.reports)
+        system::writeFile(toQString(path), reportFor(path, arguments, comparison));
+    if (!arguments.noHistory)
+        history.saveComparison(id, comparison);
+    if (halt == Halt::BudgetSpent) {
+        throw std::runtime_error(concat("the budget is spent, with ", std::to_string(comparison.doneCount()), " of ", json::counted(comparison.cellCount(), "run"),
+                                        " done; the same command goes on from there"));
+    }
+    return exitStatus(arguments, comparison);
+}
+
+} // namespace mendbench::cli

@@ -1,0 +1,85 @@
+#include "cli/console.h"
+
+#include "json/text.h"
+#include "system/platform.h"
+
+#include <system_error>
+
+namespace mendbench::cli {
+namespace {
+
+constexpr const char* clearLine = "\r\x1B[K";
+
+[[noreturn]] void failToWrite()
+{
+    throw std::system_error(errno, std::generic_category(), "standard output");
+}
+
+} // namespace
+
+void printOutput(std::string_view text)
+{
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+        failToWrite();
+}
+
+void flushOutput()
+{
+    if (std::fflush(stdout) != 0)
+        failToWrite();
+}
+
+void printMessage(std::string_view message)
+{
+    std::fprintf(stderr, "%s%s\n", system::isTerminal(stderr) ? clearLine : "", plain(message).c_str());
+}
+
+std::string plain(std::string_view text)
+{
+    std::string out(text);
+    std::ranges::replace_if(out, json::isControl, ' ');
+    return out;
+}
+
+std::string alignedTable(const std::vector<std::vector<std::string>>& rows)
+{
+    std::vector<size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], json::countCharacters(row[column]));
+    }
+    std::string out;
+    for (const auto& row : rows) {
+        for (size_t column = 0; column < row.size(); ++column)
+            out.append(plain(row[column])).append(widths[column] + 2 - json::countCharacters(row[column]), ' ');
+        out.erase(out.find_last_not_of(' ') + 1) += '\n';
+    }
+    return out;
+}
+
+ProgressBar::ProgressBar(bool sharesScreen)
+    : m_enabled(system::isTerminal(stderr) && !(sharesScreen && system::isTerminal(stdout)))
+{
+}
+
+ProgressBar::~ProgressBar()
+{
+    if (m_shown)
+        std::fputs(clearLine, stderr);
+}
+
+void ProgressBar::show(double share)
+{
+    constexpr size_t width = 30;
+    const auto now = std::chrono::steady_clock::now();
+    if (!m_enabled || now - m_last < std::chrono::milliseconds(100))
+        return;
+    m_last = now;
+    m_shown = true;
+    std::string bar(static_cast<size_t>(std::clamp(share, 0.0, 1.0) * width), '#');
+    bar.resize(width, '.');
+    std::fprintf(stderr, "\r[%s] %3.0f%%", bar.c_str(), 100 * share);
+}
+
+} // namespace mendbench::cli

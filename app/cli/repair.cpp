@@ -1,0 +1,195 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/job.h"
+#include "compare/figures.h"
+#include "json/writer.h"
+#include "logs/export.h"
+#include "store/history.h"
+#include "system/parallel.h"
+
+#include <numeric>
+
+namespace mendbench::cli {
+namespace {
+
+using json::concat;
+using repair::Outcome;
+
+/// The results for some records, ready to print.
+struct Piece {
+    std::array<size_t, repair::outcomeCount> outcomes{};
+    int64_t calls = 0;
+    repair::Tokens inputTokens = 0;
+    repair::Tokens outputTokens = 0;
+    std::string text;
+    double progress = 1;
+
+    size_t count(Outcome outcome) const { return outcomes[static_cast<size_t>(outcome)]; }
+    size_t records() const { return std::reduce(outcomes.begin(), outcomes.end()); }
+
+    template <typename Spent>
+    void addCosts(const Spent& spent)
+    {
+        calls += spent.calls;
+        inputTokens = repair::add(inputTokens, spent.inputTokens);
+        outputTokens = repair::add(outputTokens, spent.outputTokens);
+    }
+};
+
+std::string tokensText(repair::Tokens input, repair::Tokens output)
+{
+    return input && output ? concat(std::to_string(*input), " tokens in, ", std::to_string(*output), " out") : "tokens unknown";
+}
+
+class Repairer {
+public:
+    Repairer(const Arguments& arguments, Job& job)
+        : m_arguments(arguments), m_job(job), m_prompt(job.prompt(arguments.prompts.empty() ? "" : arguments.prompts[0])),
+          m_model(job.model(arguments.models.empty() ? "" : arguments.models[0]))
+    {
+    }
+
+    bool hasModel() const { return m_model != nullptr; }
+
+    void repairOne(const logs::Record& record, logs::RecordJudge& judge, Piece& piece)
+    {
+        repair::Run run = logs::startRun(record, {judge.contractFor(record), m_prompt.text, m_model ? m_job.ceiling : 0, m_job.mendLocally});
+        if (m_model) {
+            const QString id = store::History::newId();
+            runToEnd(run, *m_model, {{}, printMessage}, {}, [&](const repair::Run& sofar) { remember(id, record, sofar); });
+        }
+        const repair::Result result = run.result();
+        ++piece.outcomes[static_cast<size_t>(result.outcome)];
+        piece.addCosts(result);
+        if (m_arguments.summary)
+            return;
+        if (m_arguments.json)
+            piece.text += logs::resultLine(record, run, result, logs::ExportFormat::Jsonl);
+        else if (m_job.single)
+            describeSingle(run, result, piece.text);
+        else
+            piece.text += plain(concat(record.id, ": ", result.outcome == Outcome::Failed ? "" : outcomeName(result.outcome), result.outcome == Outcome::Error ? ": " : "", result.error)) + '\n';
+    }
+
+private:
+    void remember(const QString& id, const logs::Record& record, const repair::Run& run)
+    {
+        if (m_arguments.noHistory || run.turns().empty())
+            return;
+        try {
+            m_history.saveRun(id, store::SavedRun::of(run, record.id, m_prompt.name, m_job.rules), run.result());
+        } catch (const std::runtime_error& error) {
+            std::call_once(m_warned, [&] { printMessage(concat("warning: runs are not being kept in the history: ", error.what())); });
+        }
+    }
+
+    /// Only JSON that passes goes to standard output.
+    static void describeSingle(const repair::Run& run, const repair::Result& result, std::string& out)
+    {
+        const repair::Step& last = run.steps()[result.step];
+        if (!last.judgement.valid()) {
+            printMessage(result.outcome == Outcome::Error ? "error: " + result.error : result.error);
+            if (!last.declined.empty())
+                printMessage("not mended locally: " + last.declined);
+            return;
+        }
+        out = last.output + (last.output.ends_with('\n') ? "" : "\n");
+        if (result.outcome != Outcome::Valid)
+            printMessage(concat(outcomeName(result.outcome), ": ", result.calls == 0 ? "mended locally" : concat(json::counted(result.calls, "call"), ", ", tokensText(result.inputTokens, result.outputTokens))));
+        for (const repair::Change& change : result.changes) {
+            if (!change.faithful())
+                printMessage(concat("  ", change.pointer, change.pointer.empty() ? "" : ": ", change.note, " (", change.before.empty() ? "nothing" : change.before, " → ", change.after.empty() ? "nothing" : change.after, ")"));
+        }
+    }
+
+    const Arguments& m_arguments;
+    const Job& m_job;
+    repair::Prompt m_prompt;
+    std::shared_ptr<repair::Model> m_model;
+    store::History m_history;
+    std::once_flag m_warned;
+};
+
+std::string summaryOf(const Piece& total, bool asJson)
+{
+    std::string out;
+    json::Writer writer(out);
+    std::vector<std::vector<std::string>> rows{{"records", std::to_string(total.records())}};
+    writer.line([&] {
+        writer.field("records", total.records());
+        for (size_t outcome = 0; outcome < repair::outcomeCount; ++outcome) {
+            writer.field(outcomeName(static_cast<Outcome>(outcome)), total.outcomes[outcome]);
+            rows.push_back({std::string(outcomeName(static_cast<Outcome>(outcome))), std::to_string(total.outcomes[outcome])});
+        }
+        writer.field("calls", total.calls).field("input_tokens", total.inputTokens).field("output_tokens", total.outputTokens);
+    });
+    const auto rate = [&](size_t count) { return compare::percent(static_cast<double>(count) / static_cast<double>(std::max<size_t>(total.records() - total.count(Outcome::Error), 1))); };
+    const size_t faithful = total.count(Outcome::Valid) + total.count(Outcome::Repaired);
+    return asJson ? out
+                  : concat(alignedTable(rows), "\n", rate(faithful + total.count(Outcome::Review)), " usable, ", rate(faithful), " faithful, ", json::counted(total.count(Outcome::Error), "error"),
+                           "; ", json::counted(total.calls, "call"), ", ", tokensText(total.inputTokens, total.outputTokens), "\n");
+}
+
+void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer, const std::function<void(const Piece&)>& deliver)
+{
+    // Waiting for a model is shared out by the record, and local work by the chunk.
+    if (repairer.hasModel()) {
+        logs::RecordStream records(job.log);
+        const auto next = [&] {
+            auto record = records.next();
+            return record ? std::optional(std::pair(std::move(*record), records.progress())) : std::nullopt;
+        };
+        const auto makeWorker = [&] {
+            return [&, judge = logs::RecordJudge(job.standard)](const std::pair<logs::Record, double>& item) mutable {
+                Piece piece{.progress = item.second};
+                repairer.repairOne(item.first, judge, piece);
+                return piece;
+            };
+        };
+        return system::forEachInOrder(arguments.parallel, 10'000, {}, next, makeWorker, deliver);
+    }
+    logs::ChunkReader chunks(job.log);
+    const auto makeWorker = [&] {
+        return [&, reader = logs::RecordReader(), judge = logs::RecordJudge(job.standard)](const logs::Chunk& chunk) mutable {
+            Piece piece{.progress = chunk.progress};
+            chunk.forEachRecord(reader, [&](const logs::Record& record, auto...) { repairer.repairOne(record, judge, piece); });
+            return piece;
+        };
+    };
+    system::forEachInOrder(system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); }, makeWorker, deliver);
+}
+
+} // namespace
+
+int runRepair(const Arguments& arguments)
+{
+    Job job(arguments);
+    Repairer repairer(arguments, job);
+    Piece total;
+    {
+        ProgressBar progress(!arguments.summary);
+        const auto deliver = [&](const Piece& piece) {
+            std::ranges::transform(total.outcomes, piece.outcomes, total.outcomes.begin(), std::plus());
+            total.addCosts(piece);
+            printOutput(piece.text);
+            if (piece.calls > 0)
+                flushOutput();
+            progress.show(piece.progress);
+        };
+        if (job.single) {
+            Piece piece;
+            logs::RecordJudge judge(job.standard);
+            repairer.repairOne(*job.single, judge, piece);
+            deliver(piece);
+        } else {
+            repairLog(arguments, job, repairer, deliver);
+        }
+    }
+    if (arguments.summary)
+        printOutput(summaryOf(total, arguments.json));
+    if (total.records() == 0)
+        throw std::invalid_argument("the log holds no records");
+    return total.count(Outcome::Error) > 0 ? exitError : total.count(Outcome::Review) + total.count(Outcome::Failed) > 0 ? exitFailed : exitPassed;
+}
+
+} // namespace mendbench::cli

@@ -1,0 +1,199 @@
+#include "compare/figures.h"
+
+#include <QString>
+
+#include <numeric>
+
+namespace mendbench::compare {
+namespace {
+
+using json::concat;
+using repair::Outcome;
+
+bool isFaithful(Outcome outcome)
+{
+    return outcome == Outcome::Valid || outcome == Outcome::Repaired;
+}
+
+template <typename Visit>
+void forEachCell(const Comparison& comparison, size_t variant, Visit visit)
+{
+    for (size_t number = variant; number < comparison.cellCount(); number += comparison.plan().variants.size()) {
+        if (const Cell* cell = comparison.cell(number))
+            visit(*cell);
+    }
+}
+
+/// The share of a case's repeats that end faithful; nothing if none could be judged.
+std::optional<double> faithfulShare(const Comparison& comparison, size_t caseNumber, size_t variant, int ceiling)
+{
+    double faithful = 0;
+    double judged = 0;
+    for (int repeat = 0; repeat < comparison.plan().repeats; ++repeat) {
+        const Cell* cell = comparison.cell(comparison.cellNumber(caseNumber, variant, repeat));
+        const Outcome outcome = cell ? cell->standings[ceiling].outcome : Outcome::Error;
+        judged += outcome == Outcome::Error ? 0 : 1;
+        faithful += isFaithful(outcome) ? 1 : 0;
+    }
+    return judged > 0 ? std::optional(faithful / judged) : std::nullopt;
+}
+
+/// Best first.
+std::vector<size_t> ranking(const Comparison& comparison, int ceiling)
+{
+    std::vector<std::pair<double, int64_t>> merits;
+    for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
+        const Figures figures = figuresOf(comparison, variant, ceiling);
+        merits.emplace_back(-figures.faithfulRate.value, figures.tokens().value_or(INT64_MAX));
+    }
+    std::vector<size_t> order(merits.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](size_t variant) { return merits[variant]; });
+    return order;
+}
+
+} // namespace
+
+std::string percent(double share)
+{
+    return QString::number(100 * share, 'f', 1).toStdString() + "%";
+}
+
+std::optional<double> Figures::perFaithful(std::optional<double> total) const
+{
+    return total && faithful > 0 ? std::optional(*total / static_cast<double>(faithful)) : std::nullopt;
+}
+
+Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std::optional<schema::Verdict> layer)
+{
+    Figures figures;
+    std::vector<double> seconds;
+    forEachCell(comparison, variant, [&](const Cell& cell) {
+        if (layer && cell.layer != layer)
+            return;
+        const Standing& standing = cell.standings[ceiling];
+        ++figures.runs;
+        figures.errors += standing.outcome == Outcome::Error ? 1 : 0;
+        figures.faithful += isFaithful(standing.outcome) ? 1 : 0;
+        figures.usable += isFaithful(standing.outcome) || standing.outcome == Outcome::Review ? 1 : 0;
+        figures.calls += standing.calls;
+        figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + standing.calls, [](const repair::Turn& turn) { return turn.reply.cached; });
+        figures.inputTokens = repair::add(figures.inputTokens, standing.inputTokens);
+        figures.outputTokens = repair::add(figures.outputTokens, standing.outputTokens);
+        if (standing.calls > 0)
+            seconds.push_back(standing.seconds);
+    });
+    const double repeats = comparison.plan().repeats;
+    const auto rate = [&](size_t count) { return wilson(static_cast<double>(count) / repeats, static_cast<double>(figures.runs - figures.errors) / repeats); };
+    figures.usableRate = rate(figures.usable);
+    figures.faithfulRate = rate(figures.faithful);
+    figures.cost = comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens);
+    figures.medianSeconds = percentile(seconds, 0.5);
+    figures.slowSeconds = percentile(seconds, 0.95);
+    return figures;
+}
+
+Pairing pair(const Comparison& comparison, size_t variant, size_t rival, int ceiling)
+{
+    Pairing pairing;
+    for (size_t caseNumber = 0; caseNumber < comparison.plan().cases.size(); ++caseNumber) {
+        const auto ours = faithfulShare(comparison, caseNumber, variant, ceiling);
+        const auto theirs = faithfulShare(comparison, caseNumber, rival, ceiling);
+        pairing.wins += ours && theirs && ours > theirs ? 1 : 0;
+        pairing.losses += ours && theirs && ours < theirs ? 1 : 0;
+    }
+    pairing.chance = signTest(pairing.wins, pairing.losses);
+    return pairing;
+}
+
+size_t leader(const Comparison& comparison, int ceiling)
+{
+    return ranking(comparison, ceiling)[0];
+}
+
+size_t bestWithModel(const Comparison& comparison, int ceiling)
+{
+    const std::vector<size_t> order = ranking(comparison, ceiling);
+    return order[order.size() > 1 && comparison.plan().variants[order[0]].isBaseline() ? 1 : 0];
+}
+
+std::string describeLead(const Comparison& comparison, int ceiling)
+{
+    const std::vector<size_t> order = ranking(comparison, ceiling);
+    if (order.size() < 2 || comparison.doneCount() < order.size())
+        return {};
+    const std::string first = json::quote(comparison.plan().variants[order[0]].name);
+    const std::string second = json::quote(comparison.plan().variants[order[1]].name);
+    const Pairing pairing = pair(comparison, order[0], order[1], ceiling);
+    if (pairing.wins + pairing.losses == 0)
+        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.");
+    const std::string chance = pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
+    return concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"), " and loses on ", std::to_string(pairing.losses),
+                  pairing.isReal() ? ". The lead is real (" : ". That is too few cases to tell (", chance, ").");
+}
+
+std::string describeNextCall(const Comparison& comparison, size_t variant, int ceiling)
+{
+    constexpr std::array ordinals = {"A first", "A second", "A third", "A fourth", "A fifth", "A sixth", "A seventh", "An eighth", "A ninth", "A tenth"};
+    if (ceiling >= comparison.plan().ceiling || comparison.plan().variants[variant].isBaseline())
+        return {};
+    const Figures now = figuresOf(comparison, variant, ceiling);
+    const Figures next = figuresOf(comparison, variant, ceiling + 1);
+    std::string price = json::counted(next.calls - now.calls, "more call");
+    if (now.tokens() && next.tokens()) {
+        const int64_t more = *next.tokens() - *now.tokens();
+        price = concat("+", *now.tokens() > 0 ? std::to_string((200 * more / *now.tokens() + 1) / 2) + "%" : std::to_string(more), " tokens");
+    }
+    const double points = 100 * (next.faithfulRate.value - now.faithfulRate.value);
+    return concat(ordinals[ceiling], " call: ", points < 0 ? "" : "+", QString::number(points, 'f', 1).toStdString(), " points for ", price);
+}
+
+Flow flowOf(const Comparison& comparison, size_t variant, int call)
+{
+    Flow flow{};
+    forEachCell(comparison, variant, [&](const Cell& cell) {
+        const schema::Verdict from = call == 0 ? cell.layer : cell.standings[call - 1].verdict;
+        if (cell.standings[call].calls == call && from != schema::Verdict::Valid && from != schema::Verdict::Error)
+            ++flow[static_cast<size_t>(from)][static_cast<size_t>(cell.standings[call].verdict)];
+    });
+    return flow;
+}
+
+std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceiling)
+{
+    const size_t variants = comparison.plan().variants.size();
+    std::map<std::string, GroupResult> byName;
+    for (size_t variant = 0; variant < variants; ++variant) {
+        forEachCell(comparison, variant, [&](const Cell& cell) {
+            for (const std::string& group : cell.groups) {
+                auto& [mended, runs] = byName.try_emplace(group, GroupResult{group, {variants, {0, 0}}}).first->second.mended[variant];
+                mended += isFaithful(cell.standings[ceiling].outcome) ? 1 : 0;
+                ++runs;
+            }
+        });
+    }
+    std::vector<GroupResult> results;
+    results.reserve(byName.size());
+    for (auto& entry : byName)
+        results.push_back(std::move(entry.second));
+    std::ranges::stable_sort(results, std::greater(), [](const GroupResult& result) { return result.mended[0].second; });
+    return results;
+}
+
+bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceiling)
+{
+    const auto& variants = comparison.plan().variants;
+    const bool countBaseline = variants.size() <= 2;
+    std::optional<Outcome> first;
+    for (size_t number = comparison.cellNumber(caseNumber, 0, 0); number < comparison.cellNumber(caseNumber + 1, 0, 0); ++number) {
+        const Cell* cell = comparison.cell(number);
+        if (!cell || (!countBaseline && variants[comparison.variantOf(number)].isBaseline()))
+            continue;
+        if (first && first != cell->standings[ceiling].outcome)
+            return true;
+        first = cell->standings[ceiling].outcome;
+    }
+    return false;
+}
+
+} // namespace mendbench::compare

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "compare/comparison.h"
+#include "compare/statistics.h"
+
+#include <array>
+
+/// The figures of a comparison. The page, the command line and the reports all take them from here.
+namespace mendbench::compare {
+
+/// One variant under one ceiling, over the cells that are done. Failed attempts and cached replies count in the costs.
+struct Figures {
+    size_t runs = 0;
+    size_t errors = 0;
+    size_t usable = 0;
+    size_t faithful = 0;
+    /// Repeats of a case are not independent, so the intervals count cases.
+    Rate usableRate;
+    Rate faithfulRate;
+    int64_t calls = 0;
+    size_t cachedCalls = 0;
+    repair::Tokens inputTokens = 0;
+    repair::Tokens outputTokens = 0;
+    std::optional<double> cost;
+    /// Of the runs that made a call.
+    double medianSeconds = 0;
+    double slowSeconds = 0; ///< the 95th percentile
+
+    repair::Tokens tokens() const { return repair::add(inputTokens, outputTokens); }
+    std::optional<double> perFaithful(std::optional<double> total) const;
+};
+
+/// With `layer`, only the cases whose original fails there.
+Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std::optional<schema::Verdict> layer = {});
+
+/// Two variants' faithful rates, case by case.
+struct Pairing {
+    size_t wins = 0;
+    size_t losses = 0;
+    double chance = 1;
+
+    bool isReal() const { return chance < 0.05; }
+};
+Pairing pair(const Comparison& comparison, size_t variant, size_t rival, int ceiling);
+
+/// The variant with the highest faithful rate; among equals, the one with the fewest tokens.
+size_t leader(const Comparison& comparison, int ceiling);
+/// The same among those that call a model, if any does.
+size_t bestWithModel(const Comparison& comparison, int ceiling);
+/// Says who leads whom, and whether the lead is real.
+std::string describeLead(const Comparison& comparison, int ceiling);
+/// "A third call: +0.4 points for +31% tokens".
+std::string describeNextCall(const Comparison& comparison, size_t variant, int ceiling);
+
+/// How many runs went from one verdict to another at a call.
+using Flow = std::array<std::array<size_t, schema::verdictCount>, schema::verdictCount>;
+/// Call 0 is local mending of the original.
+Flow flowOf(const Comparison& comparison, size_t variant, int call);
+
+struct GroupResult {
+    std::string group;
+    /// For each variant: the runs that end faithful, and all the runs, whose original is in the group.
+    std::vector<std::pair<size_t, size_t>> mended;
+};
+/// Largest first.
+std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceiling);
+
+bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceiling);
+
+std::string percent(double share);
+
+} // namespace mendbench::compare

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "logs/record.h"
+#include "repair/run.h"
+
+namespace mendbench::logs {
+
+enum class ExportFormat { Jsonl, Csv };
+
+/// A CSV row that is safe to open in a spreadsheet: a cell that would be read as a formula gets a leading apostrophe.
+std::string csvRow(const std::vector<std::string>& cells);
+/// The same with a byte order mark, which spreadsheets need to read UTF-8.
+std::string csvHeader(const std::vector<std::string>& names);
+
+/// What comes before the first line, and the line for a judged record or for its run. JSONL of either can be opened as a
+/// log again.
+std::string recordsHeader(ExportFormat format);
+std::string recordLine(const Record& record, const schema::Judgement& judgement, ExportFormat format);
+std::string resultsHeader(ExportFormat format);
+std::string resultLine(const Record& record, const repair::Run& run, const repair::Result& result, ExportFormat format);
+
+/// The line of `check --json`.
+void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement);
+
+} // namespace mendbench::logs

@@ -1,0 +1,163 @@
+#include "logs/format.h"
+
+#include "json/pointer.h"
+#include "system/files.h"
+
+namespace mendbench::logs {
+namespace {
+
+using namespace json;
+
+const std::map<std::string_view, Paths Format::*> fields = {
+    {"when", &Format::when}, {"records", &Format::records}, {"shared_time", &Format::sharedTime}, {"embeds", &Format::embeds},
+    {"choices", &Format::choices}, {"calls", &Format::calls}, {"text", &Format::text}, {"output", &Format::text}, {"stop", &Format::stop},
+    {"id", &Format::id}, {"model", &Format::model}, {"time", &Format::time}, {"schema", &Format::schema}, {"error", &Format::error},
+    {"attempt", &Format::attempt}, {"steps", &Format::steps}, {"input_tokens", &Format::inputTokens},
+    {"cached_tokens", &Format::cachedTokens}, {"output_tokens", &Format::outputTokens}, {"token_cap", &Format::tokenCap},
+};
+
+/// Likeliest first, in lower case and without separators. The first of each also serves where no sample has the field.
+const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
+    {"output", {"output", "modeloutput", "rawoutput", "llmoutput", "outputtext", "completion", "response", "modelresponse", "llmresponse",
+                "rawresponse", "responsetext", "reply", "generation", "generatedtext", "prediction", "answer", "result", "content", "text", "raw", "json"}},
+    {"id", {"id", "requestid", "customid", "traceid", "runid", "recordid", "caseid", "uuid"}},
+    {"model", {"model", "modelname", "modelid", "engine", "deployment"}},
+    {"time", {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime"}},
+    {"schema", {"schema", "jsonschema", "responseschema", "responseformat"}},
+    {"attempt", {"attempt", "attemptnumber", "attemptno", "retry", "retrycount", "try"}},
+    {"stop", {"finishreason", "stopreason", "donereason"}},
+    {"error", {"error", "errormessage", "exception"}},
+    {"input_tokens", {"inputtokens", "prompttokens", "tokensin"}},
+    {"output_tokens", {"outputtokens", "completiontokens", "tokensout"}},
+};
+
+std::string simplified(std::string_view name)
+{
+    std::string out = lowerAscii(name);
+    std::erase_if(out, [](char c) { return isOneOf(c, "_- @"); });
+    return out;
+}
+
+void collectPaths(const Value& object, const std::string& prefix, int depth, std::vector<std::string>& paths)
+{
+    constexpr size_t mostPaths = 200;
+    for (const auto [key, value] : object.members()) {
+        const std::string path = childPointer(prefix, key.text());
+        if (paths.size() < mostPaths && std::ranges::find(paths, path.substr(1)) == paths.end())
+            paths.push_back(path.substr(1));
+        if (depth > 1)
+            collectPaths(value, path, depth - 1, paths);
+    }
+}
+
+std::string guessOutput(std::span<const OwnedDocument> samples, const std::vector<std::string>& paths)
+{
+    // Text that looks like JSON is the best sign, then any value under a usual name at the top.
+    std::vector<std::string> best;
+    int bestScore = 0;
+    for (const std::string& path : paths) {
+        const std::string name = pointerTokens(path).back();
+        if (simplified(path) == "output")
+            return path;
+        const auto jsonText = [&](const Document& sample) {
+            const Value* value = resolve(sample.root(), path);
+            return value && value->isString() && value->text().find_first_of("{[") != std::string_view::npos;
+        };
+        const bool nested = path.find('/') != std::string::npos;
+        const bool looksLikeJson = 2 * std::ranges::count_if(samples, jsonText) >= std::ssize(samples);
+        const int score = !isUsualOutputName(name) ? 0 : looksLikeJson ? 2 : nested ? 0 : 1;
+        if (score > bestScore)
+            best.clear();
+        if (score >= std::max(bestScore, 1))
+            best.push_back(path);
+        bestScore = std::max(bestScore, score);
+    }
+    if (paths.empty() && !samples.empty() && samples[0].root().isString())
+        return ".";
+    return best.size() == 1 ? best[0] : "";
+}
+
+} // namespace
+
+const std::vector<Format>& knownFormats()
+{
+    static const std::vector<Format> formats = [] {
+        const OwnedDocument list(system::readTextFile(":/log-formats.json"));
+        std::vector<Format> all;
+        for (const Value& entry : list.root().items()) {
+            Format& format = all.emplace_back(Format{std::string(entry.find("name")->text())});
+            format.typedValues = entry.find("typed_values") != nullptr;
+            for (const auto [key, value] : entry.members()) {
+                for (const Value* path = value.isArray() ? &value + 1 : &value; fields.contains(key.text()) && path != value.after(); ++path)
+                    (format.*fields.at(key.text())).emplace_back(std::string(path->text()));
+            }
+        }
+        return all;
+    }();
+    return formats;
+}
+
+const Format* recogniseFormat(const Value& record, PathWalker& walker)
+{
+    for (const Format& format : knownFormats()) {
+        if (record.isObject() && std::ranges::all_of(format.when, [&](const Path& path) { return walker.reaches(record, path); }))
+            return &format;
+    }
+    return nullptr;
+}
+
+bool isUsualOutputName(std::string_view name)
+{
+    return std::ranges::count(usualNames.at("output"), simplified(name)) > 0;
+}
+
+std::vector<std::string> fieldPaths(std::span<const OwnedDocument> samples)
+{
+    std::vector<std::string> paths;
+    for (const int depth : {1, 3}) {
+        for (const Document& sample : samples)
+            collectPaths(sample.root(), "", depth, paths);
+    }
+    return paths;
+}
+
+Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
+{
+    const std::vector<std::string> paths = fieldPaths(samples);
+    // People write a nested field with dots as often as with slashes.
+    for (auto& [role, path] : given) {
+        std::string slashed = path;
+        std::ranges::replace(slashed, '.', '/');
+        const bool literal = std::ranges::any_of(paths, [&](const std::string& known) { return lowerAscii(known) == lowerAscii(path); });
+        path = literal || path == "." || path.find('/') != std::string::npos ? path : slashed;
+    }
+    given.try_emplace("output", guessOutput(samples, paths));
+    const std::string output = given["output"];
+    for (const auto& [role, names] : usualNames) {
+        for (const std::string_view name : names) {
+            const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
+                const bool insideValue = path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
+                return output != "." && !insideValue && simplified(pointerTokens(path).back()) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
+            });
+            if (found != paths.end())
+                given.try_emplace(std::string(role), *found);
+        }
+    }
+    return given;
+}
+
+Format formatFor(const Mapping& mapping)
+{
+    Format format{"plain"};
+    const bool wholeRecord = mapping.contains("output") && mapping.at("output") == ".";
+    for (const std::string_view role : roles) {
+        // Optional fields may first appear long after the samples.
+        const auto given = mapping.find(std::string(role));
+        const std::string path = given != mapping.end() ? given->second : wholeRecord ? "" : role == "stop" ? "finish_reason" : std::string(role);
+        if (!path.empty())
+            (format.*fields.at(role)).emplace_back(path);
+    }
+    return format;
+}
+
+} // namespace mendbench::logs

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "logs/scan.h"
+#include "logs/tally.h"
+#include "repair/run.h"
+
+namespace mendbench::logs {
+
+/// What the table needs of one record. Its text stays on disk.
+struct Row {
+    uint64_t offset = 0;
+    uint32_t size = 0;
+    uint32_t line = 0;
+    uint32_t time = 0; ///< 0 if unknown
+    int32_t outputTokens = -1;
+    uint32_t idEnd = 0;
+    uint32_t groupsEnd = 0;
+    uint16_t file = 0;
+    uint16_t part = 0;
+    uint16_t model = 0;
+    schema::Verdict verdict = schema::Verdict::Valid;
+    bool cutOff : 1 = false;
+    bool mendable : 1 = false;
+    bool numbered : 1 = false; ///< an attempt in a retry chain
+};
+
+/// A judged log. Once built it does not change, so threads can share it.
+struct Index {
+    Log log;
+    Standard standard;
+    std::vector<Row> rows;
+    Tally tally;
+    size_t mendable = 0;
+    size_t withOwnSchema = 0;
+    /// A time that could not be read, such as the ambiguous 01/02/2026, lies on this line.
+    uint32_t unreadableTimeLine = 0;
+    std::vector<std::string> models;
+    std::string ids;
+    std::vector<Tally::GroupId> groupIds;
+    std::vector<Cursor> cursors;
+    std::vector<uint64_t> ends;
+    /// From 0 to 1.
+    double progress = 1;
+
+    std::string_view id(size_t row) const;
+    std::span<const Tally::GroupId> groups(size_t row) const;
+    /// Reads a row's record again. If the file has changed under it, the record says so as its error.
+    Record record(size_t row) const;
+    /// The record with its retry chain or exported steps, as a run.
+    repair::Run run(size_t row, repair::Setup setup) const;
+};
+
+using IndexPtr = std::shared_ptr<const Index>;
+
+/// Judges a log on every core. `partial` sees the index as it grows. With `earlier`, an index of the same log by the same
+/// standard whose last file alone has grown, only the new lines are read.
+Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop, const std::function<void(const Index&)>& partial = {},
+                 const Index* earlier = nullptr);
+
+} // namespace mendbench::logs

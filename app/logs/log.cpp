@@ -1,0 +1,284 @@
+#include "logs/log.h"
+
+#include "logs/spool.h"
+#include "system/files.h"
+
+#include <QCollator>
+#include <QDateTime>
+#include <QDirIterator>
+#include <QStringDecoder>
+
+#include <zlib.h>
+
+#include <charconv>
+
+namespace mendbench::logs {
+namespace {
+
+using namespace json;
+using system::FileError;
+
+constexpr qint64 blockSize = 1 << 20;
+
+std::string_view viewOf(const QByteArray& bytes)
+{
+    const std::string_view view(bytes.constData(), bytes.size());
+    return view.substr(view.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::pair<qint64, qint64> stampOf(const QString& path)
+{
+    const QFileInfo info(path);
+    return {info.size(), info.lastModified().toMSecsSinceEpoch()};
+}
+
+template <typename Convert>
+std::unique_ptr<QFile> converted(QFile& source, const std::stop_token& stop, Convert convert)
+{
+    Scratch scratch;
+    for (QByteArray block; !stop.stop_requested() && !(block = source.read(blockSize)).isEmpty();)
+        scratch.write(convert(block).toStdString());
+    return scratch.finish();
+}
+
+std::unique_ptr<QFile> unzipped(const QFile& source, const std::stop_token& stop)
+{
+    const std::unique_ptr<gzFile_s, decltype(&gzclose)> zipped(gzopen(QFile::encodeName(source.fileName()).constData(), "rb"), gzclose);
+    if (!zipped)
+        throw FileError(source.fileName(), "it could not be opened");
+    Scratch scratch;
+    std::string block(blockSize, '\0');
+    for (int size = 0; !stop.stop_requested() && (size = gzread(zipped.get(), block.data(), blockSize)) > 0;)
+        scratch.write({block.data(), static_cast<size_t>(size)});
+    int error = Z_OK;
+    gzerror(zipped.get(), &error);
+    // This line becomes an error row, after the records that could be read.
+    if (error != Z_OK)
+        scratch.write("\nthe gzip data is damaged or cut off here\n");
+    return scratch.finish();
+}
+
+QStringList filesIn(const QString& folder)
+{
+    QStringList paths;
+    for (QDirIterator entries(folder, QDir::Files, QDirIterator::Subdirectories); entries.hasNext();)
+        paths << entries.next();
+    QCollator order(QLocale(QLocale::English));
+    order.setNumericMode(true);
+    std::ranges::sort(paths, order);
+    return paths;
+}
+
+void spoolFolder(const QString& folder, Spool& spool)
+{
+    size_t number = 0;
+    for (const QString& path : filesIn(folder)) {
+        if (spool.stopped())
+            return;
+        try {
+            const std::string id = QDir(folder).relativeFilePath(path).toStdString();
+            const std::string text = system::readTextFile(path);
+            if (Document(text).status() == ParseStatus::NotUtf8)
+                throw FileError(path, "it is not UTF-8 text");
+            spool.addRecord(++number, concat(R"({"id":)", quote(id), R"(,"time":)", std::to_string(stampOf(path).second), R"(,"output":)", quote(text), "}"));
+        } catch (const FileError& error) {
+            spool.addError(++number, error.what());
+        }
+    }
+}
+
+/// The first lines that are not blank.
+std::vector<QByteArray> firstLines(QFile& file)
+{
+    constexpr size_t mostLines = 40;
+    std::vector<QByteArray> lines;
+    while (lines.size() < mostLines && file.pos() < 4 * blockSize && !file.atEnd()) {
+        QByteArray line = file.readLine(blockSize);
+        while (!line.endsWith('\n') && !file.atEnd() && line.size() <= static_cast<qsizetype>(maxRecordBytes))
+            line += file.readLine(blockSize);
+        line.squeeze();
+        if (!isBlank(viewOf(line)))
+            lines.push_back(line);
+    }
+    file.seek(0);
+    return lines;
+}
+
+enum class Container { Lines, Documents, Table };
+
+Container containerOf(QFile& file, const QString& path)
+{
+    const QByteArray head = file.peek(4096);
+    const std::string_view start = trimmed(viewOf(head));
+    const QString name = path.toLower().remove(".gz");
+    if (start.starts_with('[') && isOneOf(byteAt(trimmed(start.substr(1)), 0), "{\"]") && !name.endsWith(".csv"))
+        return Container::Documents;
+    if (name.endsWith(".csv") || name.endsWith(".tsv"))
+        return Container::Table;
+    const std::vector<QByteArray> lines = firstLines(file);
+    for (const QByteArray& line : lines) {
+        const Document record(viewOf(line));
+        if (record.ok() && (viewOf(line).starts_with('{') || &line == lines.data()))
+            return holdsRecords(record.root()) ? Container::Documents : Container::Lines;
+    }
+    if (start.starts_with('{'))
+        return lines.size() > 1 && !viewOf(lines[1]).starts_with('{') ? Container::Documents : Container::Lines;
+    return start.empty() || name.endsWith(".jsonl") || name.endsWith(".ndjson") ? Container::Lines : Container::Table;
+}
+
+} // namespace
+
+LogFile::LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop)
+    : m_path(path), m_stamp(stampOf(path))
+{
+    if (QFileInfo(path).isDir()) {
+        Spool spool(stop);
+        spoolFolder(path, spool);
+        m_file = spool.finish();
+        m_copy = m_spooled = true;
+    } else {
+        openSource(mapping, stop);
+    }
+    m_file->moveToThread(nullptr);
+    chooseFormat(mapping);
+}
+
+void LogFile::openSource(const Mapping& mapping, const std::stop_token& stop)
+{
+    m_file = std::make_unique<QFile>(m_path);
+    if (!(m_path == "-" ? m_file->open(stdin, QIODevice::ReadOnly) : m_file->open(QIODevice::ReadOnly)))
+        throw FileError(m_path, m_file->errorString());
+    const auto replaceWith = [&](std::unique_ptr<QFile> copy) {
+        m_file = std::move(copy);
+        m_copy = true;
+    };
+    if (m_path == "-" || m_file->isSequential())
+        replaceWith(converted(*m_file, stop, std::identity()));
+    m_head = m_file->peek(4096);
+    if (m_head.startsWith("\x1F\x8B"))
+        replaceWith(unzipped(*m_file, stop));
+    if (const auto encoding = QStringConverter::encodingForData(m_file->peek(4)); encoding && encoding != QStringConverter::Utf8) {
+        QStringDecoder decoder(*encoding);
+        replaceWith(converted(*m_file, stop, [&](const QByteArray& block) { return QString(decoder(block)); }));
+    }
+    if (m_file->peek(4096).contains('\0'))
+        throw FileError(m_path, "this is not a text file; export the log as JSONL, JSON or CSV in UTF-8");
+
+    const Container container = containerOf(*m_file, m_path);
+    if (container == Container::Lines)
+        return;
+    Spool spool(stop);
+    if (container == Container::Table)
+        spoolTable(*m_file, mapping, spool);
+    else
+        spoolDocuments(*m_file, spool);
+    replaceWith(spool.finish());
+    m_spooled = true;
+}
+
+void LogFile::chooseFormat(const Mapping& mapping)
+{
+    std::vector<OwnedDocument> samples;
+    PathWalker walker;
+    const Format* known = nullptr;
+    for (const QByteArray& line : firstLines(*m_file)) {
+        const std::string_view text = viewOf(line).substr(m_spooled ? line.indexOf('\t') + 1 : 0);
+        if (OwnedDocument sample{std::string(trimmed(text))}; sample.ok()) {
+            known = known ? known : recogniseFormat(sample.root(), walker);
+            m_samples.emplace_back(sample.text());
+            samples.push_back(std::move(sample));
+        }
+    }
+    if (known && !mapping.contains("output")) {
+        m_format = *known;
+        return;
+    }
+    m_mapping = guessMapping(samples, mapping);
+    std::string& output = m_mapping["output"];
+    const auto hasOutput = [&](const Document& sample) { return walker.reaches(sample.root(), Path(output)); };
+    const bool onlyFailures = std::ranges::all_of(samples, [](const Document& sample) { return sample.root().find("error") != nullptr; });
+    if (output.empty() && onlyFailures) {
+        output = "output";
+    } else if (!samples.empty() && (output.empty() || std::ranges::none_of(samples, hasOutput))) {
+        std::vector<std::string> fields = fieldPaths(samples);
+        fields.resize(std::min<size_t>(fields.size(), 20));
+        throw UnknownFormat(concat(m_path.toStdString(), output.empty() ? ": it is unclear which field holds the output" : ": no record has the field " + quote(output),
+                                   ". Name one with --field output=NAME, or output=. for the whole record. The fields are: ", shortened(joined(fields, ", "), 400)),
+                            m_samples);
+    }
+    m_format = formatFor(m_mapping);
+}
+
+uint64_t LogFile::size() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_file->size();
+}
+
+size_t LogFile::read(uint64_t offset, char* into, size_t size) const
+{
+    const std::lock_guard lock(m_mutex);
+    const qint64 count = m_file->seek(static_cast<qint64>(offset)) ? m_file->read(into, static_cast<qint64>(size)) : -1;
+    if (count < 0)
+        throw FileError(m_path, m_file->errorString());
+    return count;
+}
+
+std::span<const Record> LogFile::records(std::string_view line, uint32_t lineNumber, RecordReader& reader) const
+{
+    if (m_spooled) {
+        line.remove_prefix(std::min<size_t>(std::from_chars(line.data(), line.data() + line.size(), lineNumber).ptr - line.data() + 1, line.size()));
+        if (line.starts_with('!'))
+            return reader.fail(lineNumber, line.substr(1));
+    }
+    if (line.size() > maxRecordBytes)
+        return reader.fail(lineNumber, "the record is larger than the limit of 64 MB");
+    return isBlank(line) ? std::span<const Record>() : reader.read(line, lineNumber, m_format);
+}
+
+bool LogFile::wasRewritten(uint64_t bytesRead) const
+{
+    const auto stamp = stampOf(m_path);
+    if (m_copy || stamp == m_stamp)
+        return stamp != m_stamp;
+    QFile current(m_path);
+    if (!current.open(QIODevice::ReadOnly))
+        return false; // in the middle of a rotation; what is open can still be read
+    const auto sourceSize = static_cast<uint64_t>(stamp.first);
+    return sourceSize < bytesRead || sourceSize > size() || stamp.first == m_stamp.first || m_samples.empty() || current.read(m_head.size()) != m_head;
+}
+
+bool hasLogSuffix(const QString& path)
+{
+    return QStringList{"jsonl", "ndjson", "csv", "tsv", "gz"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+}
+
+bool looksLikeLog(std::string_view text)
+{
+    Document document(text);
+    const bool severalLines = !document.ok() && document.parse(text.substr(0, text.find('\n')));
+    if (!document.ok())
+        return false;
+    PathWalker walker;
+    const Value& root = document.root();
+    const Value& first = root.isArray() && root.size() > 0 ? (&root)[1] : root;
+    return recogniseFormat(first, walker) || (first.find("output") && (severalLines || root.isArray())) ||
+           std::ranges::any_of(knownFormats(), [&](const Format& format) { return walker.find(root, format.records) != nullptr; });
+}
+
+Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_token& stop)
+{
+    Log log;
+    for (const QString& path : paths) {
+        QStringList inside = QFileInfo(path).isDir() ? filesIn(path) : QStringList();
+        if (std::ranges::none_of(inside, hasLogSuffix))
+            inside = QStringList{path};
+        else
+            inside.removeIf([](const QString& file) { return !hasLogSuffix(file) && !(file.endsWith(".json") && looksLikeLog(system::readTextFile(file, qint64{512} << 20))); });
+        for (const QString& file : inside)
+            log.push_back(std::make_shared<const LogFile>(file, mapping, stop));
+    }
+    return log;
+}
+
+} // namespace mendbench::logs

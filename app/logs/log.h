@@ -1,0 +1,66 @@
+#pragma once
+
+#include "logs/record.h"
+
+#include <QFile>
+
+#include <mutex>
+#include <stop_token>
+
+namespace mendbench::logs {
+
+/// Thrown when no field of a log is evidently the output. It carries what a mapping dialog needs.
+struct UnknownFormat : std::runtime_error {
+    UnknownFormat(const std::string& message, std::vector<std::string> firstRecords) : std::runtime_error(message), samples(std::move(firstRecords)) {}
+
+    std::vector<std::string> samples;
+};
+
+/// One source, opened for reading only, as lines of JSON. Safe to read from several threads.
+class LogFile {
+public:
+    /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, a folder of text files, or "-". A `mapping` that
+    /// names the output overrides recognition. Throws system::FileError or UnknownFormat.
+    LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop);
+
+    const QString& path() const { return m_path; }
+    const Format& format() const { return m_format; }
+    /// The fields in use, if the format is not a known one.
+    const Mapping& mapping() const { return m_mapping; }
+    const std::vector<std::string>& samples() const { return m_samples; }
+    /// False if the lines are read from the source itself, which may then grow.
+    bool isCopy() const { return m_copy; }
+    uint64_t size() const;
+    /// Returns how many bytes there were.
+    size_t read(uint64_t offset, char* into, size_t size) const;
+    /// The records of one of this file's lines; none if it is blank.
+    std::span<const Record> records(std::string_view line, uint32_t lineNumber, RecordReader& reader) const;
+    /// Whether the source now differs from the `bytesRead` that were read by more than lines added to its end.
+    bool wasRewritten(uint64_t bytesRead) const;
+
+private:
+    void openSource(const Mapping& mapping, const std::stop_token& stop);
+    void chooseFormat(const Mapping& mapping);
+
+    QString m_path;
+    std::unique_ptr<QFile> m_file;
+    bool m_copy = false;
+    bool m_spooled = false;
+    Format m_format;
+    Mapping m_mapping;
+    std::vector<std::string> m_samples;
+    QByteArray m_head;
+    std::pair<qint64, qint64> m_stamp;
+    mutable std::mutex m_mutex;
+};
+
+using Log = std::vector<std::shared_ptr<const LogFile>>;
+
+/// A folder that holds logs stands for those; any other is one source, with a record a file.
+Log openLog(const QStringList& paths, const Mapping& mapping = {}, const std::stop_token& stop = {});
+/// By its name alone.
+bool hasLogSuffix(const QString& path);
+/// Whether a file's text is a log, rather than one output.
+bool looksLikeLog(std::string_view text);
+
+} // namespace mendbench::logs

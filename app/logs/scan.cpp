@@ -1,0 +1,120 @@
+#include "logs/scan.h"
+
+#include "repair/mend.h"
+
+#include <utility>
+
+namespace mendbench::logs {
+namespace {
+
+uint32_t countLines(std::string_view bytes)
+{
+    uint32_t count = 0;
+    for (size_t at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1))
+        ++count;
+    return count;
+}
+
+} // namespace
+
+ChunkReader::ChunkReader(Log log, std::vector<Cursor> from, std::vector<uint64_t> ends)
+    : m_log(std::move(log)), m_cursors(std::move(from)), m_ends(std::move(ends))
+{
+    m_cursors.resize(m_log.size());
+    for (size_t i = 0; i < m_log.size(); ++i) {
+        if (m_ends.size() == i)
+            m_ends.push_back(m_log[i]->size());
+        m_total += m_ends[i] - std::min(m_ends[i], m_cursors[i].offset);
+    }
+}
+
+std::optional<Chunk> ChunkReader::next()
+{
+    constexpr size_t blockSize = 256 << 10;
+    for (; m_file < m_log.size(); ++m_file) {
+        Cursor& cursor = m_cursors[m_file];
+        Chunk chunk{m_log[m_file].get(), static_cast<uint16_t>(m_file), cursor};
+        std::string& bytes = chunk.bytes;
+        uint64_t offset = cursor.offset;
+        bool whole = false;
+        while (!whole && offset < m_ends[m_file]) {
+            const bool overlong = bytes.size() > maxRecordBytes + blockSize;
+            const size_t kept = overlong ? bytes.size() - blockSize : bytes.size();
+            bytes.resize(kept + std::min<uint64_t>(blockSize, m_ends[m_file] - offset));
+            bytes.resize(kept + chunk.file->read(offset, bytes.data() + kept, bytes.size() - kept));
+            const std::string_view fresh = std::string_view(bytes).substr(kept);
+            if (fresh.empty())
+                break; // the file has shrunk
+            const size_t lineEnd = overlong ? fresh.find('\n') : fresh.rfind('\n');
+            whole = lineEnd != std::string_view::npos;
+            offset += whole ? lineEnd + 1 : fresh.size();
+            bytes.resize(whole ? kept + lineEnd + 1 : bytes.size());
+        }
+        if (bytes.empty())
+            continue;
+        m_done += offset - cursor.offset;
+        chunk.progress = static_cast<double>(m_done) / static_cast<double>(m_total);
+        if (whole)
+            cursor = {offset, cursor.line + countLines(bytes)};
+        else
+            ++m_file;
+        return chunk;
+    }
+    return std::nullopt;
+}
+
+std::optional<Record> RecordStream::next()
+{
+    while (m_taken == m_pending.size()) {
+        const auto chunk = m_chunks.next();
+        if (!chunk)
+            return std::nullopt;
+        m_pending.clear();
+        m_taken = 0;
+        m_from = std::exchange(m_to, chunk->progress);
+        chunk->forEachRecord(m_reader, [this](const Record& record, auto...) { m_pending.push_back(record); });
+    }
+    return std::move(m_pending[m_taken++]);
+}
+
+double RecordStream::progress() const
+{
+    return m_from + (m_to - m_from) * static_cast<double>(m_taken) / static_cast<double>(std::max<size_t>(m_pending.size(), 1));
+}
+
+const schema::Contract& RecordJudge::contractFor(const Record& record)
+{
+    constexpr size_t mostKept = 256;
+    if (!m_standard.preferOwnSchema || record.schema.empty())
+        return m_standard.contract;
+    if (m_own.schema->text() != record.schema) {
+        if (m_schemas.size() == mostKept)
+            m_schemas.clear();
+        schema::SchemaPtr& compiled = m_schemas[record.schema];
+        if (!compiled)
+            compiled = std::make_shared<const schema::Schema>(record.schema, m_standard.options);
+        m_own.schema = compiled;
+    }
+    return m_own;
+}
+
+const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail detail)
+{
+    if (!record.error.empty())
+        return m_adjusted = {.verdict = schema::Verdict::Error, .error = record.error};
+    const schema::Judgement& judgement = m_validator.judge(record.output, contractFor(record), detail);
+    if (!record.truncated || judgement.verdict != schema::Verdict::Syntax)
+        return judgement;
+    m_adjusted = judgement;
+    m_adjusted.cutOff = true;
+    return m_adjusted;
+}
+
+bool RecordJudge::mendsLocally(const Record& record)
+{
+    const schema::Contract& contract = contractFor(record);
+    const repair::Mending mending = repair::mend(m_validator, *contract.schema, record.truncated);
+    return mending.changed() && (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid() : mending.passesSchema);
+}
+
+} // namespace mendbench::logs

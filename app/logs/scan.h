@@ -1,0 +1,102 @@
+#pragma once
+
+#include "logs/log.h"
+#include "schema/validator.h"
+
+namespace mendbench::logs {
+
+/// Where a line starts in a file.
+struct Cursor {
+    uint64_t offset = 0;
+    uint32_t line = 1;
+};
+
+/// Some whole lines of one file.
+struct Chunk {
+    const LogFile* file = nullptr;
+    uint16_t fileNumber = 0;
+    Cursor start;
+    std::string bytes;
+    /// How far into the whole log it ends, from 0 to 1.
+    double progress = 0;
+
+    /// Calls `visit(record, offset, size, part)` for each record, with the place of its line.
+    template <typename Visit>
+    void forEachRecord(RecordReader& reader, Visit visit) const
+    {
+        uint32_t line = start.line;
+        for (size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
+            end = std::min(bytes.find('\n', at), bytes.size());
+            uint16_t part = 0;
+            for (const Record& record : file->records(std::string_view(bytes).substr(at, end - at), line++, reader))
+                visit(record, start.offset + at, end - at, part++);
+        }
+    }
+};
+
+/// Cuts a log into chunks, up to the sizes that its files had at the start. Memory stays flat: of a line past the limit
+/// on records, only enough is kept to refuse it.
+class ChunkReader {
+public:
+    explicit ChunkReader(Log log, std::vector<Cursor> from = {}, std::vector<uint64_t> ends = {});
+
+    std::optional<Chunk> next();
+    /// For each file, the end of the last line that was whole.
+    const std::vector<Cursor>& cursors() const { return m_cursors; }
+    const std::vector<uint64_t>& ends() const { return m_ends; }
+
+private:
+    Log m_log;
+    std::vector<Cursor> m_cursors;
+    std::vector<uint64_t> m_ends;
+    size_t m_file = 0;
+    uint64_t m_total = 0;
+    uint64_t m_done = 0;
+};
+
+/// Hands out a log's records one at a time.
+class RecordStream {
+public:
+    explicit RecordStream(Log log) : m_chunks(std::move(log)) {}
+
+    std::optional<Record> next();
+    double progress() const;
+
+private:
+    ChunkReader m_chunks;
+    RecordReader m_reader;
+    std::vector<Record> m_pending;
+    size_t m_taken = 0;
+    double m_from = 0;
+    double m_to = 0;
+};
+
+/// What records are judged by.
+struct Standard {
+    /// Its schema applies to every record, unless `preferOwnSchema` and the record has one.
+    schema::Contract contract;
+    bool preferOwnSchema = false;
+    /// For records' own schemas.
+    schema::Options options;
+};
+
+/// Judges records, compiling each distinct schema once. Each thread needs its own.
+class RecordJudge {
+public:
+    explicit RecordJudge(Standard standard) : m_standard(std::move(standard)), m_own(m_standard.contract) {}
+
+    /// Both results last until the next call.
+    const schema::Contract& contractFor(const Record& record);
+    const schema::Judgement& judge(const Record& record, schema::Detail detail);
+    /// Whether local mending alone would make the record that was just judged pass.
+    bool mendsLocally(const Record& record);
+
+private:
+    Standard m_standard;
+    schema::Contract m_own;
+    std::unordered_map<std::string, schema::SchemaPtr> m_schemas;
+    schema::Validator m_validator;
+    schema::Judgement m_adjusted;
+};
+
+} // namespace mendbench::logs

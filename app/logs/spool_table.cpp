@@ -1,0 +1,154 @@
+#include "logs/record.h"
+#include "logs/spool.h"
+
+#include <csv.h>
+
+#include <utility>
+
+namespace mendbench::logs {
+namespace {
+
+using namespace json;
+using Cells = std::vector<std::string>;
+
+class CsvParser {
+public:
+    using RowHandler = std::function<void(const Cells&, size_t line)>;
+
+    CsvParser(char separator, RowHandler handler) : m_handler(std::move(handler))
+    {
+        csv_init(&m_parser, 0);
+        csv_set_delim(&m_parser, separator);
+        csv_set_blk_size(&m_parser, 1 << 16);
+        csv_set_space_func(&m_parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    }
+    ~CsvParser() { csv_free(&m_parser); }
+    CsvParser(const CsvParser&) = delete;
+    CsvParser& operator=(const CsvParser&) = delete;
+
+    /// Returns false if a cell has outgrown the limit on records.
+    bool feedLine(std::string_view line)
+    {
+        if (m_line == 1 && line.starts_with("\xEF\xBB\xBF"))
+            line.remove_prefix(3);
+        if (m_rowLine == 0 && !isBlank(line))
+            m_rowLine = m_line;
+        csv_parse(&m_parser, line.data(), line.size(), &CsvParser::onCell, &CsvParser::onRow, this);
+        m_line += line.ends_with('\n') ? 1 : 0;
+        deliver();
+        return csv_get_buffer_size(&m_parser) <= maxRecordBytes;
+    }
+
+    /// Returns false if the file ends inside quotes.
+    bool finish()
+    {
+        csv_set_opts(&m_parser, CSV_STRICT | CSV_STRICT_FINI);
+        const bool closed = csv_fini(&m_parser, &CsvParser::onCell, &CsvParser::onRow, this) == 0;
+        deliver();
+        return closed;
+    }
+
+    size_t rowLine() const { return m_rowLine; }
+
+private:
+    static void onCell(void* data, size_t size, void* self)
+    {
+        static_cast<CsvParser*>(self)->m_cells.emplace_back(size > 0 ? static_cast<const char*>(data) : "", size);
+    }
+
+    static void onRow(int /*terminator*/, void* self)
+    {
+        auto& parser = *static_cast<CsvParser*>(self);
+        parser.m_rows.push_back(std::exchange(parser.m_cells, {}));
+    }
+
+    /// The handler may throw, so it is not called from inside libcsv.
+    void deliver()
+    {
+        for (Cells& cells : m_rows) {
+            while (!cells.empty() && isBlank(cells.back()))
+                cells.pop_back();
+            if (!cells.empty())
+                m_handler(cells, m_rowLine > 0 ? m_rowLine : m_line);
+        }
+        m_rowLine = m_rows.empty() ? m_rowLine : 0;
+        m_rows.clear();
+    }
+
+    csv_parser m_parser{};
+    RowHandler m_handler;
+    Cells m_cells;
+    std::vector<Cells> m_rows;
+    size_t m_line = 1;
+    size_t m_rowLine = 0;
+};
+
+struct Layout {
+    char separator = ',';
+    size_t headerRow = 0;
+    size_t score = 0;
+};
+
+/// The header is the early row that looks most like one: it names the output, and has the most names.
+Layout findLayout(const QByteArray& head, const Mapping& mapping)
+{
+    constexpr size_t latestHeader = 20;
+    const std::string wanted = mapping.contains("output") ? lowerAscii(mapping.at("output")) : "";
+    Layout best;
+    for (const char separator : {',', ';', '\t', '|'}) {
+        size_t row = 0;
+        CsvParser parser(separator, [&](const Cells& cells, size_t) {
+            const auto isName = [](const std::string& cell) { return !isBlank(cell) && cell.size() < 80 && cell.find_first_of("{\"\n") == std::string::npos; };
+            const auto isOutput = [&](const std::string& cell) { return lowerAscii(trimmed(cell)) == wanted ? !wanted.empty() : isUsualOutputName(trimmed(cell)); };
+            const bool onlyNames = std::ranges::all_of(cells, [&](const std::string& cell) { return isName(cell) || isBlank(cell); });
+            const size_t score = std::ranges::count_if(cells, isName) + (onlyNames ? 1000 : 0) + (onlyNames && std::ranges::any_of(cells, isOutput) ? 1000 : 0);
+            if (row < latestHeader && score > best.score)
+                best = {separator, row, score};
+            ++row;
+        });
+        parser.feedLine({head.constData(), static_cast<size_t>(head.size())});
+        parser.finish();
+    }
+    return best;
+}
+
+/// Leaves bytes that are not UTF-8 in place, so that the record is reported rather than quietly changed.
+void appendCell(std::string& out, std::string_view cell)
+{
+    for (size_t at = 0; at < cell.size(); at += characterAt(cell, at).size) {
+        if (!characterAt(cell, at).valid)
+            return void(out += "\"\xFF\"");
+    }
+    appendQuoted(out, cell);
+}
+
+} // namespace
+
+void spoolTable(QFile& source, const Mapping& mapping, Spool& spool)
+{
+    const Layout layout = findLayout(source.peek(1 << 16), mapping);
+    Cells header;
+    size_t row = 0;
+    CsvParser parser(layout.separator, [&](const Cells& cells, size_t line) {
+        if (row++ <= layout.headerRow) {
+            header = cells;
+            return;
+        }
+        if (cells == header)
+            return; // joined files repeat it
+        if (cells.size() > header.size())
+            return spool.addError(line, concat("the row has ", counted(cells.size(), "cell"), " but the header has ", std::to_string(header.size()), "; a cell may lack its quotes"));
+        std::string record;
+        for (size_t i = 0; i < header.size(); ++i)
+            appendCell(record += concat(i == 0 ? "{" : ",", quote(trimmed(header[i])), ":"), i < cells.size() ? cells[i] : "");
+        spool.addRecord(line, record += '}');
+    });
+    for (QByteArray line; !spool.stopped() && !(line = source.readLine()).isEmpty();) {
+        if (!parser.feedLine({line.constData(), static_cast<size_t>(line.size())}))
+            return spool.addError(parser.rowLine(), "a cell is larger than the limit of 64 MB, so the rest of the table was not read");
+    }
+    if (!parser.finish())
+        spool.addError(parser.rowLine(), "the table ends inside a quoted cell; it looks cut off");
+}
+
+} // namespace mendbench::logs

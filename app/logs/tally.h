@@ -1,0 +1,59 @@
+#pragma once
+
+#include "schema/problem.h"
+
+#include <array>
+#include <unordered_map>
+
+namespace mendbench::logs {
+
+/// Failures that share a layer, path and rule.
+struct Group {
+    schema::Verdict layer = schema::Verdict::Syntax;
+    schema::Check check = schema::Check::Syntax;
+    std::string path;
+    std::string rule;
+    std::string key;
+    size_t records = 0;
+    /// Rare values are forgotten once there are many.
+    std::unordered_map<std::string, size_t> values;
+
+    /// "/category: enum", "/customer: missing "name"" or "Markdown fence".
+    std::string title() const;
+    /// `412 × "urgent", 97 × "Bug"`.
+    std::string commonestValues(size_t most = 3) const;
+};
+
+/// Totals and failure groups over any number of records, in bounded memory.
+class Tally {
+public:
+    using GroupId = uint16_t;
+
+    /// Appends to `ids` the groups that the record is in.
+    void add(const schema::Judgement& judgement, std::vector<GroupId>& ids);
+    /// Returns the id here of each of the other's groups.
+    std::vector<GroupId> merge(const Tally& other);
+    /// Takes back a record that only reported an error.
+    void removeError() { --m_verdicts[static_cast<size_t>(schema::Verdict::Error)]; }
+
+    size_t records() const;
+    size_t count(schema::Verdict verdict) const { return m_verdicts[static_cast<size_t>(verdict)]; }
+    /// Syntax failures that are cut off.
+    size_t cutOff() const { return m_cutOff; }
+    /// Among the records that could be judged.
+    double validShare() const;
+    const std::vector<Group>& groups() const { return m_groups; }
+    std::vector<GroupId> largestFirst() const;
+
+private:
+    template <typename Like>
+    GroupId groupFor(const Like& like);
+
+    std::array<size_t, schema::verdictCount> m_verdicts{};
+    size_t m_cutOff = 0;
+    std::vector<Group> m_groups;
+    std::unordered_map<std::string, GroupId> m_ids;
+    std::string m_name;
+};
+
+} // namespace mendbench::logs

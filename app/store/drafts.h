@@ -1,0 +1,32 @@
+#pragma once
+
+#include "store/workspace.h"
+
+#include <QLockFile>
+
+namespace mendbench::store {
+
+/// A window's workspace as it last stood, saved or not, so that it comes back after a quit or a crash. Each open window
+/// holds one slot; a new window takes the newest slot that is free.
+class DraftSlot {
+public:
+    struct Draft {
+        Workspace workspace;
+        WorkspaceFile file;
+        bool modified = false;
+    };
+
+    /// With `forNewWork`, it passes over slots that hold unsaved edits, which then wait for the next plain start.
+    explicit DraftSlot(bool forNewWork = false);
+
+    /// Nothing if the slot is empty. If it cannot be read, it is set aside under another name and this throws.
+    std::optional<Draft> load() const;
+    /// Throws std::runtime_error.
+    void save(const Draft& draft) const;
+
+private:
+    QString m_path;
+    std::unique_ptr<QLockFile> m_lock;
+};
+
+} // namespace mendbench::store
