@@ -115,7 +115,8 @@ private:
 
     [[gnu::always_inline]] Value& add(Kind kind, const char* start, const char* end)
     {
-        Value& node = m_nodes.emplace_back();
+        m_nodes.push_back({});
+        Value& node = m_nodes.back();
         node.m_kind = kind;
         node.m_data = start;
         node.m_start = start - m_begin;

@@ -11,7 +11,7 @@ const Value* member(const Value& object, std::string_view name)
 {
     const Value* otherCase = nullptr;
     for (const auto [key, value] : object.members()) {
-        if (key.text().size() != name.size())
+        if (key.text().size() != name.size() || ((byteAt(key.text(), 0) ^ byteAt(name, 0)) & ~' ') != 0)
             continue;
         if (key.text() == name)
             return &value;
@@ -23,10 +23,9 @@ const Value* member(const Value& object, std::string_view name)
 
 } // namespace
 
-Path::Path(std::string text)
-    : m_text(std::move(text))
+Path::Path(std::string_view text)
 {
-    for (const std::string& token : pointerTokens(m_text == "." ? "" : m_text)) {
+    for (const std::string& token : pointerTokens(text == "." ? "" : text)) {
         const size_t equals = token.find('=');
         const bool negated = equals != std::string::npos && byteAt(token, equals - 1) == '!';
         if (equals == std::string::npos)
@@ -34,6 +33,16 @@ Path::Path(std::string text)
         else
             m_steps.push_back({negated ? Step::Unequal : Step::Equal, token.substr(0, equals - (negated ? 1 : 0)), token.substr(equals + 1)});
     }
+    if (!m_steps.empty() && m_steps[0].kind == Step::Key)
+        m_firstKeyLength = uint64_t{1} << (m_steps[0].key.size() % 64);
+}
+
+uint64_t Path::keyLengthsOf(const Value& value)
+{
+    uint64_t lengths = value.isObject() ? 0 : UINT64_MAX;
+    for (const auto entry : value.members())
+        lengths |= uint64_t{1} << (entry.key.text().size() % 64);
+    return lengths;
 }
 
 const Value& PathWalker::entered(const Value& value)

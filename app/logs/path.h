@@ -10,9 +10,11 @@ namespace mendbench::logs {
 /// `key!=value`, which keep the matching items of a list, or an object itself. "." alone is the whole record.
 class Path {
 public:
-    explicit Path(std::string text);
+    explicit Path(std::string_view text);
 
-    const std::string& text() const { return m_text; }
+    /// A cheap test that rules out most absent fields. `keyLengths` is keyLengthsOf() the value that the path starts at.
+    bool mayLeadFrom(uint64_t keyLengths) const { return (keyLengths & m_firstKeyLength) != 0; }
+    static uint64_t keyLengthsOf(const json::Value& value);
 
 private:
     friend class PathWalker;
@@ -22,7 +24,7 @@ private:
         std::string key;
         std::string value;
     };
-    std::string m_text;
+    uint64_t m_firstKeyLength = UINT64_MAX;
     std::vector<Step> m_steps;
 };
 

@@ -137,7 +137,7 @@ std::span<const Record> RecordReader::read(std::string_view line, uint32_t lineN
 
 void RecordReader::extract(const Value& root, const Format& format, int depth)
 {
-    if (const Value* embedded = depth == 0 ? m_walker.find(root, format.embeds) : nullptr) {
+    if (const Value* embedded = depth == 0 && !format.embeds.empty() ? m_walker.find(root, format.embeds) : nullptr) {
         const Value& inner = m_walker.entered(*embedded);
         if (const Format* innerFormat = recogniseFormat(inner, m_walker))
             extract(inner, *innerFormat, 1);
@@ -158,7 +158,8 @@ void RecordReader::addOutputs(const Value& choice, const Value& root, const Form
 {
     const size_t first = m_count;
     m_found.clear();
-    m_walker.findAll(choice, format.calls, m_found);
+    if (!format.calls.empty())
+        m_walker.findAll(choice, format.calls, m_found);
     for (const Value* arguments : m_found)
         appendOutput(add().output, *arguments);
     if (m_found.empty()) {
@@ -181,7 +182,10 @@ void RecordReader::addOutputs(const Value& choice, const Value& root, const Form
 
 void RecordReader::describe(Record& record, const Value& root, const Format& format)
 {
-    const auto find = [&](const Paths& paths) { return paths.empty() ? nullptr : m_walker.find(root, paths); };
+    const uint64_t keyLengths = Path::keyLengthsOf(root);
+    const auto find = [&](const Paths& paths) {
+        return paths.empty() || (paths.size() == 1 && !paths[0].mayLeadFrom(keyLengths)) ? nullptr : m_walker.find(root, paths);
+    };
     if (const Value* id = find(format.id)) {
         record.id = id->text();
         record.numericId = id->isNumber();
@@ -198,13 +202,14 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
     }
     if (const Value* error = record.output.empty() ? find(format.error) : nullptr; error && !error->isBoolean())
         record.error = "the request failed: " + errorText(*error);
-    record.attempt = countOf(find(format.attempt));
-    if (const auto count = countOf(find(format.inputTokens)))
-        record.inputTokens = count;
+    if (const Value* attempt = find(format.attempt))
+        record.attempt = countOf(attempt);
+    if (const Value* count = find(format.inputTokens))
+        record.inputTokens = countOf(count);
     for (const Path& path : format.cachedTokens)
         record.inputTokens = repair::add(record.inputTokens, countOf(m_walker.find(root, {path})).value_or(0));
-    if (const auto count = countOf(find(format.outputTokens)))
-        record.outputTokens = count;
+    if (const Value* count = find(format.outputTokens))
+        record.outputTokens = countOf(count);
     if (record.stopReason.empty() && record.outputTokens && record.outputTokens == countOf(find(format.tokenCap)))
         record.truncated = true;
 }

@@ -3,6 +3,16 @@
 namespace mendbench::json::recovery {
 namespace {
 
+/// A comment can follow a value, but "#top" right after a quote, or one that ends as a string does, is more of the string.
+bool isMoreOfString(std::string_view text, Span gap, bool afterQuote)
+{
+    const std::string_view line = gap.in(text).substr(0, gap.in(text).find('\n'));
+    if (afterQuote && (line.starts_with('#') || (line.starts_with("//") && !isSpace(byteAt(line, 2)))))
+        return true;
+    const size_t quote = line.rfind('"');
+    return quote != std::string_view::npos && line.find_first_not_of(" \r,]}", quote + 1) == std::string_view::npos;
+}
+
 Fit fitOfKey(const Context& context, const KeyToken& key, size_t depth, bool onNewLine)
 {
     const std::string_view name = key.name.in(context.text);
@@ -25,8 +35,7 @@ Fit Context::fitAfterValue(size_t at) const
     for (;; at += symbolAt(text, at).size) {
         previousEnd = at;
         const size_t next = skipGap(text, at);
-        // A comment can follow a value, but "#top" or "//host" right after a quote is more of the string.
-        if (at == valueEnd && commentEnd(text.substr(0, at + 2), at) > at && !isSpace(byteAt(text, at + 2)))
+        if (next > at && isMoreOfString(text, {at, next}, at == valueEnd))
             return Fit::None;
         at = next;
         const Symbol symbol = symbolAt(text, at);

@@ -181,9 +181,9 @@ private:
         m_context.note(Fault::CutOffInString, {m_start, end});
         const size_t cutAt = m_context.found.findings.size();
         requote(m_context, {m_start, end}, {m_content, end});
-        // The closing quote is part of the cut, not a fault of its own.
+        // A lost closing quote or half an escape is part of the cut, not a fault of its own.
         auto& findings = m_context.found.findings;
-        findings.erase(std::remove_if(findings.begin() + cutAt, findings.end(), [](const Finding& finding) { return finding.fault == Fault::MissingQuote; }), findings.end());
+        findings.erase(std::remove_if(findings.begin() + cutAt, findings.end(), [&](const Finding& finding) { return finding.span.end == end && (finding.fault == Fault::MissingQuote || finding.fault == Fault::InvalidEscape); }), findings.end());
         return end;
     }
 
