@@ -68,20 +68,10 @@ void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& ex
 std::string reportFor(const std::string& path, const Arguments& arguments, const Comparison& comparison)
 {
     const Plan& plan = comparison.plan();
-    if (path.ends_with(".html"))
-        return htmlReport(comparison, plan.ceiling);
-    if (path.ends_with(".csv"))
-        return csvReport(comparison, plan.ceiling);
-    if (path.ends_with(".jsonl"))
-        return jsonlReport(comparison, plan.ceiling);
-    if (path.ends_with(".json"))
-        return store::serialise(comparison);
-    if (!path.ends_with(".py"))
-        throw std::invalid_argument(concat("--report ", path, ": the name must end in .html, .csv, .jsonl, .json or .py"));
     const size_t best = bestWithModel(comparison, plan.ceiling);
     providers::Endpoint endpoint = arguments.endpoint;
     endpoint.model = plan.variants[best].model;
-    return pythonModule(setupToShip(comparison, best, plan.ceiling), endpoint);
+    return store::reportFor(toQString(path), comparison, {plan.ceiling, best, endpoint});
 }
 
 void printResults(const Arguments& arguments, const Comparison& comparison)

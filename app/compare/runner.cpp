@@ -106,16 +106,6 @@ private:
     std::atomic<bool> m_exhausted = false;
 };
 
-void requireEnforceable(const Plan& plan, const Budget& budget)
-{
-    for (const Variant& variant : plan.variants) {
-        if ((budget.tokens || budget.money) && !variant.isBaseline() && !variant.tokenCap)
-            throw std::invalid_argument("a budget of tokens or money can be kept only if replies have a limit; set a token cap for " + variant.model);
-        if (budget.money && !variant.cost(0, 0))
-            throw std::invalid_argument("a budget of money needs the prices of " + variant.model);
-    }
-}
-
 bool isPending(const Comparison& comparison, size_t number)
 {
     return !comparison.cell(number) || !comparison.cell(number)->failure.empty();
@@ -156,6 +146,16 @@ std::string describe(const Estimate& estimate)
     const std::string money = estimate.money ? ", costing about " + QString::number(*estimate.money, 'g', 3).toStdString() : "";
     return json::concat("At most ", json::counted(estimate.calls, "call"), " and about ", std::to_string(estimate.tokens), " tokens", money,
                         estimate.capped ? "." : ", if replies are as long as the outputs; no token cap holds them to that.");
+}
+
+void requireEnforceable(const Plan& plan, const Budget& budget)
+{
+    for (const Variant& variant : plan.variants) {
+        if ((budget.tokens || budget.money) && !variant.isBaseline() && !variant.tokenCap)
+            throw std::invalid_argument("a budget of tokens or money can be kept only if replies have a limit; set a token cap for " + variant.model);
+        if (budget.money && !variant.cost(0, 0))
+            throw std::invalid_argument("a budget of money needs the prices of " + variant.model);
+    }
 }
 
 Halt runComparison(Comparison& comparison, const Execution& execution, const std::stop_token& stop)

@@ -46,8 +46,9 @@ struct Execution {
 
 enum class Halt { Finished, Stopped, BudgetSpent };
 
-/// Runs the cells that are unfinished or whose server failed. A call starts only if its worst case fits the budget, which
-/// for tokens and money needs a token cap and prices: without them, this throws std::invalid_argument.
+/// A budget of tokens or money needs a token cap and prices. Throws std::invalid_argument without them.
+void requireEnforceable(const Plan& plan, const Budget& budget);
+/// Runs the cells that are unfinished or whose server failed. A call starts only if its worst case fits the budget.
 Halt runComparison(Comparison& comparison, const Execution& execution, const std::stop_token& stop);
 
 } // namespace mendbench::compare

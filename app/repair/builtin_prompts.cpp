@@ -4,29 +4,21 @@ namespace mendbench::repair {
 
 const std::vector<Prompt>& builtInPrompts()
 {
-    static const std::string concise = "Schema: {{schema}}\n\n"
-                                       "Output:\n{{output}}\n\n"
-                                       "Error:\n{{error}}\n\n"
-                                       "Fix the error in the output and change nothing else. Reply with the JSON only.";
+    // Small models tend to copy the output unchanged; on the tuning cases this wording did so least.
+    static const std::string failure = "This JSON is wrong:\n{{output}}\n\n{{error}}\n\n";
+    static const std::string request = "Write the corrected JSON on one line, with the other values unchanged.";
+    static const std::string concise = "Schema: {{schema}}\n\n" + failure + request;
     static const std::vector<Prompt> prompts = {
         {"concise", concise},
-        {"focused", "{{#focus}}{{#needs_schema}}Schema: {{schema}}\n\n{{/needs_schema}}"
-                    "Output:\n{{output}}\n\n"
-                    "Error:\n{{error}}\n\n"
-                    "Reply with only the corrected values, as {{reply_form}}{{/focus}}{{^focus}}" + concise + "{{/focus}}"},
+        {"focused", "{{#focus}}{{#needs_schema}}Schema: {{schema}}\n\n{{/needs_schema}}" + failure +
+                    "Write only the corrected values on one line, as {{reply_form}}{{/focus}}{{^focus}}" + concise + "{{/focus}}"},
         {"classic", "The following output failed validation.\n\n"
                     "Output:\n{{output}}\n\n"
                     "Error: {{brief_error}}\n\n"
                     "Schema: {{schema}}\n\n"
                     "Return only the corrected JSON."},
-        {"blind", "Schema: {{schema}}\n\n"
-                  "Output:\n{{output}}\n\n"
-                  "Make the output match the schema and change nothing else. Reply with the JSON only."},
-        {"history", "Schema: {{schema}}\n\n"
-                    "{{#history}}Output:\n{{output}}\n\nError:\n{{error}}\n\nYou were asked to fix it, and replied:\n\n{{/history}}"
-                    "Output:\n{{output}}\n\n"
-                    "Error:\n{{error}}\n\n"
-                    "Fix the error in the output and change nothing else. Reply with the JSON only."},
+        {"blind", "Schema: {{schema}}\n\nThis JSON is wrong:\n{{output}}\n\n" + request},
+        {"history", "Schema: {{schema}}\n\n{{#history}}" + failure + "You were asked to correct it, and replied as follows.\n\n{{/history}}" + failure + request},
     };
     return prompts;
 }

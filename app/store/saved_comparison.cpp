@@ -1,5 +1,6 @@
 #include "store/saved_comparison.h"
 
+#include "compare/reports.h"
 #include "store/stored_json.h"
 
 namespace mendbench::store {
@@ -72,6 +73,22 @@ Comparison parseComparison(std::string_view text, const QString& name)
         }
         return comparison;
     });
+}
+
+std::string reportFor(const QString& path, const Comparison& comparison, const ReportOptions& options)
+{
+    const QString suffix = path.section('.', -1).toLower();
+    if (suffix == "html")
+        return htmlReport(comparison, options.ceiling, options.charts);
+    if (suffix == "csv")
+        return csvReport(comparison, options.ceiling);
+    if (suffix == "jsonl")
+        return jsonlReport(comparison, options.ceiling);
+    if (suffix == "json")
+        return serialise(comparison);
+    if (suffix == "py")
+        return pythonModule(setupToShip(comparison, options.variant, options.ceiling), options.endpoint);
+    throw std::invalid_argument(path.toStdString() + ": the name must end in .html, .csv, .jsonl, .json or .py");
 }
 
 } // namespace mendbench::store

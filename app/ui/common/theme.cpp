@@ -1,0 +1,206 @@
+#include "ui/common/theme.h"
+
+#include "system/files.h"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QStyleHints>
+#include <QSvgRenderer>
+
+#include <array>
+
+namespace mendbench::ui {
+namespace {
+
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(Words)
+};
+
+using Colours = std::array<QRgb, 16>;
+constexpr Colours light = {0x1C2330, 0x5B6577, 0xF4F6F9, 0xFFFFFF, 0xDDE1E8, 0xC2C8D3, 0x2563C9, 0x12794A,
+                           0xC4381B, 0x9A6400, 0x7443C7, 0x566070, 0xB02A78, 0x1F4F9E, 0x2B6A4F, 0x0B6F86};
+constexpr Colours dark = {0xE3E7EE, 0x9AA4B5, 0x1B1F27, 0x12151B, 0x2E3440, 0x454D5C, 0x6EA4FF, 0x4FCB8D,
+                          0xFF8566, 0xE8B339, 0xB794FF, 0xA4AEBF, 0xF584C4, 0x8FB8FF, 0x9BD3B4, 0x6CCFE3};
+
+bool isDark()
+{
+    return QGuiApplication::palette().window().color().lightness() < 128;
+}
+
+bool systemIsDark()
+{
+    static const bool startedDark = isDark();
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    if (const auto scheme = QGuiApplication::styleHints()->colorScheme(); scheme != Qt::ColorScheme::Unknown)
+        return scheme == Qt::ColorScheme::Dark;
+#endif
+    return startedDark;
+}
+
+QColor mixed(const QColor& ground, const QColor& tone, double strength)
+{
+    const auto mix = [&](int from, int to) { return qRound(from + (to - from) * strength); };
+    return {mix(ground.red(), tone.red()), mix(ground.green(), tone.green()), mix(ground.blue(), tone.blue())};
+}
+
+void applyStyleSheet()
+{
+    QString sheet = system::toQString(system::readTextFile(":/style.qss"));
+    const std::initializer_list<std::pair<const char*, QColor>> names = {
+        {"@text", colour(Tone::Text)}, {"@muted", colour(Tone::Muted)}, {"@window", colour(Tone::Window)}, {"@base", colour(Tone::Base)},
+        {"@line", colour(Tone::Line)}, {"@edge", colour(Tone::Edge)}, {"@accent", colour(Tone::Accent)}, {"@hover", wash(Tone::Muted, 0.12)},
+        {"@tint", wash(Tone::Accent)}, {"@selection", wash(Tone::Accent, 0.2)}};
+    for (const auto& [name, value] : names)
+        sheet.replace(name, value.name());
+    qApp->setStyleSheet(sheet);
+}
+
+class IconEngine final : public QIconEngine {
+public:
+    IconEngine(QString name, Tone tone) : m_name(std::move(name)), m_tone(tone) {}
+
+    QIconEngine* clone() const override { return new IconEngine(m_name, m_tone); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        painter->drawPixmap(rect, pixmap(rect.size() * painter->device()->devicePixelRatioF(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override
+    {
+        static const json::OwnedDocument shapes(system::readTextFile(":/icons.json"));
+        const QString stroke = colour(mode == QIcon::Disabled ? Tone::Edge : m_tone).name();
+        const QString key = QString("%1 %2 %3").arg(m_name, stroke).arg(size.width());
+        QPixmap drawn;
+        const json::Value* shape = shapes.root().find(m_name.toStdString());
+        if (!shape || size.isEmpty() || QPixmapCache::find(key, &drawn))
+            return drawn;
+        drawn = QPixmap(size);
+        drawn.fill(Qt::transparent);
+        QPainter painter(&drawn);
+        QSvgRenderer(QString(R"(<svg viewBox="0 0 16 16"><path d="%1" fill="none" stroke="%2" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>)")
+                         .arg(system::toQString(shape->text()), stroke).toUtf8()).render(&painter);
+        painter.end();
+        QPixmapCache::insert(key, drawn);
+        return drawn;
+    }
+
+private:
+    QString m_name;
+    Tone m_tone;
+};
+
+} // namespace
+
+void applyTheme(ThemeChoice choice)
+{
+    const Colours& colours = (systemIsDark() ? choice != ThemeChoice::Light : choice == ThemeChoice::Dark) ? dark : light;
+    const auto of = [&](Tone tone) { return QColor(colours[static_cast<size_t>(tone)]); };
+    QPalette palette(of(Tone::Window), of(Tone::Window));
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+        palette.setColor(role, of(Tone::Text));
+        palette.setColor(QPalette::Disabled, role, mixed(of(Tone::Window), of(Tone::Text), 0.4));
+    }
+    palette.setColor(QPalette::Base, of(Tone::Base));
+    palette.setColor(QPalette::AlternateBase, of(Tone::Window));
+    palette.setColor(QPalette::ToolTipBase, of(Tone::Base));
+    palette.setColor(QPalette::PlaceholderText, of(Tone::Muted));
+    palette.setColor(QPalette::Highlight, mixed(of(Tone::Base), of(Tone::Accent), 0.32));
+    palette.setColor(QPalette::Link, of(Tone::Accent));
+    if (qApp->styleSheet().isEmpty())
+        QApplication::setStyle("Fusion");
+    QApplication::setPalette(palette);
+    applyStyleSheet();
+}
+
+void applyZoom(double zoom)
+{
+    static const double systemSize = std::max(QApplication::font().pointSizeF(), 9.5);
+    QFont font = QApplication::font();
+    font.setPointSizeF(systemSize * zoom);
+    QApplication::setFont(font);
+    // Under a style sheet, widgets take a new font only when it is applied again.
+    if (!qApp->styleSheet().isEmpty())
+        applyStyleSheet();
+}
+
+QColor colour(Tone tone)
+{
+    return (isDark() ? dark : light)[static_cast<size_t>(tone)];
+}
+
+QColor wash(Tone tone, double strength)
+{
+    return mixed(colour(Tone::Base), colour(tone), strength * (isDark() ? 1.3 : 1));
+}
+
+QColor seriesColour(size_t index)
+{
+    // Okabe and Ito's set, without its yellow and black.
+    constexpr std::array<QRgb, 6> series = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00};
+    return QColor(series[index % series.size()]).lighter(isDark() ? 120 : 100);
+}
+
+QIcon icon(const QString& name, Tone tone)
+{
+    return QIcon(new IconEngine(name, tone));
+}
+
+QFont codeFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setStyleHint(QFont::Monospace);
+    font.setPointSizeF(QApplication::font().pointSizeF());
+    return font;
+}
+
+Look lookOf(schema::Verdict verdict, bool cutOff)
+{
+    switch (verdict) {
+    case schema::Verdict::Valid:
+        return {Words::tr("Valid"), "valid", Tone::Valid};
+    case schema::Verdict::Syntax:
+        return cutOff ? Look{Words::tr("Cut off"), "cut", Tone::Syntax} : Look{Words::tr("Syntax"), "syntax", Tone::Syntax};
+    case schema::Verdict::Shape:
+        return {Words::tr("Shape"), "shape", Tone::Shape};
+    case schema::Verdict::Semantic:
+        return {Words::tr("Semantic"), "semantic", Tone::Semantic};
+    default:
+        return {Words::tr("Error"), "error", Tone::Error};
+    }
+}
+
+Look lookOf(repair::Outcome outcome)
+{
+    switch (outcome) {
+    case repair::Outcome::Valid:
+        return lookOf(schema::Verdict::Valid);
+    case repair::Outcome::Repaired:
+        return {Words::tr("Repaired"), "valid", Tone::Valid};
+    case repair::Outcome::Review:
+        return {Words::tr("Review"), "review", Tone::Review};
+    case repair::Outcome::Failed:
+        return {Words::tr("Failed"), "failed", Tone::Syntax};
+    default:
+        return lookOf(schema::Verdict::Error);
+    }
+}
+
+Look lookOf(repair::ChangeKind kind)
+{
+    switch (kind) {
+    case repair::ChangeKind::Form:
+        return {Words::tr("Form only"), "mend", Tone::Muted};
+    case repair::ChangeKind::AskedFor:
+        return {Words::tr("Asked for"), "valid", Tone::Valid};
+    case repair::ChangeKind::NotAskedFor:
+        return {Words::tr("Not asked for"), "warning", Tone::Review};
+    default:
+        return {Words::tr("Invented"), "review", Tone::Review};
+    }
+}
+
+} // namespace mendbench::ui

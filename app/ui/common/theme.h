@@ -1,0 +1,48 @@
+#pragma once
+
+#include "repair/run.h"
+
+#include <QColor>
+#include <QIcon>
+
+namespace mendbench::ui {
+
+/// A colour by its meaning; the theme decides how it looks.
+enum class Tone : uint8_t {
+    Text, Muted, Window, Base, Line, Edge, Accent, Valid, Syntax, Shape, Semantic, Error, Review, Key, String, Number,
+};
+
+enum class ThemeChoice : uint8_t { System, Light, Dark };
+
+/// The spacing scale, in pixels.
+constexpr int tightGap = 4;
+constexpr int gap = 8;
+constexpr int wideGap = 16;
+
+void applyTheme(ThemeChoice choice);
+/// Scales all text; 1 is the system's size.
+void applyZoom(double zoom);
+
+QColor colour(Tone tone);
+/// The tone mixed into the background, for filling behind text.
+QColor wash(Tone tone, double strength = 0.14);
+/// Colours that stay distinct under colour blindness.
+QColor seriesColour(size_t index);
+/// An icon of resources/icons.json. It follows the theme and is sharp at any scale.
+QIcon icon(const QString& name, Tone tone = Tone::Text);
+QFont codeFont();
+
+/// How something is shown wherever it appears.
+struct Look {
+    QString name;
+    QString iconName;
+    Tone tone = Tone::Muted;
+
+    QIcon icon() const { return ui::icon(iconName, tone); }
+};
+
+Look lookOf(schema::Verdict verdict, bool cutOff = false);
+Look lookOf(repair::Outcome outcome);
+Look lookOf(repair::ChangeKind kind);
+
+} // namespace mendbench::ui

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "ui/common/page.h"
+#include "ui/compare/plan_editor.h"
+
+class QProgressBar;
+class QTabWidget;
+class QTreeWidget;
+
+namespace mendbench::ui {
+
+class Banner;
+class CaseGrid;
+class PastView;
+class ResultsView;
+
+/// Runs variants over a set of outputs, and shows which to ship.
+class ComparePage final : public Page {
+    Q_OBJECT
+
+public:
+    enum Tab { SetUp, Results, Failures, Cases, Past };
+
+    ComparePage(Session& session, Models& models, std::function<LogCases()> logCases);
+
+    bool canRun() const override;
+    bool canStop() const override { return m_running.running(); }
+    void run() override;
+    void stop() override { m_running.requestStop(); }
+
+    void openFile(const QString& path);
+    /// By the suffix: .html, .csv, .jsonl, .json or .py.
+    void exportTo(const QString& path);
+    void askToExport();
+    void casesChanged() { m_editor->refresh(); }
+
+signals:
+    void runChosen(const mendbench::store::SavedRun& run);
+
+private:
+    void load(const QString& id, const std::function<compare::Comparison()>& read);
+    void openLatest();
+    void start(const compare::Comparison& comparison, const QString& id);
+    void launch(const std::vector<Models::ModelPtr>& models);
+    void refresh();
+    void refreshStatus();
+    int ceiling() const;
+    bool canResume() const;
+
+    Session& m_session;
+    Models& m_models;
+    std::optional<compare::Comparison> m_comparison;
+    /// Its id in the history; empty for the sample or a file.
+    QString m_id;
+    QString m_notice;
+    bool m_isSample = false;
+
+    QTabWidget* m_tabs;
+    PlanEditor* m_editor;
+    ResultsView* m_results;
+    QTreeWidget* m_layers;
+    QTreeWidget* m_flow;
+    QTreeWidget* m_groups;
+    CaseGrid* m_cases;
+    PastView* m_past;
+    QProgressBar* m_progress;
+    Banner* m_status;
+    QPushButton* m_resume;
+    QPushButton* m_new;
+    QPushButton* m_export;
+    QTimer m_refreshDelay;
+    LatestJob m_loading;
+    LatestJob m_exporting;
+    LatestJob m_running;
+};
+
+} // namespace mendbench::ui

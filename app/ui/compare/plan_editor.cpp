@@ -1,0 +1,246 @@
+#include "ui/compare/plan_editor.h"
+
+#include "ui/common/widgets.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSpinBox>
+#include <QToolButton>
+
+#include <random>
+
+namespace mendbench::ui {
+namespace {
+
+using namespace compare;
+
+constexpr int mostCases = 20'000;
+
+QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value, const QString& leastText = {})
+{
+    auto* box = named(new QSpinBox, accessibleName, name);
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setSpecialValueText(leastText);
+    return box;
+}
+
+void setChoices(QComboBox* box, const QStringList& choices, const QString& fallback)
+{
+    const QString current = box->currentText();
+    box->clear();
+    box->addItems(choices);
+    box->setCurrentIndex(static_cast<int>(std::max<qsizetype>(choices.indexOf(choices.contains(current) ? current : fallback), 0)));
+}
+
+/// The same sample each time, so that a second comparison finds its replies in the cache.
+std::vector<logs::Record> sampleOf(const logs::Index& index, const std::vector<uint32_t>& rows, size_t size)
+{
+    std::vector<uint32_t> sample;
+    std::ranges::sample(rows, std::back_inserter(sample), static_cast<ptrdiff_t>(size), std::mt19937(1));
+    std::vector<logs::Record> cases;
+    for (const uint32_t row : sample) {
+        cases.push_back(index.record(row));
+        if (!index.standard.preferOwnSchema)
+            cases.back().schema.clear();
+    }
+    return cases;
+}
+
+} // namespace
+
+PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases()> logCases)
+    : m_session(session), m_models(models), m_logCases(std::move(logCases)), m_grid(new QGridLayout), m_estimate(label()), m_start(primaryButton(tr("Start comparing"), "startComparison")),
+      m_planning([this](const QString& problem) { m_estimate->setText(sentence(problem)); })
+{
+    int place = 0;
+    for (const QString& title : {tr("Prompt"), tr("Model"), tr("Schema")}) {
+        m_grid->addWidget(label(title, "muted"), 0, place);
+        m_grid->setColumnStretch(place++, 1);
+    }
+    m_grid->setVerticalSpacing(tightGap);
+    QPushButton* add = button(tr("Add variant"), "addVariant", "add");
+    m_estimate->setObjectName("estimate");
+    m_estimate->setWordWrap(true);
+    auto* form = new QScrollArea;
+    form->setFrameShape(QFrame::NoFrame);
+    form->setWidgetResizable(true);
+    form->setWidget(panel(column({buildCases(),
+                                  column({label(tr("Variants"), "heading"), m_grid, row({add, {note(tr("Local mending alone is always shown too, as the free baseline.")), 1}})}),
+                                  buildLimits(), {}}, wideGap + gap), gap));
+    setLayout(column({{form, 1}, row({{m_estimate, 1}, m_start})}));
+    layout()->setContentsMargins(0, gap, 0, 0);
+
+    connect(add, &QPushButton::clicked, this, &PlanEditor::addVariant);
+    connect(m_start, &QPushButton::clicked, this, &PlanEditor::startWanted);
+    connect(&session, &Session::changed, this, &PlanEditor::refresh);
+    connect(&models, &Models::changed, this, &PlanEditor::refresh);
+    addVariant();
+    addVariant();
+}
+
+QLayout* PlanEditor::buildCases()
+{
+    m_source = comboBox(tr("Cases"), "caseSource", {tr("The open log's failures"), tr("The filter or selection on the Logs page"), tr("The whole open log"), tr("The workspace's saved outputs")});
+    m_sample = spinBox(tr("Sample size"), "sampleSize", 1, mostCases, 50);
+    connect(m_source, &QComboBox::activated, this, &PlanEditor::refresh);
+    connect(m_sample, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
+    return column({label(tr("Cases"), "heading"), row({m_source, label(tr("a random sample of at most")), m_sample, {}})});
+}
+
+QLayout* PlanEditor::buildLimits()
+{
+    m_repeats = spinBox(tr("Repeats"), "repeats", 1, 100, 1);
+    m_parallel = spinBox(tr("Calls at a time"), "parallel", 1, 256, QSettings().value("parallel", 4).toInt());
+    m_reuse = named(new QCheckBox(tr("Reuse cached replies")), tr("Reuse cached replies"), "reuseReplies");
+    m_reuse->setChecked(true);
+    m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update."));
+    m_callBudget = spinBox(tr("Budget of calls"), "callBudget", 0, 10'000'000, 0, tr("no limit"));
+    m_tokenBudget = spinBox(tr("Budget of tokens"), "tokenBudget", 0, 2'000'000'000, 0, tr("no limit"));
+    m_tokenBudget->setSingleStep(10'000);
+    m_moneyBudget = named(new QDoubleSpinBox, tr("Budget of money"), "moneyBudget");
+    m_moneyBudget->setRange(0, 1e6);
+    m_moneyBudget->setSpecialValueText(tr("no limit"));
+    connect(m_repeats, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
+    connect(m_reuse, &QCheckBox::toggled, this, &PlanEditor::refresh);
+    connect(m_parallel, &QSpinBox::valueChanged, this, [](int calls) { QSettings().setValue("parallel", calls); });
+    return column({label(tr("Limits"), "heading"), row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), m_parallel, m_reuse, {}}),
+                   row({label(tr("Budget: calls")), m_callBudget, label(tr("tokens")), m_tokenBudget, label(tr("money")), m_moneyBudget, {}}),
+                   note(tr("Each variant runs up to the toolbar's ceiling. Lowering it afterwards shows what a lower one would have given."))});
+}
+
+void PlanEditor::addVariant()
+{
+    const int line = m_grid->rowCount();
+    const VariantRow added{comboBox(tr("Prompt"), QString("variantPrompt%1").arg(line)), comboBox(tr("Model"), QString("variantModel%1").arg(line)),
+                           comboBox(tr("Schema"), QString("variantSchema%1").arg(line)), named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), QString("variantLocal%1").arg(line)),
+                           iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
+    // The second variant starts as the usual hand-written loop.
+    const bool rival = m_rows.size() == 1;
+    added.prompt->addItem(rival ? "classic" : toQString(m_session.workspace().prompt));
+    added.local->setChecked(!rival);
+    added.model->setPlaceholderText(tr("none is set up"));
+    const std::array<QWidget*, 5> widgets{added.prompt, added.model, added.schema, added.local, added.remove};
+    for (int place = 0; place < std::ssize(widgets); ++place)
+        m_grid->addWidget(widgets[place], line, place);
+    for (QComboBox* box : {added.prompt, added.model, added.schema}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        connect(box, &QComboBox::activated, this, &PlanEditor::refresh, Qt::QueuedConnection);
+    }
+    connect(added.local, &QCheckBox::toggled, this, &PlanEditor::refresh);
+    connect(added.remove, &QToolButton::clicked, this, [this, added, widgets] {
+        std::erase_if(m_rows, [&](const VariantRow& other) { return other.remove == added.remove; });
+        for (QWidget* widget : widgets)
+            widget->deleteLater();
+        refresh();
+    });
+    m_rows.push_back(added);
+    refresh();
+}
+
+void PlanEditor::refreshChoices()
+{
+    const store::Workspace& workspace = m_session.workspace();
+    const auto namesOf = [](const auto& list, auto name) {
+        QStringList names;
+        for (const auto& entry : list)
+            names << toQString(entry.*name);
+        return names;
+    };
+    for (const VariantRow& variant : m_rows) {
+        setChoices(variant.prompt, namesOf(repair::builtInPrompts(), &repair::Prompt::name) + namesOf(workspace.prompts, &repair::Prompt::name), {});
+        setChoices(variant.model, namesOf(m_models.endpoints(), &providers::Endpoint::label), m_models.chosen() ? toQString(m_models.chosen()->label) : QString());
+        setChoices(variant.schema, QStringList{tr("As on the other pages")} + namesOf(workspace.schemaVersions, &store::NamedText::name), {});
+        variant.remove->setEnabled(m_rows.size() > 1);
+    }
+}
+
+std::vector<Variant> PlanEditor::variants() const
+{
+    const store::Workspace& workspace = m_session.workspace();
+    std::vector<Variant> list;
+    const bool severalModels = std::ranges::any_of(m_rows, [this](const VariantRow& other) { return other.model->currentText() != m_rows[0].model->currentText(); });
+    for (const VariantRow& choice : m_rows) {
+        const providers::Endpoint& endpoint = m_models.endpoints()[choice.model->currentIndex()];
+        const repair::Prompt& prompt = *workspace.findPrompt(choice.prompt->currentText().toStdString());
+        const store::NamedText version = choice.schema->currentIndex() > 0 ? workspace.schemaVersions[choice.schema->currentIndex() - 1] : store::NamedText();
+        const std::string name = json::concat(prompt.name, choice.local->isChecked() ? "" : ", no local mending", severalModels ? ", " + endpoint.label : "", version.name.empty() ? "" : ", " + version.name);
+        list.push_back({name, prompt, endpoint.label, choice.local->isChecked(), version.text, endpoint.inputPrice, endpoint.outputPrice, endpoint.maxTokens});
+    }
+    list.push_back(baseline());
+    return list;
+}
+
+std::string PlanEditor::obstacle(const LogCases& cases) const
+{
+    if (m_models.endpoints().empty())
+        return tr("A comparison needs a model. Add one under Run > Models.").toStdString();
+    if (!m_session.contract().schema->ok())
+        return tr("The schema is broken. Put it right on the right-hand side.").toStdString();
+    if (m_source->currentIndex() != Saved && (!cases.index || cases.index->progress < 1))
+        return tr("Open a log on the Logs page first, or choose the saved outputs.").toStdString();
+    return {};
+}
+
+Budget PlanEditor::budget() const
+{
+    const auto limit = [](auto value) { return value > 0 ? std::optional(value) : std::nullopt; };
+    return {limit(m_callBudget->value()), limit(m_tokenBudget->value()), limit(m_moneyBudget->value())};
+}
+
+int PlanEditor::parallel() const
+{
+    return m_parallel->value();
+}
+
+void PlanEditor::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+void PlanEditor::refresh()
+{
+    m_planning.cancel();
+    m_comparison.reset();
+    m_start->setEnabled(false);
+    emit planChanged();
+    if (!isVisible())
+        return;
+    refreshChoices();
+    const LogCases cases = m_source->currentIndex() == Saved ? LogCases() : m_logCases();
+    if (const std::string fault = obstacle(cases); !fault.empty())
+        return m_estimate->setText(toQString(fault));
+
+    const store::Workspace& workspace = m_session.workspace();
+    Plan plan{cases.index ? QFileInfo(cases.index->log[0]->path()).fileName().toStdString() : tr("Saved outputs").toStdString(), {}, variants(), workspace.schema, workspace.schemaOptions(),
+              workspace.rules, workspace.ceiling, m_repeats->value(), m_reuse->isChecked() ? "" : store::History::newId().toStdString()};
+    for (const store::NamedText& saved : cases.index ? std::vector<store::NamedText>() : workspace.savedOutputs)
+        plan.cases.push_back({.id = saved.name, .output = saved.text});
+    m_planning.start(
+        [plan = std::move(plan), cases, source = m_source->currentIndex(), size = m_sample->value()](const LatestJob::Context& context) mutable {
+            std::vector<uint32_t> rows = source == Chosen ? cases.chosen : std::vector<uint32_t>();
+            for (uint32_t row = 0; cases.index && source != Chosen && row < cases.index->rows.size(); ++row) {
+                if (const schema::Verdict verdict = cases.index->rows[row].verdict; source == WholeLog || (verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error))
+                    rows.push_back(row);
+            }
+            if (cases.index)
+                plan.cases = sampleOf(*cases.index, rows, size);
+            if (plan.cases.empty())
+                throw std::invalid_argument(tr("There are no such cases. Choose others, or keep outputs with Edit > Keep Output in Workspace.").toStdString());
+            auto comparison = std::make_shared<const Comparison>(std::move(plan));
+            return std::pair(comparison, describe(estimate(*comparison, context.stop)));
+        },
+        [this](const std::pair<std::shared_ptr<const Comparison>, std::string>& drawn) {
+            m_comparison = drawn.first;
+            m_estimate->setText(plural(std::ssize(m_comparison->plan().cases), tr("%1 case."), tr("%1 cases.")) + ' ' + toQString(drawn.second));
+            m_start->setEnabled(true);
+            emit planChanged();
+        });
+}
+
+} // namespace mendbench::ui

@@ -1,0 +1,125 @@
+#include "ui/dialogs/gallery.h"
+
+#include "store/folders.h"
+#include "ui/common/questions.h"
+#include "ui/common/widgets.h"
+
+#include <QAction>
+#include <QDir>
+#include <QGridLayout>
+#include <QPainter>
+#include <QPushButton>
+#include <QScrollArea>
+
+namespace mendbench::ui {
+namespace {
+
+QStringList filesIn(const QString& folder)
+{
+    QStringList paths;
+    for (const QFileInfo& file : QDir(folder).entryInfoList({"*.json"}, QDir::Files, QDir::Name))
+        paths << file.filePath();
+    return paths;
+}
+
+/// A button that holds wrapped text.
+class Card final : public QPushButton {
+public:
+    explicit Card(const store::SavedRun& example)
+    {
+        const auto call = std::ranges::find(example.turns, repair::Source::Call, &repair::Turn::source);
+        const QString source = call == example.turns.end() ? Gallery::tr("No model needed")
+                               : call->reply.model == "scripted" ? Gallery::tr("Scripted replies") : Gallery::tr("Recorded from %1").arg(toQString(call->reply.model));
+        QLabel* title = label(toQString(example.title), "heading");
+        QLabel* text = label(toQString(example.explanation));
+        title->setWordWrap(true);
+        text->setWordWrap(true);
+        named(this, title->text(), "example");
+        setAccessibleDescription(text->text());
+        setAutoDefault(true);
+        setCursor(Qt::PointingHandCursor);
+        setLayout(column({title, text, {}, note(source)}, tightGap));
+        layout()->setContentsMargins(gap + tightGap, gap, gap + tightGap, gap);
+        QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+        policy.setHeightForWidth(true);
+        setSizePolicy(policy);
+    }
+
+    QSize sizeHint() const override { return layout()->minimumSize(); }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
+} // namespace
+
+QStringList Gallery::builtInPaths()
+{
+    return filesIn(":/examples");
+}
+
+store::SavedRun Gallery::load(const QString& path)
+{
+    return store::parseSavedRun(system::readTextFile(path, qint64{512} << 20), path);
+}
+
+void Gallery::saveAsOwn(const store::SavedRun& example)
+{
+    system::writeFile(store::dataPath("examples/" + store::History::newId() + ".json"), serialise(example));
+}
+
+Gallery::Gallery(Session& session, QWidget* parent)
+    : QDialog(parent)
+{
+    constexpr int columns = 3;
+    setWindowTitle(tr("Examples"));
+    const auto titleOf = [](schema::Verdict layer, const QString& question) { return std::pair(lookOf(layer), lookOf(layer).name + ": " + question); };
+    const std::array groups{titleOf(schema::Verdict::Syntax, tr("is it JSON?")), titleOf(schema::Verdict::Shape, tr("are the right keys there?")),
+                            titleOf(schema::Verdict::Semantic, tr("do the values obey the rules?")), titleOf(schema::Verdict::Valid, tr("but is it true?")),
+                            std::pair(Look{{}, "examples", Tone::Accent}, tr("Your own"))};
+    std::array<std::vector<Card*>, groups.size()> cards;
+    for (const QString& path : builtInPaths() + filesIn(store::dataPath("examples/"))) {
+        session.attempt([&] {
+            const store::SavedRun example = load(path);
+            auto* card = new Card(example);
+            connect(card, &Card::clicked, this, [this, example] {
+                accept();
+                emit exampleChosen(example);
+            });
+            if (path.startsWith(':')) {
+                const auto layer = static_cast<size_t>(example.replay().steps()[0].judgement.verdict);
+                return cards[(layer + 3) % 4].push_back(card);
+            }
+            cards.back().push_back(card);
+            card->setContextMenuPolicy(Qt::ActionsContextMenu);
+            card->setToolTip(tr("Right-click, or press Delete, to delete it."));
+            card->addAction(tr("Delete Example"), QKeySequence::Delete, card, [this, card, path] {
+                if (askChoice(this, tr("Delete this example for good?"), {tr("Delete")}) == 0 && QFile::remove(path))
+                    card->hide();
+            })->setShortcutContext(Qt::WidgetShortcut);
+        });
+    }
+
+    QBoxLayout* content = column({});
+    for (size_t group = 0; group < groups.size(); ++group) {
+        if (cards[group].empty())
+            continue;
+        QLabel* mark = label();
+        mark->setPixmap(groups[group].first.icon().pixmap(QSize(wideGap, wideGap), devicePixelRatioF()));
+        auto* grid = new QGridLayout;
+        for (int i = 0; i < std::max<int>(columns, std::ssize(cards[group])); ++i) {
+            grid->setColumnStretch(i % columns, 1);
+            if (i < std::ssize(cards[group]))
+                grid->addWidget(cards[group][i], i / columns, i % columns);
+        }
+        content->addLayout(row({mark, {label(groups[group].second, "heading"), 1}}));
+        content->addLayout(grid);
+        content->addSpacing(gap);
+    }
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setWidgetResizable(true);
+    area->setWidget(panel(content, wideGap));
+    setLayout(column({area}));
+    resize(1000, 640);
+}
+
+} // namespace mendbench::ui

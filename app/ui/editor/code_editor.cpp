@@ -1,0 +1,347 @@
+#include "ui/editor/code_editor.h"
+
+#include "ui/common/widgets.h"
+#include "ui/editor/find_bar.h"
+#include "ui/editor/gutter.h"
+
+#include <QMenu>
+#include <QMimeData>
+#include <QScopedValueRollback>
+#include <QTextBlock>
+#include <QToolTip>
+
+namespace mendbench::ui {
+namespace {
+
+using json::Edit;
+using json::Span;
+
+/// How many units two texts share at their start, and then at their end, without splitting a surrogate pair.
+std::pair<int, int> sharedEnds(const QString& a, const QString& b)
+{
+    auto head = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+    head -= head > 0 && a[head - 1].isHighSurrogate() ? 1 : 0;
+    auto tail = std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
+    tail -= tail > 0 && a[a.size() - tail].isLowSurrogate() ? 1 : 0;
+    return {static_cast<int>(head), static_cast<int>(tail)};
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Language language)
+    : m_language(language), m_gutter(new Gutter(this))
+{
+    named(this, accessibleName, name);
+    setFont(codeFont());
+    setUndoRedoEnabled(false);
+    setTabChangesFocus(true);
+    setAcceptDrops(false);
+    setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
+    setMinimumSize(6 * wideGap, 3 * wideGap);
+    QTextOption option = document()->defaultTextOption();
+    option.setTextDirection(Qt::LeftToRight);
+    document()->setDefaultTextOption(option);
+
+    // Qt edits the display in its own way, input methods included; the real text then follows.
+    connect(document(), &QTextDocument::contentsChange, this, [this](int position, int removed, int added) {
+        if (!m_syncing)
+            m_change = {position, removed, added};
+    });
+    connect(document(), &QTextDocument::contentsChanged, this, &CodeEditor::adoptDisplayChange);
+    connect(this, &QPlainTextEdit::updateRequest, this, [this](const QRect& area, int scrolled) {
+        if (scrolled != 0 || area.height() > 2 * fontMetrics().height())
+            m_gutter->update();
+    });
+    placeChildren();
+}
+
+CodeEditor* CodeEditor::viewer(const QString& accessibleName, const QString& name, Language language)
+{
+    auto* editor = new CodeEditor(accessibleName, name, language);
+    editor->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    return editor;
+}
+
+QString CodeEditor::shown(int start, int end) const
+{
+    QTextCursor cursor(document());
+    cursor.setPosition(start);
+    cursor.setPosition(end, QTextCursor::KeepAnchor);
+    return cursor.selectedText().replace(QChar::ParagraphSeparator, '\n');
+}
+
+void CodeEditor::adoptDisplayChange()
+{
+    if (!m_change || m_syncing)
+        return;
+    const int start = m_change->position;
+    const int oldEnd = std::min(start + m_change->removed, m_text.length());
+    const int newEnd = oldEnd + (document()->characterCount() - 1 - m_text.length());
+    m_change.reset();
+    // Qt may report more than what changed.
+    const QString before = m_text.display(start, oldEnd);
+    const QString after = shown(start, newEnd);
+    if (before == after)
+        return;
+    const auto [head, tail] = sharedEnds(before, after);
+    replace({{m_text.offsetAt(start + head), m_text.offsetAt(oldEnd - tail)}, after.mid(head, after.size() - head - tail).toStdString()});
+}
+
+void CodeEditor::applyEdit(const Edit& edit)
+{
+    const QScopedValueRollback guard(m_syncing, true);
+    const int alreadyGrown = document()->characterCount() - 1 - m_text.length();
+    const DisplayText::Patch patch = m_text.apply(edit);
+    const QString current = shown(patch.start, patch.end + alreadyGrown);
+    if (current != patch.text) {
+        const auto [head, tail] = sharedEnds(current, patch.text);
+        QTextCursor cursor(document());
+        cursor.setPosition(patch.start + head);
+        cursor.setPosition(patch.end + alreadyGrown - tail, QTextCursor::KeepAnchor);
+        cursor.insertText(patch.text.mid(head, patch.text.size() - head - tail));
+    }
+    // Marks move with the text until fresh ones come.
+    std::erase_if(m_marks, [&](const Mark& mark) { return mark.span.start < edit.span.end && mark.span.end > edit.span.start; });
+    for (Mark& mark : m_marks) {
+        if (mark.span.start >= edit.span.end)
+            mark.span = {mark.span.start + edit.text.size() - edit.span.size(), mark.span.end + edit.text.size() - edit.span.size()};
+    }
+    ++m_revision;
+    placeChildren();
+}
+
+void CodeEditor::replace(const Edit& edit)
+{
+    applyEdit(edit);
+    if (const int position = m_text.positionOf(edit.span.start + edit.text.size()); position != textCursor().position() || textCursor().hasSelection()) {
+        QTextCursor cursor = textCursor();
+        cursor.setPosition(position);
+        setTextCursor(cursor);
+    }
+    decorate();
+    if (edit.span.size() > 0 || !edit.text.empty())
+        emit edited(edit);
+}
+
+void CodeEditor::setText(std::string_view text)
+{
+    if (text == m_text.text())
+        return;
+    const Edit edit = json::editBetween(m_text.text(), text);
+    applyEdit(edit);
+    const size_t place = isReadOnly() || edit.text.size() > text.size() / 2 ? 0 : edit.span.start + edit.text.size();
+    select({place, place});
+}
+
+void CodeEditor::setMarks(std::vector<Mark> marks)
+{
+    if (marks.empty() && m_marks.empty())
+        return;
+    m_marks = std::move(marks);
+    ++m_revision;
+    viewport()->update();
+    m_gutter->update();
+}
+
+Span CodeEditor::selection() const
+{
+    return {m_text.offsetAt(textCursor().selectionStart()), m_text.offsetAt(textCursor().selectionEnd())};
+}
+
+void CodeEditor::select(Span span)
+{
+    // The cursor goes to the start, so that the start of a long selection is what comes into view.
+    QTextCursor cursor = textCursor();
+    cursor.setPosition(m_text.positionOf(span.end));
+    cursor.setPosition(m_text.positionOf(span.start), QTextCursor::KeepAnchor);
+    setTextCursor(cursor);
+}
+
+void CodeEditor::showFind()
+{
+    if (!m_findBar)
+        m_findBar = new FindBar(this);
+    m_findBar->open();
+    placeChildren();
+}
+
+bool CodeEditor::reformat()
+{
+    const json::Document parsed(text());
+    if (isReadOnly() || !parsed.ok())
+        return false;
+    replace(json::editBetween(text(), json::pretty(parsed.root()) + '\n'));
+    select({});
+    return true;
+}
+
+std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
+{
+    std::vector<BlockInView> blocks;
+    QTextBlock block = firstVisibleBlock();
+    size_t number = block.blockNumber();
+    for (double top = blockBoundingGeometry(block).translated(contentOffset()).top(); block.isValid() && top <= viewport()->height() && number < m_text.blockCount(); block = block.next()) {
+        blocks.push_back({number++, qRound(top)});
+        top += blockBoundingRect(block).height();
+    }
+    return blocks;
+}
+
+void CodeEditor::decorate()
+{
+    const std::vector<BlockInView> blocks = isVisible() ? blocksInView() : std::vector<BlockInView>();
+    const auto blockOf = [this](const BlockInView& block) { return document()->findBlockByNumber(static_cast<int>(block.number)); };
+    if (std::ranges::all_of(blocks, [&](const BlockInView& block) { return blockOf(block).userState() == m_revision; }))
+        return;
+    const QScopedValueRollback guard(m_syncing, true);
+    Decorator decorator(m_text, m_language, m_marks, blocks.front().number, blocks.back().number);
+    for (const BlockInView& inView : blocks) {
+        QTextBlock block = blockOf(inView);
+        const auto formats = decorator.formatsOf(inView.number);
+        block.setUserState(m_revision);
+        if (formats != block.layout()->formats() && block.layout()->preeditAreaText().isEmpty()) {
+            block.layout()->setFormats(formats);
+            document()->markContentsDirty(block.position(), block.length());
+        }
+    }
+}
+
+void CodeEditor::matchBrackets()
+{
+    QList<QTextEdit::ExtraSelection> pair;
+    const size_t at = m_text.offsetAt(textCursor().position());
+    for (const size_t offset : {at, at - 1}) {
+        const auto other = m_language == Language::Json && pair.isEmpty() && hasFocus() ? matchingBracket(text(), offset) : std::nullopt;
+        for (const size_t bracket : other ? std::vector{offset, *other} : std::vector<size_t>()) {
+            pair.append({QTextCursor(document()), {}});
+            pair.last().cursor.setPosition(m_text.positionOf(bracket));
+            pair.last().cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
+            pair.last().format.setBackground(wash(Tone::Muted, 0.3));
+        }
+    }
+    if (!pair.isEmpty() || !extraSelections().isEmpty())
+        setExtraSelections(pair);
+}
+
+void CodeEditor::placeChildren()
+{
+    const int width = m_gutter->sizeHint().width();
+    if (viewportMargins().left() != width)
+        setViewportMargins(width, 0, 0, 0);
+    m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), width, contentsRect().height());
+    if (m_findBar)
+        m_findBar->move(viewport()->geometry().right() - m_findBar->width() - tightGap, tightGap);
+}
+
+bool CodeEditor::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
+            return false;
+    }
+    if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange || event->type() == QEvent::ApplicationFontChange) {
+        ++m_revision;
+        if (font().pointSizeF() != codeFont().pointSizeF())
+            setFont(codeFont());
+    }
+    const bool handled = QPlainTextEdit::event(event);
+    if (event->type() == QEvent::FontChange)
+        placeChildren();
+    if (event->type() == QEvent::KeyPress || event->type() == QEvent::FocusOut)
+        matchBrackets();
+    return handled;
+}
+
+bool CodeEditor::viewportEvent(QEvent* event)
+{
+    if (event->type() == QEvent::MouseButtonRelease)
+        matchBrackets();
+    if (event->type() != QEvent::ToolTip)
+        return QPlainTextEdit::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const size_t at = m_text.offsetAt(cursorForPosition(help->pos()).position());
+    QStringList lines;
+    for (const Mark& mark : m_marks) {
+        if (mark.span.contains({at, at}) && !mark.tooltip.isEmpty() && lines.size() < 5)
+            lines << mark.tooltip;
+    }
+    QToolTip::showText(help->globalPos(), plainTooltip(lines.join('\n')), this);
+    return true;
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event)
+{
+    if (isReadOnly() && event->matches(QKeySequence::Paste))
+        return emit pasteRefused();
+    const Span before = selection();
+    const bool plain = (event->modifiers() & ~(Qt::ShiftModifier | Qt::KeypadModifier)) == 0;
+    if (!isReadOnly() && plain && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
+        const size_t lineStart = std::string_view(text()).substr(0, before.start).rfind('\n') + 1;
+        const size_t indent = std::min(text().find_first_not_of(" \t", lineStart), before.start) - lineStart;
+        return replace({before, (text().find("\r\n") == std::string::npos ? "\n" : "\r\n") + text().substr(lineStart, indent)});
+    }
+    // Qt would spend these keys on a break or mark that exists only in the display.
+    if (!isReadOnly() && plain && before.size() == 0 && (event->key() == Qt::Key_Backspace || event->key() == Qt::Key_Delete)) {
+        Span span = before;
+        if (event->key() == Qt::Key_Delete) {
+            span.end += text().compare(span.end, 2, "\r\n") == 0 ? 2 : json::characterAt(text(), span.end).size;
+        } else if (span.start > 0) {
+            span.start -= std::string_view(text()).substr(0, span.start).ends_with("\r\n") ? 2 : 1;
+            for (size_t size = 2; size <= std::min<size_t>(4, before.start); ++size)
+                span.start = json::characterAt(text(), before.start - size).size == size ? before.start - size : span.start;
+        }
+        return replace({span, {}});
+    }
+    const int position = textCursor().position();
+    QPlainTextEdit::keyPressEvent(event);
+    if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && textCursor().position() != position && selection() == before)
+        QPlainTextEdit::keyPressEvent(event);
+}
+
+void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
+{
+    QMenu menu(this);
+    menu.addAction(tr("Cut"), this, &QPlainTextEdit::cut)->setEnabled(!isReadOnly() && textCursor().hasSelection());
+    menu.addAction(tr("Copy"), this, &QPlainTextEdit::copy)->setEnabled(textCursor().hasSelection());
+    menu.addAction(tr("Paste"), this, &QPlainTextEdit::paste)->setEnabled(canPaste());
+    menu.addAction(tr("Select All"), this, &QPlainTextEdit::selectAll);
+    menu.addSeparator();
+    menu.addAction(tr("Find"), this, &CodeEditor::showFind);
+    menu.addAction(tr("Reformat JSON"), this, &CodeEditor::reformat)->setEnabled(!isReadOnly() && json::Document(text()).ok());
+    menu.exec(event->globalPos());
+}
+
+void CodeEditor::paintEvent(QPaintEvent* event)
+{
+    decorate();
+    QPlainTextEdit::paintEvent(event);
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    placeChildren();
+}
+
+QMimeData* CodeEditor::createMimeDataFromSelection() const
+{
+    auto* data = new QMimeData;
+    data->setText(toQString(selection().in(text())));
+    return data;
+}
+
+bool CodeEditor::canInsertFromMimeData(const QMimeData* source) const
+{
+    return source->hasText();
+}
+
+void CodeEditor::insertFromMimeData(const QMimeData* source)
+{
+    std::string pasted = source->text().toStdString();
+    if (text().size() - selection().size() + pasted.size() > json::maxOutputBytes)
+        return emit tooLong();
+    replace({selection(), std::move(pasted)});
+}
+
+} // namespace mendbench::ui

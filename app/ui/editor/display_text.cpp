@@ -1,0 +1,145 @@
+#include "ui/editor/display_text.h"
+
+namespace mendbench::ui {
+namespace {
+
+using namespace json;
+
+constexpr size_t usualBlock = 1000;
+constexpr size_t longestBlock = 1500;
+
+char32_t shownAs(Character character)
+{
+    constexpr char32_t controlPictures = 0x2400;
+    const char32_t code = character.code;
+    if (code < 0x20 && code != '\t')
+        return controlPictures + code;
+    // Qt takes these for line breaks, frames and embedded objects.
+    if (code == 0x2028 || code == 0x2029)
+        return U'¶';
+    return code == 0xFDD0 || code == 0xFDD1 || code == 0xFFFC ? 0xFFFD : code;
+}
+
+/// Near the usual length, after a comma or space if there is one.
+size_t softBreak(std::string_view text, size_t start)
+{
+    const std::string_view tail = text.substr(start + usualBlock - 200, 200);
+    for (const std::string_view mark : {", ", ",", " "}) {
+        if (const size_t found = tail.rfind(mark); found != std::string_view::npos)
+            return start + usualBlock - 200 + found + mark.size();
+    }
+    size_t end = start + usualBlock;
+    while (isContinuationByte(text[end]) && end < start + usualBlock + 3)
+        ++end;
+    return end;
+}
+
+} // namespace
+
+QString DisplayText::render(Span bytes, std::vector<int>* columns) const
+{
+    const std::string_view source = bytes.in(m_text);
+    if (!columns && std::ranges::all_of(source, [](char c) { return isAscii(c) && !isControl(c); }))
+        return QString::fromLatin1(source.data(), static_cast<qsizetype>(source.size()));
+    QString out;
+    bool rightToLeft = false;
+    for (size_t at = 0; at < source.size();) {
+        const Character character = characterAt(source, at);
+        if (columns)
+            columns->insert(columns->end(), character.size, static_cast<int>(out.size()));
+        out += QStringView(QChar::fromUcs4(shownAs(character)));
+        const QChar::Direction direction = QChar::direction(character.code);
+        rightToLeft |= direction == QChar::DirR || direction == QChar::DirAL;
+        if (rightToLeft && isOneOf(source[at], "\"'") && !isWordByte(byteAt(source, at + 1)) && byteAt(source, at - 1) != '\\') {
+            out += QChar(0x200E);
+            rightToLeft = false;
+        }
+        at += character.size;
+    }
+    if (columns)
+        columns->push_back(static_cast<int>(out.size()));
+    return out;
+}
+
+std::vector<DisplayText::Block> DisplayText::split(Span bytes, Block first, QString& rendered) const
+{
+    std::vector<Block> blocks;
+    for (size_t start = bytes.start;; rendered += '\n') {
+        size_t end = start;
+        while (end < bytes.end && end - start <= longestBlock && m_text[end] != '\n' && m_text[end] != '\r')
+            ++end;
+        const bool soft = end - start > longestBlock;
+        end = soft ? softBreak(m_text, start) : end;
+        blocks.push_back({{start, end}, first.position + static_cast<int>(rendered.size()), first.line});
+        rendered += render({start, end});
+        if (end == bytes.end)
+            return blocks;
+        first.line += soft ? 0 : 1;
+        start = soft ? end : end + (m_text[end] == '\r' && end + 1 < bytes.end && m_text[end + 1] == '\n' ? 2 : 1);
+    }
+}
+
+DisplayText::Patch DisplayText::apply(const Edit& edit)
+{
+    // An edit at a block's edge may join it to its neighbour.
+    size_t first = blockAt(edit.span.start);
+    size_t last = blockAt(edit.span.end);
+    first -= first > 0 && edit.span.start == m_blocks[first].bytes.start ? 1 : 0;
+    last += last + 1 < m_blocks.size() && edit.span.end >= m_blocks[last].bytes.end ? 1 : 0;
+    Patch patch{m_blocks[first].position, last + 1 < m_blocks.size() ? m_blocks[last + 1].position - 1 : m_length, {}};
+
+    const size_t growth = edit.text.size() - edit.span.size(); // wraps round when the text shrinks
+    m_text.replace(edit.span.start, edit.span.size(), edit.text);
+    const std::vector<Block> fresh = split({m_blocks[first].bytes.start, m_blocks[last].bytes.end + growth}, m_blocks[first], patch.text);
+    const int shift = static_cast<int>(patch.text.size()) - (patch.end - patch.start);
+    const int addedLines = fresh.back().line - m_blocks[last].line;
+    for (size_t i = last + 1; i < m_blocks.size(); ++i)
+        m_blocks[i] = {{m_blocks[i].bytes.start + growth, m_blocks[i].bytes.end + growth}, m_blocks[i].position + shift, m_blocks[i].line + addedLines};
+    m_blocks.insert(m_blocks.erase(m_blocks.begin() + first, m_blocks.begin() + last + 1), fresh.begin(), fresh.end());
+    m_length += shift;
+    return patch;
+}
+
+size_t DisplayText::blockAt(size_t offset) const
+{
+    return std::ranges::upper_bound(m_blocks, offset, {}, [](const Block& block) { return block.bytes.start; }) - m_blocks.begin() - 1;
+}
+
+size_t DisplayText::blockAtPosition(int position) const
+{
+    return std::ranges::upper_bound(m_blocks, std::max(position, 0), {}, &Block::position) - m_blocks.begin() - 1;
+}
+
+std::vector<int> DisplayText::columns(size_t number) const
+{
+    std::vector<int> found;
+    found.reserve(m_blocks[number].bytes.size() + 1);
+    render(m_blocks[number].bytes, &found);
+    return found;
+}
+
+int DisplayText::positionOf(size_t offset) const
+{
+    const size_t number = blockAt(offset);
+    const Block& found = m_blocks[number];
+    return found.position + columns(number)[std::min(offset, found.bytes.end) - found.bytes.start];
+}
+
+size_t DisplayText::offsetAt(int position) const
+{
+    const size_t number = blockAtPosition(position);
+    const std::vector<int> all = columns(number);
+    const size_t inside = std::ranges::lower_bound(all, position - m_blocks[number].position) - all.begin();
+    return std::min(m_blocks[number].bytes.start + inside, m_blocks[number].bytes.end);
+}
+
+QString DisplayText::display(int start, int end) const
+{
+    const size_t first = blockAtPosition(start);
+    QString out;
+    for (size_t number = first; number <= blockAtPosition(end); ++number)
+        out += render(m_blocks[number].bytes) + '\n';
+    return out.mid(start - m_blocks[first].position, end - start);
+}
+
+} // namespace mendbench::ui

@@ -1,0 +1,267 @@
+#include "ui/logs/logs_page.h"
+
+#include "store/folders.h"
+#include "ui/common/questions.h"
+#include "ui/common/widgets.h"
+#include "ui/logs/batch_dialog.h"
+#include "ui/logs/mapping_dialog.h"
+#include "ui/logs/overview.h"
+#include "ui/logs/record_browser.h"
+#include "ui/logs/record_model.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QToolButton>
+
+namespace mendbench::ui {
+
+LogsPage::LogsPage(Session& session, Models& models)
+    : m_session(session), m_models(models), m_controller(session), m_stack(new QStackedWidget), m_title(label({}, "heading")),
+      m_standard(comboBox(tr("Judge by"), "judgeBy", {tr("Each record's own schema"), tr("The workspace's schema")})),
+      m_follow(named(new QCheckBox(tr("Follow")), tr("Follow the log as it grows"), "follow")), m_progress(progressBar()), m_notice(new Banner("logNotice")),
+      m_overview(new Overview(m_controller)), m_search(lineEdit(tr("Search"), "search", tr("Search outputs and ids"))),
+      m_failuresOnly(named(new QCheckBox(tr("Failures only")), tr("Failures only"), "failuresOnly")), m_shown(label({}, "muted")),
+      m_clear(button(tr("Clear filter"), "clearFilter", "close")), m_repair(button({}, "repairRecords", "mend")), m_browser(new RecordBrowser(session, m_controller)),
+      m_export([this](const QString& problem) {
+          m_session.report(problem);
+          refresh();
+      })
+{
+    QPushButton* open = primaryButton(tr("Open a log…"), "openLog");
+    QPushButton* sample = button(tr("Open the sample log"), "openSampleLog");
+    connect(open, &QPushButton::clicked, this, [this] { askToOpen(); });
+    connect(sample, &QPushButton::clicked, this, &LogsPage::openSample);
+    m_stack->addWidget(emptyState(tr("Drop a log here to see why its outputs fail"),
+                                  tr("Logs from OpenAI, Anthropic, Gemini, Ollama, Langfuse, LangSmith, LiteLLM, promptfoo, OpenTelemetry and llm are recognised. "
+                                     "So is any JSONL, JSON, CSV or TSV file, gzipped or not, and a folder of text files. Nothing leaves this machine."),
+                                  {open, sample}));
+    m_stack->addWidget(buildContent());
+    setLayout(column({m_progress, {m_stack, 1}}, tightGap));
+    layout()->setContentsMargins(gap, 0, 0, gap);
+
+    connect(&m_controller, &LogController::viewChanged, this, &LogsPage::refresh);
+    connect(&m_controller, &LogController::mappingNeeded, this, &LogsPage::askForMapping);
+    connect(&m_controller, &LogController::progressed, this, [this](double share) {
+        m_progress->setRange(0, share > 0 ? 1000 : 0);
+        m_progress->setValue(static_cast<int>(1000 * share));
+        m_progress->show();
+        emit abilitiesChanged();
+    });
+    connect(m_browser, &RecordBrowser::recordActivated, this, &LogsPage::openRecord);
+    connect(m_browser, &RecordBrowser::selectionChanged, this, &LogsPage::refreshFilter);
+    refresh();
+}
+
+QWidget* LogsPage::buildContent()
+{
+    QToolButton* open = iconButton(tr("Open another log"), "openOtherLog", "open");
+    QToolButton* reload = iconButton(tr("Read the log again"), "reloadLog", "rerun");
+    QToolButton* fields = iconButton(tr("Choose the log's fields"), "logFields", "settings");
+    QPushButton* save = button(tr("Export…"), "exportRecords", "save");
+    m_title->setObjectName("logTitle");
+    m_shown->setObjectName("shown");
+    for (QLabel* clipped : {m_title, m_shown})
+        clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_search->setClearButtonEnabled(true);
+    m_follow->setToolTip(m_follow->accessibleName());
+    connect(open, &QToolButton::clicked, this, [this] { askToOpen(); });
+    connect(reload, &QToolButton::clicked, &m_controller, &LogController::reload);
+    connect(fields, &QToolButton::clicked, this, &LogsPage::editFields);
+    connect(save, &QPushButton::clicked, this, [this] { exportRecords(askExportPath(this, m_session, "records")); });
+    connect(m_repair, &QPushButton::clicked, this, &LogsPage::run);
+    connect(m_follow, &QCheckBox::toggled, &m_controller, &LogController::setFollowing);
+    connect(m_standard, &QComboBox::activated, this, [this](int index) { m_controller.preferOwnSchemas(index == 0); });
+    connect(m_clear, &QPushButton::clicked, this, [this] { m_controller.setQuery({.sortKey = m_controller.query().sortKey, .descending = m_controller.query().descending}); });
+    connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
+        logs::Query query = m_controller.query();
+        query.text = text.toStdString();
+        m_controller.setQuery(query);
+    });
+    connect(m_failuresOnly, &QCheckBox::clicked, this, [this](bool on) {
+        logs::Query query = m_controller.query();
+        query.show = on ? logs::Show::Failures : logs::Show::All;
+        m_controller.setQuery(query);
+    });
+    QLayout* records = column({row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_repair, save}), {m_browser, 1}}, tightGap);
+    return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}), m_notice, m_overview->totals(),
+                         {splitter(Qt::Vertical, "logs", {{m_overview, 2}, {records, 3}}), 1}}, gap - 2));
+}
+
+void LogsPage::showEvent(QShowEvent* /*event*/)
+{
+    m_controller.setActive(true);
+}
+
+void LogsPage::hideEvent(QHideEvent* /*event*/)
+{
+    m_controller.setActive(false);
+}
+
+void LogsPage::refresh()
+{
+    const ViewPtr& view = m_controller.view();
+    m_progress->setVisible(canStop());
+    m_stack->setCurrentIndex(view ? 1 : 0);
+    m_overview->refresh();
+    m_browser->refresh();
+    emit abilitiesChanged();
+    if (!view)
+        return;
+    const logs::Index& index = *view->index;
+    const QString name = index.log.size() == 1 ? QFileInfo(index.log[0]->path()).fileName() : tr("%1 files").arg(index.log.size());
+    const logs::LogFile& first = *index.log[0];
+    const QString format = first.mapping().empty() ? toQString(first.format().name) : tr("field \"%1\"").arg(toQString(first.mapping().at("output")));
+    m_title->setText(QString("%1 · %2 · %3").arg(name, plural(std::ssize(index.rows), tr("%1 record"), tr("%1 records")), format));
+    m_standard->setVisible(index.withOwnSchema > 0);
+    m_standard->setCurrentIndex(m_controller.prefersOwnSchemas() ? 0 : 1);
+    const bool mismatched = index.tally.count(schema::Verdict::Valid) == 0 && index.tally.count(schema::Verdict::Shape) > 0 && index.withOwnSchema == 0;
+    if (!m_session.contract().schema->ok())
+        m_notice->setMessage(tr("The schema is broken, so these verdicts are not its own. They follow once it is put right."), Banner::problem());
+    else if (index.progress < 1 && !m_controller.isReading())
+        m_notice->setMessage(tr("Reading was stopped, so this is only the start of the log."), Banner::caution());
+    else if (mismatched && m_session.workspace().schema == store::defaultSchema())
+        m_notice->setMessage(tr("Nothing meets the sample schema on the right. Open your own there, or use Schema > Infer from the Outputs at Hand."), Banner::news());
+    else if (index.unreadableTimeLine > 0)
+        m_notice->setMessage(tr("Some times, as on line %1, are unreadable or ambiguous (01/02/2026), so the chart leaves them out. Write them as 2026-02-01.").arg(index.unreadableTimeLine), Banner::caution());
+    else
+        m_notice->clear();
+    refreshFilter();
+}
+
+void LogsPage::refreshFilter()
+{
+    const logs::Query& query = m_controller.query();
+    const ViewPtr& view = m_controller.view();
+    if (!view)
+        return;
+    QStringList parts{tr("%1 shown").arg(number(std::ssize(view->rows)))};
+    if (query.group)
+        parts << oneLine(query.group->second, 60);
+    if (query.model)
+        parts << oneLine(*query.model, 40);
+    if (query.period)
+        parts << (view->timed ? tr("from %1").arg(timeText(query.period->first)) : tr("from record %1").arg(number(query.period->first + 1)));
+    m_shown->setText(parts.join(" · "));
+    m_shown->setToolTip(plainTooltip(m_shown->text()));
+    m_clear->setVisible(parts.size() > 1 || query.show != logs::Show::All || !query.text.empty());
+    m_failuresOnly->setChecked(query.show == logs::Show::Failures);
+    if (m_search->text() != toQString(query.text))
+        m_search->setText(toQString(query.text));
+    m_repair->setText(m_browser->hasSelection() ? tr("Repair selected…") : tr("Repair…"));
+    m_repair->setEnabled(canRun());
+}
+
+void LogsPage::askToOpen(bool folder)
+{
+    const QString filter = tr("Logs (*.jsonl *.ndjson *.json *.csv *.tsv *.gz *.log);;All files (*)");
+    if (const QStringList paths = askOpenPaths(this, tr("Open Log"), folder ? QString() : filter, true); !paths.isEmpty())
+        m_controller.open(paths);
+}
+
+void LogsPage::openSample()
+{
+    const QString path = store::dataPath("sample-log.jsonl");
+    if (m_session.attempt([&] { system::writeFile(path, system::readTextFile(":/samples/log.jsonl")); }))
+        m_controller.open({path});
+}
+
+void LogsPage::editFields()
+{
+    if (m_controller.view())
+        askForMapping(m_controller.view()->index->log[0]->samples());
+}
+
+void LogsPage::askForMapping(const std::vector<std::string>& samples)
+{
+    auto* dialog = new MappingDialog(samples, m_session.workspace().logFields, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { m_controller.open(m_session.workspace().logs, dialog->mapping()); });
+    dialog->open();
+}
+
+void LogsPage::openRecord()
+{
+    const auto row = m_browser->currentRow();
+    if (!row)
+        return;
+    const logs::Index& index = *m_controller.view()->index;
+    if (const std::string error = index.record(*row).error; !error.empty())
+        return m_session.report(tr("This record has no output to open: %1").arg(toQString(error)));
+    emit runChosen(index.run(*row, m_session.setup()), std::string(index.id(*row)));
+}
+
+void LogsPage::useRecordSchema()
+{
+    const auto row = m_browser->currentRow();
+    const json::OwnedDocument schema(row ? m_controller.view()->index->record(*row).schema : "");
+    if (schema.ok())
+        m_session.setSchema(tr("Use Record's Schema"), json::pretty(schema.root()) + '\n');
+    else
+        m_session.inform(tr("The selected record has no schema of its own."));
+}
+
+std::vector<std::string> LogsPage::sampleOutputs() const
+{
+    constexpr size_t mostSamples = 300;
+    const std::vector<uint32_t> rows = m_browser->chosenRows();
+    std::vector<std::string> outputs;
+    for (size_t i = 0; i < rows.size(); i += rows.size() / mostSamples + 1)
+        outputs.push_back(m_controller.view()->index->record(rows[i]).output);
+    return outputs;
+}
+
+void LogsPage::run()
+{
+    if (!canRun())
+        return;
+    auto* dialog = new BatchDialog(m_session, m_models, m_controller.view()->index, m_browser->chosenRows(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &BatchDialog::runChosen, this, &LogsPage::runChosen);
+    dialog->show();
+}
+
+void LogsPage::stop()
+{
+    m_export.cancel();
+    m_controller.stop();
+}
+
+void LogsPage::focusSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void LogsPage::exportRecords(const QString& path)
+{
+    if (path.isEmpty() || !m_controller.view())
+        return;
+    m_export.start(
+        [index = m_controller.view()->index, rows = m_browser->chosenRows(), path](const LatestJob::Context& context) {
+            system::writeFile(path, [&](const system::Sink& write) {
+                logs::RecordJudge judge(index->standard);
+                write(logs::recordsHeader(exportFormatOf(path)));
+                for (const uint32_t row : rows) {
+                    if (context.stop.stop_requested())
+                        throw std::runtime_error("the export was stopped");
+                    const logs::Record record = index->record(row);
+                    write(logs::recordLine(record, judge.judge(record, schema::Detail::Full), exportFormatOf(path)));
+                }
+            });
+            return std::ssize(rows);
+        },
+        [this, path](qint64 count) {
+            m_session.inform(plural(count, tr("Exported %1 record to %2."), tr("Exported %1 records to %2.")).arg(path));
+            refresh();
+        });
+    m_progress->setRange(0, 0);
+    refresh();
+}
+
+} // namespace mendbench::ui

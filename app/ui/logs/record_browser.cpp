@@ -1,0 +1,174 @@
+#include "ui/logs/record_browser.h"
+
+#include "ui/common/widgets.h"
+#include "ui/editor/code_editor.h"
+#include "ui/logs/record_model.h"
+#include "ui/repair/problems_panel.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QTableView>
+
+namespace mendbench::ui {
+namespace {
+
+/// Qt's search by typed letters reads every row, and the letters are shortcuts here.
+class RecordTable final : public QTableView {
+public:
+    void keyboardSearch(const QString& /*search*/) override {}
+
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        if (const int height = fontMetrics().height() + gap - 2; verticalHeader()->defaultSectionSize() != height)
+            verticalHeader()->setDefaultSectionSize(height);
+        QTableView::paintEvent(event);
+    }
+};
+
+} // namespace
+
+RecordBrowser::RecordBrowser(Session& session, LogController& controller)
+    : m_controller(controller), m_model(new RecordModel(this)), m_table(named(new RecordTable, tr("Records"), "records")), m_facts(note()),
+      m_output(CodeEditor::viewer(tr("The record's output"), "recordOutput")), m_problems(new ProblemsPanel("recordProblems")), m_reading(session.reporter())
+{
+    m_table->setModel(m_model);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->setTabKeyNavigation(false);
+    m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setMinimumSectionSize(gap);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + gap - 2);
+    QHeaderView* header = m_table->horizontalHeader();
+    // With a selection model, the header asks of every row whether its column is selected.
+    header->setSelectionModel(new QItemSelectionModel(m_model, header));
+    header->setHighlightSections(false);
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setSortIndicator(RecordModel::Line, Qt::AscendingOrder);
+    header->setSortIndicatorShown(true);
+    header->setStretchLastSection(true);
+    disconnect(header, &QHeaderView::sectionPressed, m_table, nullptr);
+    m_output->setPlaceholderText(tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
+    setLayout(row({splitter(Qt::Horizontal, "records", {{m_table, 11}, {column({{m_output, 3}, m_facts, {m_problems, 2}}, tightGap), 9}})}));
+
+    connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
+        logs::Query query = m_controller.query();
+        query.sortKey = static_cast<logs::SortKey>(column);
+        query.descending = order == Qt::DescendingOrder;
+        m_controller.setQuery(query);
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &RecordBrowser::showRecord);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RecordBrowser::selectionChanged);
+    connect(m_table, &QTableView::activated, this, &RecordBrowser::recordActivated);
+    connect(m_problems, &ProblemsPanel::spanChosen, m_output, &CodeEditor::select);
+}
+
+void RecordBrowser::refresh()
+{
+    const ViewPtr& view = m_controller.view();
+    if (view == m_view)
+        return;
+    const bool sameLog = view && m_view && view->index->log == m_view->index->log;
+    const bool grewOrRejudged = sameLog && view->index != m_view->index;
+    const bool refit = !sameLog || m_view->index->progress < 1;
+    const auto current = sameLog ? currentRow() : std::nullopt;
+    const int scrolled = m_table->verticalScrollBar()->value();
+    m_view = view;
+    m_model->setView(view);
+    if (view && !view->rows.empty()) {
+        // A new order or filter starts from its top; the same one over new verdicts keeps its place.
+        const auto kept = grewOrRejudged && current ? std::ranges::find(view->rows, *current) : view->rows.end();
+        m_table->setCurrentIndex(m_model->index(kept == view->rows.end() ? 0 : static_cast<int>(kept - view->rows.begin()), RecordModel::Line));
+        m_table->verticalScrollBar()->setValue(grewOrRejudged ? scrolled : 0);
+    } else {
+        showRecord();
+    }
+    if (view && refit)
+        fitTable();
+    const QSignalBlocker blocker(m_table->horizontalHeader());
+    m_table->horizontalHeader()->setSortIndicator(static_cast<int>(m_controller.query().sortKey), m_controller.query().descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+}
+
+void RecordBrowser::fitTable()
+{
+    const logs::Index& index = *m_view->index;
+    const int digit = fontMetrics().horizontalAdvance('0');
+    const auto lastId = static_cast<int>(index.rows.empty() ? 0 : index.id(index.rows.size() - 1).size());
+    const std::array widths{index.log.size() > 1 ? 18 : 9, std::clamp(lastId + 2, 6, 14), 12, 24, 14, 18, 11};
+    for (int column = 0; column < RecordModel::ColumnCount; ++column)
+        m_table->setColumnWidth(column, widths[column] * digit);
+    m_table->setColumnHidden(RecordModel::Model, index.models.size() == 1 && index.models[0].empty());
+    m_table->setColumnHidden(RecordModel::Time, std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.time > 0; }));
+    m_table->setColumnHidden(RecordModel::Tokens, std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.outputTokens >= 0; }));
+}
+
+std::optional<uint32_t> RecordBrowser::currentRow() const
+{
+    const QModelIndex current = m_table->currentIndex();
+    return current.isValid() ? std::optional(m_view->rows[current.row()]) : std::nullopt;
+}
+
+bool RecordBrowser::hasSelection() const
+{
+    const QItemSelection ranges = m_table->selectionModel()->selection();
+    return ranges.size() > 1 || (ranges.size() == 1 && ranges[0].height() > 1);
+}
+
+std::vector<uint32_t> RecordBrowser::chosenRows() const
+{
+    if (!hasSelection())
+        return m_view ? m_view->rows : std::vector<uint32_t>();
+    std::vector<uint32_t> rows;
+    for (const QItemSelectionRange& range : m_table->selectionModel()->selection())
+        rows.insert(rows.end(), m_view->rows.begin() + range.top(), m_view->rows.begin() + range.bottom() + 1);
+    return rows;
+}
+
+void RecordBrowser::goToFailure(int direction)
+{
+    for (int row = m_table->currentIndex().row() + direction; row >= 0 && row < m_model->rowCount(); row += direction) {
+        if (m_view->index->rows[m_view->rows[row]].verdict != schema::Verdict::Valid)
+            return m_table->selectionModel()->setCurrentIndex(m_model->index(row, RecordModel::Line), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    }
+}
+
+void RecordBrowser::focusTable()
+{
+    m_table->setFocus();
+}
+
+void RecordBrowser::showRecord()
+{
+    const auto row = currentRow();
+    if (!row) {
+        m_reading.cancel();
+        m_output->setText({});
+        m_facts->setText(m_view ? tr("No record matches the filter.") : QString());
+        return m_problems->show(nullptr);
+    }
+    m_reading.start(
+        [index = m_view->index, row = *row](const auto&) {
+            logs::Record record = index->record(row);
+            schema::Judgement judgement = logs::RecordJudge(index->standard).judge(record, schema::Detail::Full);
+            record.output.resize(record.output.size() > json::maxOutputBytes ? 0 : record.output.size());
+            return std::pair(std::move(record), std::move(judgement));
+        },
+        [this](const std::pair<logs::Record, schema::Judgement>& found) {
+            const auto& [record, judgement] = found;
+            m_output->setText(record.output);
+            m_output->setMarks(marksFor(judgement));
+            if (const size_t first = judgement.problems.empty() ? 0 : judgement.problems[0].span.start; first > 0)
+                m_output->select({first, first});
+            m_problems->show(&judgement);
+            QStringList facts{oneLine(record.id, 70), oneLine(record.model, 60), record.attempt ? tr("attempt %1").arg(*record.attempt) : QString(),
+                              record.stopReason.empty() ? QString() : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
+            facts.removeAll("");
+            m_facts->setText(facts.join(" · "));
+        });
+}
+
+} // namespace mendbench::ui

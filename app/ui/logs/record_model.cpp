@@ -1,0 +1,87 @@
+#include "ui/logs/record_model.h"
+
+#include "ui/common/widgets.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace mendbench::ui {
+
+QString timeText(uint32_t seconds, const QString& format)
+{
+    return seconds == 0 ? QString() : QDateTime::fromSecsSinceEpoch(seconds).toUTC().toString(format);
+}
+
+void RecordModel::setView(ViewPtr view)
+{
+    beginResetModel();
+    m_view = std::move(view);
+    m_problems.clear();
+    endResetModel();
+}
+
+int RecordModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() || !m_view ? 0 : static_cast<int>(m_view->rows.size());
+}
+
+int RecordModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QString RecordModel::text(uint32_t number, int column) const
+{
+    const logs::Index& index = *m_view->index;
+    const logs::Row& row = index.rows[number];
+    switch (column) {
+    case Line:
+        return index.log.size() > 1 ? QString("%1:%2").arg(QFileInfo(index.log[row.file]->path()).fileName()).arg(row.line) : QString::number(row.line);
+    case Id:
+        return oneLine(index.id(number));
+    case Verdict:
+        return lookOf(row.verdict, row.cutOff).name;
+    case Model:
+        return oneLine(index.models[row.model]);
+    case Time:
+        return timeText(row.time);
+    case Tokens:
+        return row.outputTokens < 0 ? QString() : QString::number(row.outputTokens);
+    default:
+        break;
+    }
+    if (!m_problems.contains(number)) {
+        constexpr size_t mostNamed = 3;
+        constexpr uint32_t longestRead = 1 << 20;
+        QStringList parts;
+        for (const logs::Tally::GroupId group : index.groups(number).first(std::min(index.groups(number).size(), mostNamed)))
+            parts << oneLine(index.tally.groups()[group].title());
+        if (row.verdict == schema::Verdict::Error)
+            parts << (row.size < longestRead ? oneLine(logs::RecordJudge(index.standard).judge(index.record(number), schema::Detail::Groups).error) : tr("Select the record to see why."));
+        m_problems.insert(number, new QString(parts.join("; ")));
+    }
+    return *m_problems[number];
+}
+
+QVariant RecordModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const uint32_t number = m_view->rows[index.row()];
+    if (role == Qt::DisplayRole)
+        return text(number, index.column());
+    if (role == Qt::ToolTipRole)
+        return plainTooltip(text(number, index.column()));
+    if (const logs::Row& row = m_view->index->rows[number]; role == Qt::DecorationRole && index.column() == Verdict)
+        return lookOf(row.verdict, row.cutOff).icon();
+    return {};
+}
+
+QVariant RecordModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Line"), tr("Id"), tr("Verdict"), tr("Problem"), tr("Model"), tr("Time (UTC)"), tr("Tokens out")}.value(section);
+}
+
+} // namespace mendbench::ui

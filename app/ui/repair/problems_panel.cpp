@@ -1,0 +1,76 @@
+#include "ui/repair/problems_panel.h"
+
+#include "ui/common/widgets.h"
+#include "ui/repair/step_strip.h"
+
+#include <QTreeWidget>
+
+namespace mendbench::ui {
+
+using schema::Verdict;
+
+ProblemsPanel::ProblemsPanel(const QString& name)
+    : m_layers(new StepStrip(tr("Layers"), name + "Layers", false)), m_list(listView(tr("Problems"), name))
+{
+    m_list->setWordWrap(true);
+    m_list->setTextElideMode(Qt::ElideNone);
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    setLayout(column({m_layers, {m_list, 1}}));
+    const auto choose = [this] {
+        const auto index = static_cast<size_t>(m_list->indexOfTopLevelItem(m_list->currentItem()));
+        if (index < m_spans.size())
+            emit spanChosen(m_spans[index]);
+        emit choiceChanged();
+    };
+    connect(m_list, &QTreeWidget::itemSelectionChanged, this, choose);
+    connect(m_list, &QTreeWidget::itemClicked, this, choose);
+    show(nullptr);
+}
+
+void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& declined)
+{
+    const Verdict verdict = judgement ? judgement->verdict : Verdict::Error;
+    std::vector<StepStrip::Chip> chips;
+    for (const Verdict layer : {Verdict::Syntax, Verdict::Shape, Verdict::Semantic}) {
+        const Look look = lookOf(layer);
+        const bool passed = verdict == Verdict::Valid || (verdict != Verdict::Error && layer < verdict);
+        const QString question = layer == Verdict::Syntax ? tr("Is it JSON?") : layer == Verdict::Shape ? tr("Are the right keys and containers there?") : tr("Do the values obey the rules?");
+        const Look state = passed ? Look{tr("passed"), "valid", Tone::Valid} : Look{layer == verdict ? tr("failed") : tr("not reached"), look.iconName, look.tone};
+        chips.push_back({look.name, state, !passed && layer != verdict, question});
+    }
+    m_layers->setChips(std::move(chips));
+
+    const QSignalBlocker blocker(m_list);
+    m_list->clear();
+    m_spans.clear();
+    m_problems = judgement ? judgement->problems.size() : 0;
+    setEmptyHint(m_list, judgement ? tr("No problems. This output passes all three layers.") : tr("Problems are listed here."));
+    if (!judgement)
+        return;
+    const QIcon mark = lookOf(verdict).icon();
+    // Wrapping costs a layout for each row, so a long list goes without.
+    m_list->setUniformRowHeights(m_problems > 30);
+    m_list->setWordWrap(m_problems <= 30);
+    for (const schema::Problem& problem : judgement->problems) {
+        addRow(m_list, {toQString(problem.message)}, mark);
+        m_spans.push_back(problem.span);
+    }
+    if (!judgement->hints.empty()) {
+        addRow(m_list, {tr(R"(Hint: an escape such as \f in \frac reads as a control character. A backslash is written \\.)")}, icon("info", Tone::Accent));
+        m_spans.push_back(judgement->hints[0]);
+    }
+    if (judgement->problemCount > m_problems)
+        addRow(m_list, {tr("The first %1 of %2 problems are listed.").arg(number(m_problems), number(judgement->problemCount))}, icon("info", Tone::Muted));
+    if (verdict == Verdict::Error)
+        addRow(m_list, {tr("Not judged: %1").arg(toQString(judgement->error))}, mark);
+    if (!declined.empty())
+        addRow(m_list, {tr("Not mended locally, since that would be a guess: %1").arg(toQString(declined))}, icon("info", Tone::Muted));
+}
+
+std::optional<size_t> ProblemsPanel::chosen() const
+{
+    const auto index = static_cast<size_t>(m_list->indexOfTopLevelItem(m_list->selectedItems().value(0)));
+    return index < m_problems ? std::optional(index) : std::nullopt;
+}
+
+} // namespace mendbench::ui

@@ -1,0 +1,316 @@
+#include "ui/repair/repair_page.h"
+
+#include "ui/common/questions.h"
+#include "ui/common/widgets.h"
+#include "ui/repair/detail_tabs.h"
+#include "ui/repair/output_pane.h"
+#include "ui/repair/step_strip.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace mendbench::ui {
+namespace {
+
+using repair::Outcome;
+using repair::Source;
+
+QString titleOf(const repair::Step& step)
+{
+    switch (step.source) {
+    case Source::Original:
+        return RepairPage::tr("Original");
+    case Source::Local:
+        return RepairPage::tr("Local");
+    case Source::Call:
+        return RepairPage::tr("Call %1").arg(step.calls);
+    default:
+        return RepairPage::tr("Restored");
+    }
+}
+
+QString costOf(const repair::Result& result)
+{
+    if (result.calls == 0)
+        return {};
+    const QString tokens = result.inputTokens && result.outputTokens ? RepairPage::tr("%1 tokens in, %2 out").arg(number(*result.inputTokens), number(*result.outputTokens))
+                                                                     : RepairPage::tr("tokens unknown");
+    return " · " + tokens + (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
+}
+
+QString outcomeText(const Analysis& analysis)
+{
+    const repair::Result& result = analysis.result;
+    const int ceiling = analysis.run.setup().ceiling;
+    switch (result.outcome) {
+    case Outcome::Valid:
+        return RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
+    case Outcome::Repaired:
+        return result.calls == 0 ? RepairPage::tr("Repaired locally, with no call and no tokens")
+                                 : plural(ceiling, RepairPage::tr("Repaired in %2 of %1 call"), RepairPage::tr("Repaired in %2 of %1 calls")).arg(result.calls);
+    case Outcome::Review:
+        return plural(std::ranges::count(result.changes, false, &repair::Change::faithful), RepairPage::tr("Needs review: it passes, but %1 change was invented or not asked for"),
+                      RepairPage::tr("Needs review: it passes, but %1 changes were invented or not asked for"));
+    default:
+        return sentence(toQString(result.error));
+    }
+}
+
+} // namespace
+
+RepairPage::RepairPage(Session& session, Models& models)
+    : m_session(session), m_models(models), m_controller(session, models), m_about(new Banner("about", true)), m_steps(new StepStrip(tr("Steps"), "steps", true)),
+      m_takes(comboBox(tr("Runs"), "takes")), m_again(button(tr("Run again from here"), "runAgain", "rerun")), m_output(new OutputPane(session, m_controller)),
+      m_details(new DetailTabs(session, m_controller)), m_status(new Banner("status")), m_chooseModel(button(tr("Choose a model…"), "chooseModel")),
+      m_copy(button(tr("Copy result"), "copyResult", "copy")), m_save(button(tr("Save…"), "saveResult", "save"))
+{
+    m_again->setToolTip(tr("Start a new run from this step with the current prompt and model. This run is kept."));
+    m_takes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_takes->setMinimumContentsLength(14);
+    for (QPushButton* action : {m_chooseModel, m_copy, m_save})
+        m_status->addButton(action);
+    m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
+    setLayout(column({m_about, row({{m_steps, 1}, m_takes, m_again}), {splitter(Qt::Horizontal, "repair", {{m_output, 1}, {m_details, 1}}), 1}, m_status}));
+    layout()->setContentsMargins(gap, gap, 0, gap);
+
+    connect(&m_controller, &RunController::analysed, this, &RepairPage::refresh);
+    connect(&m_controller, &RunController::answered, this, [this] { m_followEnd = true; });
+    connect(&m_controller, &RunController::progressed, this, [this] {
+        if (m_controller.isBusy())
+            m_steps->setCurrent(m_controller.analysis()->run.steps().size());
+        if (m_controller.awaitsManualReply())
+            m_details->setCurrentIndex(DetailTabs::Prompt);
+        if (m_controller.isFresh())
+            refresh();
+    });
+    connect(&models, &Models::changed, this, &RepairPage::refresh);
+    connect(&session, &Session::changed, this, [this](unsigned parts) {
+        if ((parts & Session::Output) == 0)
+            return;
+        if (m_steps->current() != 0)
+            choose(0);
+        if (!m_exampleOutput.empty() && !m_models.recording() && m_exampleOutput != m_session.workspace().output)
+            m_about->clear();
+    });
+    connect(m_steps, &StepStrip::chosen, this, &RepairPage::choose);
+    connect(m_takes, &QComboBox::activated, this, [this](int index) {
+        m_followEnd = true;
+        m_controller.chooseTake(index);
+    });
+    connect(m_again, &QPushButton::clicked, this, &RepairPage::runAgainFromHere);
+    connect(m_output, &OutputPane::ruleChosen, this, &RepairPage::ruleChosen);
+    connect(m_output, &OutputPane::outputReplaced, this, [this] { openOutput(m_session.workspace().output); });
+    connect(m_details, &DetailTabs::spanChosen, this, [this](size_t step, json::Span span) {
+        choose(step);
+        m_output->select(span);
+    });
+    connect(m_chooseModel, &QPushButton::clicked, this, &RepairPage::modelWanted);
+    connect(m_copy, &QPushButton::clicked, this, &RepairPage::copyResult);
+    connect(m_save, &QPushButton::clicked, this, &RepairPage::saveResult);
+    refresh();
+}
+
+std::vector<std::string> RepairPage::sampleOutputs() const
+{
+    std::vector<std::string> samples{m_session.workspace().output};
+    for (const store::NamedText& saved : m_session.workspace().savedOutputs)
+        samples.push_back(saved.text);
+    return samples;
+}
+
+CodeEditor* RepairPage::editor() const
+{
+    return m_output->currentEditor();
+}
+
+void RepairPage::openOutput(std::string_view text)
+{
+    if (!m_session.setOutput(text))
+        return;
+    m_about->clear();
+    m_models.setRecording(nullptr);
+    choose(0);
+    m_output->focusEditor();
+}
+
+void RepairPage::openRun(const store::SavedRun& run)
+{
+    m_about->clear();
+    m_models.setRecording(nullptr);
+    m_session.adopt(run);
+    m_controller.load(run.truncated, run.turns);
+    m_followEnd = !run.turns.empty();
+    choose(0);
+    focusSteps();
+}
+
+void RepairPage::openExample(const store::SavedRun& example)
+{
+    store::SavedRun unplayed = example;
+    unplayed.turns.clear();
+    openRun(unplayed);
+    std::vector<providers::Recording> recordings;
+    for (const repair::Turn& turn : example.turns) {
+        if (turn.source == Source::Call)
+            recordings.push_back({turn.prompt, turn.reply, static_cast<int>(recordings.size()) + 1});
+    }
+    if (!recordings.empty())
+        m_models.setRecording(std::make_shared<providers::RecordedModel>(recordings[0].reply.model, recordings));
+    m_exampleOutput = example.original;
+    m_about->setMessage(toQString(json::concat(example.title, ". ", example.explanation)), {{}, "examples", Tone::Accent});
+}
+
+void RepairPage::pasteOutput()
+{
+    m_output->pasteOutput();
+}
+
+void RepairPage::start(int calls)
+{
+    m_session.inform({});
+    m_controller.call(calls);
+    refreshStatus();
+}
+
+void RepairPage::walk(int direction)
+{
+    const size_t current = m_steps->current();
+    if (direction > 0 && current + 1 >= m_controller.analysis()->run.steps().size() && m_models.usesRecording() && canStep() && !recordingIsStale()) {
+        step();
+        m_walking = true;
+    } else if (direction > 0 ? current + 1 < m_steps->chips().size() : current > 0) {
+        choose(current + direction);
+    }
+}
+
+void RepairPage::focusSteps()
+{
+    m_steps->setFocus();
+}
+
+void RepairPage::runAgainFromHere()
+{
+    if (!m_again->isVisible())
+        return;
+    // From a call, it is that call that is made again.
+    const auto& steps = m_controller.analysis()->run.steps();
+    const size_t step = std::min(m_steps->current(), steps.size() - 1);
+    m_controller.rewindTo(steps[step].source == Source::Call ? step - 1 : step);
+    run();
+}
+
+void RepairPage::copyResult()
+{
+    if (hasResult())
+        QApplication::clipboard()->setText(toQString(m_controller.analysis()->last().output));
+}
+
+void RepairPage::saveResult()
+{
+    const std::string result = m_controller.analysis()->last().output;
+    if (const QString path = hasResult() ? askSavePath(this, tr("Save Result"), "result.json", tr("JSON (*.json)")) : QString(); !path.isEmpty())
+        m_session.attempt([&] { system::writeFile(path, result); });
+}
+
+void RepairPage::choose(size_t step)
+{
+    m_steps->setCurrent(step);
+    m_output->showStep(step, m_steps->chips()[step].title);
+    m_details->showStep(step);
+}
+
+void RepairPage::refresh()
+{
+    const Analysis& analysis = *m_controller.analysis();
+    const auto& steps = analysis.run.steps();
+    const size_t current = m_steps->current();
+    refreshSteps();
+    size_t step = std::min(current, m_steps->chips().size() - 1);
+    if (m_controller.isFresh() && std::exchange(m_followEnd, false)) {
+        // An audience sees a reply before what local mending makes of it.
+        const bool beforeMending = std::exchange(m_walking, false) && analysis.last().source == Source::Local;
+        step = analysis.run.failedCall() ? steps.size() : analysis.result.step - (beforeMending ? 1 : 0);
+        if (analysis.result.outcome == Outcome::Review)
+            m_details->setCurrentIndex(DetailTabs::Changes);
+    }
+    choose(step);
+    refreshTakes();
+    refreshStatus();
+    emit abilitiesChanged();
+}
+
+void RepairPage::refreshSteps()
+{
+    const Analysis& analysis = *m_controller.analysis();
+    const auto& steps = analysis.run.steps();
+    std::vector<StepStrip::Chip> chips;
+    for (size_t i = 0; i < steps.size(); ++i) {
+        const schema::Judgement& judgement = steps[i].judgement;
+        const bool moot = i > analysis.result.step;
+        const bool review = i == analysis.result.step && analysis.result.outcome == Outcome::Review;
+        const QString why = steps[i].calls > analysis.run.setup().ceiling ? tr("Past the ceiling, so it does not count.") : tr("An earlier step now ends the run.");
+        chips.push_back({titleOf(steps[i]), review ? lookOf(Outcome::Review) : lookOf(judgement.verdict, judgement.cutOff), moot, moot ? why : toQString(judgement.headline())});
+    }
+    if (analysis.run.original().empty()) {
+        chips = {{titleOf(steps[0]), {tr("empty"), "pending"}, true}};
+    } else if (analysis.run.needsCall()) {
+        const QString title = tr("Call %1").arg(steps.back().calls + 1);
+        if (m_controller.isBusy())
+            chips.push_back({title, {m_controller.awaitsManualReply() ? tr("your turn") : tr("running…"), "run", Tone::Accent}});
+        else if (analysis.run.failedCall())
+            chips.push_back({title, lookOf(schema::Verdict::Error), false, toQString(analysis.result.error)});
+        else
+            chips.push_back({title, {tr("not sent"), "pending"}, true, tr("Choose this to read the prompt before it is sent.")});
+    }
+    m_steps->setChips(std::move(chips));
+}
+
+void RepairPage::refreshTakes()
+{
+    const auto& takes = m_controller.takes();
+    m_takes->clear();
+    for (const RunController::Take& take : takes) {
+        const QString calls = plural(std::ranges::count(take.turns, Source::Call, &repair::Turn::source), tr("%1 call"), tr("%1 calls"));
+        m_takes->addItem(take.turns.empty() ? tr("New run") : tr("Run %1: %2, %3").arg(m_takes->count() + 1).arg(toQString(take.promptName), calls));
+        m_takes->setItemData(m_takes->count() - 1, plainTooltip(oneLine(take.original, 120)), Qt::ToolTipRole);
+    }
+    m_takes->setCurrentIndex(static_cast<int>(m_controller.currentTake()));
+    m_takes->setVisible(takes.size() > 1);
+    m_again->setVisible(!m_controller.analysis()->run.turns().empty() && !m_controller.isBusy());
+}
+
+bool RepairPage::recordingIsStale() const
+{
+    const auto& next = m_controller.analysis()->next;
+    return m_models.usesRecording() && next && !m_models.recording()->answers(*next);
+}
+
+void RepairPage::refreshStatus()
+{
+    const Analysis& analysis = *m_controller.analysis();
+    const Look waiting{{}, "pending", Tone::Muted};
+    const bool pending = analysis.run.needsCall() && !analysis.run.failedCall();
+    const bool manual = !m_models.usesRecording() && !m_models.chosen();
+    if (analysis.run.original().empty()) {
+        m_status->setMessage(tr("Paste an output to begin, or open one of the examples."), waiting);
+    } else if (m_controller.awaitsManualReply()) {
+        m_status->setMessage(tr("Copy the prompt into any chat, paste the reply on the left, and press Use this reply."), Banner::news());
+    } else if (m_controller.isBusy()) {
+        m_status->setMessage(m_controller.notice().isEmpty() ? tr("Waiting for the model…") : m_controller.notice(), Banner::news());
+    } else if (recordingIsStale()) {
+        m_status->setMessage(tr("The next prompt differs from the recorded one, so no recorded reply answers it. Undo your edit, or use a live model."), Banner::caution());
+    } else if (pending) {
+        const QString left = plural(analysis.run.setup().ceiling - analysis.result.calls, tr("%1 call is allowed"), tr("%1 calls are allowed"));
+        m_status->setMessage(tr("This needs a model: %1. Press Step or Run.").arg(left) + costOf(analysis.result), waiting);
+    } else {
+        m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
+    }
+    m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() && (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
+    m_copy->setVisible(hasResult());
+    m_save->setVisible(hasResult());
+}
+
+} // namespace mendbench::ui

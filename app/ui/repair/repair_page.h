@@ -1,0 +1,81 @@
+#pragma once
+
+#include "ui/common/page.h"
+#include "ui/repair/run_controller.h"
+
+class QComboBox;
+class QPushButton;
+
+namespace mendbench::ui {
+
+class Banner;
+class CodeEditor;
+class DetailTabs;
+class OutputPane;
+class StepStrip;
+
+/// One output, its steps and its outcome.
+class RepairPage final : public Page {
+    Q_OBJECT
+
+public:
+    RepairPage(Session& session, Models& models);
+
+    bool canRun() const override { return m_controller.canCall() && !m_session.workspace().output.empty(); }
+    bool canStep() const override { return canRun(); }
+    bool canStop() const override { return m_controller.isBusy(); }
+    void run() override { start(repair::maxCeiling); }
+    void step() override { start(1); }
+    void stop() override { m_controller.stop(); }
+    std::vector<std::string> sampleOutputs() const override;
+
+    RunController& controller() { return m_controller; }
+    /// The one that shows the current step.
+    CodeEditor* editor() const;
+    void openOutput(std::string_view text);
+    void openRun(const store::SavedRun& run);
+    /// Its replies wait as a recording, to be played with Step or Run.
+    void openExample(const store::SavedRun& example);
+    void pasteOutput();
+    /// Moves along the steps. Past the end of an example's, it plays the next recorded reply.
+    void walk(int direction);
+    void focusSteps();
+    void runAgainFromHere();
+    bool hasResult() const { return m_controller.analysis()->last().judgement.valid() && !m_controller.analysis()->last().output.empty(); }
+    void copyResult();
+    void saveResult();
+
+signals:
+    void ruleChosen(mendbench::json::Span schemaSpan);
+    void modelWanted();
+
+private:
+    void start(int calls);
+    void choose(size_t step);
+    void refresh();
+    void refreshSteps();
+    void refreshTakes();
+    void refreshStatus();
+    bool recordingIsStale() const;
+
+    Session& m_session;
+    Models& m_models;
+    RunController m_controller;
+    /// The next analysis moves the choice to its last step.
+    bool m_followEnd = false;
+    bool m_walking = false;
+    std::string m_exampleOutput;
+
+    Banner* m_about;
+    StepStrip* m_steps;
+    QComboBox* m_takes;
+    QPushButton* m_again;
+    OutputPane* m_output;
+    DetailTabs* m_details;
+    Banner* m_status;
+    QPushButton* m_chooseModel;
+    QPushButton* m_copy;
+    QPushButton* m_save;
+};
+
+} // namespace mendbench::ui

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "ui/session/models.h"
+#include "ui/session/session.h"
+
+namespace mendbench::ui {
+
+/// A run as judged under the session's setup.
+struct Analysis {
+    repair::Run run;
+    repair::Result result;
+    /// What the next call would send, if the loop needs one.
+    std::optional<repair::Request> next;
+    /// Why there is no `next` though one is needed.
+    std::string promptFault;
+
+    const repair::Step& last() const { return run.steps()[result.step]; }
+};
+
+using AnalysisPtr = std::shared_ptr<const Analysis>;
+
+/// Drives the Repair page's run: it judges on every edit, and calls a model only when asked.
+class RunController final : public QObject {
+    Q_OBJECT
+
+public:
+    /// The replies that one run got for one original.
+    struct Take {
+        QString id = store::History::newId();
+        std::string original;
+        bool truncated = false;
+        std::string promptName;
+        std::vector<repair::Turn> turns;
+        std::optional<repair::Turn> failedCall;
+    };
+
+    RunController(Session& session, Models& models);
+
+    /// Lags the session by a moment after an edit; then isFresh() is false.
+    const AnalysisPtr& analysis() const { return m_analysis; }
+    bool isFresh() const { return !m_judging.running(); }
+
+    bool canCall() const { return !isBusy() && (m_analysis->run.needsCall() || !isFresh()); }
+    bool isBusy() const { return m_callsWanted > 0; }
+    bool awaitsManualReply() const { return m_manualRequest.has_value(); }
+    const std::string& streamedText() const { return m_streamed; }
+    const QString& notice() const { return m_notice; }
+
+    /// Makes up to that many calls, within the ceiling.
+    void call(int count);
+    void stop();
+    void acceptManualReply(const std::string& text);
+    /// Starts a new take from a step; the old one is kept.
+    void rewindTo(size_t step);
+    void restore(const repair::Change& change);
+
+    /// Shows replies for the session's output.
+    void load(bool truncated, std::vector<repair::Turn> turns);
+    const std::vector<Take>& takes() const { return m_takes; }
+    size_t currentTake() const { return m_current; }
+    void chooseTake(size_t take);
+    store::SavedRun savedRun() const;
+
+signals:
+    void analysed();
+    void progressed();
+    /// A reply has been added to the take; analysed() follows.
+    void answered();
+
+private:
+    Take& take() { return m_takes[m_current]; }
+    void followOutput();
+    void addTake(Take added);
+    void analyse();
+    void advance();
+    void send(const Models::ModelPtr& model, const repair::Request& request);
+
+    Session& m_session;
+    Models& m_models;
+    std::vector<Take> m_takes{1};
+    size_t m_current = 0;
+    AnalysisPtr m_analysis = std::make_shared<const Analysis>();
+    int m_callsWanted = 0;
+    /// Owns the wait for a model, so that deleting it abandons the wait.
+    std::unique_ptr<QObject> m_acquiring;
+    std::optional<repair::Request> m_manualRequest;
+    std::string m_streamed;
+    QString m_notice;
+    LatestJob m_judging;
+    LatestJob m_calling;
+};
+
+} // namespace mendbench::ui

@@ -1,0 +1,192 @@
+#include "ui/side/prompt_tab.h"
+
+#include "ui/common/questions.h"
+#include "ui/common/widgets.h"
+#include "ui/editor/code_editor.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QCompleter>
+#include <QSplitter>
+#include <QStandardItemModel>
+#include <QToolButton>
+
+namespace mendbench::ui {
+namespace {
+
+using store::Workspace;
+
+/// Offers the variables' names after "{{".
+class TemplateEditor final : public CodeEditor {
+public:
+    TemplateEditor() : CodeEditor(PromptTab::tr("Prompt template"), "promptTemplate", Language::Template), m_completer(new QCompleter(this))
+    {
+        auto* names = new QStandardItemModel(m_completer);
+        for (const auto& [name, meaning] : repair::promptVariables()) {
+            names->appendRow(new QStandardItem(toQString(name)));
+            names->item(names->rowCount() - 1)->setToolTip(plainTooltip(toQString(meaning)));
+        }
+        m_completer->setModel(names);
+        m_completer->setWidget(this);
+        connect(this, &CodeEditor::edited, this, [this] { offer(); });
+        connect(m_completer, qOverload<const QString&>(&QCompleter::activated), this, [this](const QString& name) {
+            if (const auto typed = nameBeingTyped())
+                replace({*typed, name.toStdString() + (text().compare(typed->end, 2, "}}") == 0 ? "" : "}}")});
+            m_completer->popup()->hide();
+        });
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        const bool forPopup = QList<int>{Qt::Key_Return, Qt::Key_Enter, Qt::Key_Tab, Qt::Key_Escape}.contains(event->key());
+        if (forPopup && m_completer->popup()->isVisible())
+            event->ignore();
+        else
+            CodeEditor::keyPressEvent(event);
+    }
+
+    bool focusNextPrevChild(bool next) override { return !m_completer->popup()->isVisible() && CodeEditor::focusNextPrevChild(next); }
+
+private:
+    std::optional<json::Span> nameBeingTyped() const
+    {
+        json::Span name = selection();
+        while (json::isWordByte(json::byteAt(text(), name.start - 1)))
+            --name.start;
+        const size_t tagEnd = name.start - (json::isOneOf(json::byteAt(text(), name.start - 1), "#^/") ? 1 : 0);
+        return std::string_view(text()).substr(0, tagEnd).ends_with("{{") ? std::optional(name) : std::nullopt;
+    }
+
+    void offer()
+    {
+        const auto typed = nameBeingTyped();
+        if (!typed)
+            return m_completer->popup()->hide();
+        m_completer->setCompletionPrefix(toQString(typed->in(text())));
+        const QRect place = cursorRect().translated(viewport()->pos());
+        m_completer->complete(QRect(place.topLeft(), QSize(20 * fontMetrics().averageCharWidth(), place.height())));
+        m_completer->popup()->setCurrentIndex(m_completer->completionModel()->index(0, 0));
+    }
+
+    QCompleter* m_completer;
+};
+
+/// Makes a copy of the current prompt, and chooses it.
+void copyPrompt(Workspace& workspace)
+{
+    const repair::Prompt source = workspace.currentPrompt();
+    for (int number = 2; workspace.findPrompt(workspace.prompt); ++number)
+        workspace.prompt = json::concat(source.name, " ", std::to_string(number));
+    workspace.prompts.push_back({workspace.prompt, source.text});
+}
+
+repair::Prompt* ownPrompt(Workspace& workspace)
+{
+    const auto found = std::ranges::find(workspace.prompts, workspace.prompt, &repair::Prompt::name);
+    return found == workspace.prompts.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+PromptTab::PromptTab(Session& session, RunController& controller)
+    : m_session(session), m_controller(controller), m_names(comboBox(tr("Prompt"), "promptName")), m_rename(iconButton(tr("Rename this prompt"), "renamePrompt", "rename")),
+      m_delete(iconButton(tr("Delete this prompt"), "deletePrompt", "remove")), m_editor(new TemplateEditor), m_fault(new Banner("promptFault")), m_size(note()),
+      m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
+{
+    QToolButton* copy = iconButton(tr("Copy this prompt"), "duplicatePrompt", "copy");
+    m_size->setObjectName("promptSize");
+    m_preview->setPlaceholderText(tr("When the output on the Repair page has a problem, its prompt is previewed here."));
+    setLayout(column({row({{m_names, 1}, copy, m_rename, m_delete}, 2),
+                      {splitter(Qt::Vertical, "prompt", {{column({{m_editor, 1}, note(tr("Type {{ for variables. Editing a built-in prompt makes a copy.")), m_fault}, tightGap), 1},
+                                                         {column({m_size, {m_preview, 1}}, tightGap), 1}}), 1}}, tightGap));
+    layout()->setContentsMargins(0, tightGap, 0, 0);
+
+    connect(m_names, &QComboBox::textActivated, this, [this](const QString& name) {
+        m_session.edit(tr("Choose Prompt"), [&](Workspace& workspace) { workspace.prompt = name.toStdString(); });
+    });
+    connect(copy, &QToolButton::clicked, this, [this] { m_session.edit(tr("Copy Prompt"), copyPrompt); });
+    connect(m_rename, &QToolButton::clicked, this, &PromptTab::rename);
+    connect(m_delete, &QToolButton::clicked, this, [this] {
+        m_session.edit(tr("Delete Prompt"), [](Workspace& workspace) {
+            std::erase(workspace.prompts, repair::Prompt(workspace.currentPrompt()));
+            workspace.prompt = Workspace().prompt;
+        });
+    });
+    connect(m_editor, &CodeEditor::edited, this, &PromptTab::changeText);
+    connect(&session, &Session::changed, this, [this](unsigned parts) {
+        if ((parts & Session::Prompts) != 0)
+            refresh();
+    });
+    m_previewDelay.setSingleShot(true);
+    connect(&m_previewDelay, &QTimer::timeout, this, &PromptTab::preview);
+    connect(&controller, &RunController::analysed, this, [this] { m_previewDelay.start(m_preview->text().size() > 8000 ? 300 : 0); });
+    refresh();
+}
+
+void PromptTab::showEvent(QShowEvent* /*event*/)
+{
+    preview();
+}
+
+void PromptTab::refresh()
+{
+    const Workspace& workspace = m_session.workspace();
+    m_names->clear();
+    for (const auto* prompts : {&repair::builtInPrompts(), &workspace.prompts}) {
+        if (m_names->count() > 0 && !prompts->empty())
+            m_names->insertSeparator(m_names->count());
+        for (const repair::Prompt& prompt : *prompts)
+            m_names->addItem(toQString(prompt.name));
+    }
+    const repair::Prompt& current = workspace.currentPrompt();
+    m_names->setCurrentText(toQString(current.name));
+    const bool own = &current != repair::findBuiltInPrompt(current.name);
+    m_rename->setEnabled(own);
+    m_delete->setEnabled(own);
+    m_editor->setText(current.text);
+    const auto faults = repair::checkTemplate(current.text);
+    m_editor->setMarks(marksFor(faults));
+    m_fault->setMessage(faults.empty() ? QString() : sentence(toQString(faults[0].message)), !faults.empty() && faults[0].warning ? Banner::caution() : Banner::problem());
+}
+
+void PromptTab::preview()
+{
+    if (!isVisible())
+        return;
+    // With no call ahead, the latest output that failed stands in.
+    const Analysis& analysis = *m_controller.analysis();
+    const auto& steps = analysis.run.steps();
+    const auto failed = std::find_if(steps.rbegin(), steps.rend(), [](const repair::Step& step) { return !step.judgement.problems.empty() && !step.output.empty(); });
+    std::string prompt;
+    if (const auto faults = repair::checkTemplate(analysis.run.setup().promptTemplate); failed != steps.rend() && (faults.empty() || faults[0].warning)) {
+        const repair::Failure failure{failed->output, &failed->judgement};
+        prompt = analysis.next ? analysis.next->prompt : repair::buildRequest(analysis.run.setup().promptTemplate, {&failure, 1}, *analysis.run.setup().contract.schema).prompt;
+    }
+    m_preview->setText(prompt);
+    m_size->setText(prompt.empty() ? tr("Preview") : tr("Preview: %1 characters, about %2 tokens").arg(number(json::countCharacters(prompt)), number(repair::estimateTokens(prompt))));
+}
+
+void PromptTab::changeText()
+{
+    m_session.edit(tr("Edit Prompt"), [this](Workspace& workspace) {
+        if (!ownPrompt(workspace))
+            copyPrompt(workspace);
+        ownPrompt(workspace)->text = m_editor->text();
+    }, "prompt");
+}
+
+void PromptTab::rename()
+{
+    const std::string name = askText(this, tr("Rename Prompt"), tr("Name:"), m_names->currentText()).toStdString();
+    if (name.empty() || name == m_session.workspace().prompt)
+        return;
+    if (m_session.workspace().findPrompt(name))
+        return m_session.report(tr("There is already a prompt called \"%1\".").arg(toQString(name)));
+    m_session.edit(tr("Rename Prompt"), [&](Workspace& workspace) {
+        ownPrompt(workspace)->name = name;
+        workspace.prompt = name;
+    });
+}
+
+} // namespace mendbench::ui

@@ -1,0 +1,300 @@
+#include "ui/window/main_window.h"
+
+#include "ui/common/widgets.h"
+#include "ui/compare/compare_page.h"
+#include "ui/dialogs/gallery.h"
+#include "ui/dialogs/history_dialog.h"
+#include "ui/dialogs/models_dialog.h"
+#include "ui/logs/logs_page.h"
+#include "ui/logs/record_browser.h"
+#include "ui/repair/repair_page.h"
+#include "ui/side/schema_tab.h"
+#include "ui/side/side_panel.h"
+#include "ui/window/menus.h"
+#include "ui/window/tool_bar.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+
+#include <cmath>
+
+namespace mendbench::ui {
+namespace {
+
+constexpr double presentingZoom = 1.35;
+
+double chosenZoom()
+{
+    return std::pow(1.1, QSettings().value("zoom").toInt());
+}
+
+/// Shows the window's messages, from the moment that the session exists.
+Banner* messageBanner(Session& session)
+{
+    auto* banner = new Banner("message", true);
+    QObject::connect(&session, &Session::message, banner, &Banner::setMessage);
+    return banner;
+}
+
+template <typename Dialog>
+Dialog* shown(Dialog* dialog)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+    return dialog;
+}
+
+} // namespace
+
+void restoreAppearance()
+{
+    applyZoom(chosenZoom());
+    applyTheme(static_cast<ThemeChoice>(QSettings().value("theme").toInt()));
+}
+
+MainWindow::MainWindow(const Launch& launch)
+    : m_session(!launch.paths.isEmpty() || !launch.schema.isEmpty()), m_message(messageBanner(m_session)), m_models(m_session, launch.useKeychain), m_workspaceActions(m_session, this),
+      m_pages(new QStackedWidget), m_repair(new RepairPage(m_session, m_models)), m_side(new SidePanel(m_session, m_repair->controller()))
+{
+    setAcceptDrops(true);
+    addPage(m_repair);
+    QWidget* side = panel(column({m_side}));
+    side->setObjectName("sidePanel");
+    side->layout()->setContentsMargins(gap, tightGap, gap, gap);
+    QSplitter* split = splitter(Qt::Horizontal, "window", {{m_pages, 73}, {side, 27}});
+    setCentralWidget(panel(column({m_message, {split, 1}}, 0)));
+
+    const Menus* menus = new Menus(*this);
+    m_toolBar = new ToolBar(m_session, m_models, menus->pageActions(), menus->toolActions());
+    addToolBar(m_toolBar);
+    connect(m_toolBar, &ToolBar::modelsDialogWanted, this, &MainWindow::showModels);
+    connect(m_repair, &RepairPage::modelWanted, m_toolBar, &ToolBar::offerModels);
+    connect(m_repair, &RepairPage::ruleChosen, m_side, &SidePanel::showRule);
+    connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this, [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
+    connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
+    connect(&m_session, &Session::fileStateChanged, this, &MainWindow::refreshTitle);
+
+    if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray()))
+        resize(1280, 720);
+    refreshTitle();
+    start(launch);
+}
+
+MainWindow::~MainWindow()
+{
+    // Widgets and dialogs use the session and the models, which are members and would go first.
+    m_pages->disconnect(this);
+    disconnect(this, &MainWindow::pageChanged, nullptr, nullptr);
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    if (QWidget* focused = focusWidget())
+        focused->clearFocus();
+    delete m_toolBar;
+    delete m_side;
+    delete m_compare;
+    delete takeCentralWidget();
+}
+
+void MainWindow::start(const Launch& launch)
+{
+    const bool given = !launch.paths.isEmpty() || !launch.schema.isEmpty();
+    if (!given && !m_session.restoreDraft()) {
+        m_session.attempt([this] { m_repair->openExample(Gallery::load(Gallery::builtInPaths().value(0))); });
+        m_session.undoStack()->clear();
+    }
+    openPaths(launch.paths);
+    if (!launch.schema.isEmpty()) {
+        m_session.openSchema(launch.schema);
+        if (m_logs)
+            m_logs->controller().preferOwnSchemas(false);
+    }
+    if (given)
+        m_session.undoStack()->clear();
+    if (&currentPage() == m_repair)
+        m_repair->focusSteps();
+    emit pageChanged();
+}
+
+void MainWindow::addPage(Page* page)
+{
+    m_pages->addWidget(page);
+    connect(page, &Page::abilitiesChanged, this, &MainWindow::pageChanged);
+}
+
+Page& MainWindow::currentPage() const
+{
+    return *static_cast<Page*>(m_pages->currentWidget());
+}
+
+RepairPage& MainWindow::repairPage()
+{
+    m_pages->setCurrentWidget(m_repair);
+    return *m_repair;
+}
+
+LogsPage& MainWindow::builtLogsPage()
+{
+    if (m_logs)
+        return *m_logs;
+    m_logs = new LogsPage(m_session, m_models);
+    addPage(m_logs);
+    connect(m_logs, &LogsPage::runChosen, this, [this](const repair::Run& run, const std::string& title) {
+        const store::Workspace& workspace = m_session.workspace();
+        store::SavedRun saved = store::SavedRun::of(run, title, workspace.prompt, workspace.rules);
+        saved.ceiling = std::clamp(run.steps().back().calls, workspace.ceiling, repair::maxCeiling);
+        const json::Document own(run.setup().contract.schema->text());
+        const json::Document current(workspace.schema);
+        const bool differs = own.ok() && !(current.ok() && equal(own.root(), current.root()));
+        saved.schema = differs ? json::pretty(own.root()) + '\n' : workspace.schema;
+        repairPage().openRun(saved);
+        m_session.inform(differs ? tr("The schema is now this record's own. Undo brings yours back.") : QString());
+    });
+    return *m_logs;
+}
+
+LogsPage& MainWindow::logsPage()
+{
+    m_pages->setCurrentWidget(&builtLogsPage());
+    return *m_logs;
+}
+
+ComparePage& MainWindow::comparePage()
+{
+    if (!m_compare) {
+        LogsPage& logs = builtLogsPage();
+        m_compare = new ComparePage(m_session, m_models, [&logs] {
+            logs.controller().catchUp();
+            const ViewPtr& view = logs.controller().view();
+            return LogCases{view ? view->index : nullptr, logs.browser().chosenRows()};
+        });
+        addPage(m_compare);
+        connect(&logs.controller(), &LogController::viewChanged, m_compare, &ComparePage::casesChanged, Qt::QueuedConnection);
+        connect(m_compare, &ComparePage::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
+    }
+    m_pages->setCurrentWidget(m_compare);
+    return *m_compare;
+}
+
+bool MainWindow::openUnlessLog(const QString& path)
+{
+    const QFileInfo file(path);
+    if (file.exists() && (file.isDir() || logs::hasLogSuffix(path)))
+        return false;
+    QFile probe(path);
+    const std::string head = probe.open(QIODevice::ReadOnly) ? probe.read(200).toStdString() : "";
+    if (store::looksLikeWorkspace(head)) {
+        m_workspaceActions.open(path);
+    } else if (head.find(R"("mendbench_comparison")") != std::string::npos) {
+        comparePage().openFile(path);
+    } else if (head.find(R"("mendbench_run")") != std::string::npos) {
+        repairPage().openExample(Gallery::load(path));
+    } else if (path.endsWith("schema.json", Qt::CaseInsensitive)) {
+        m_session.openSchema(path);
+    } else if (file.size() > system::defaultFileLimit && (file.suffix() == "json" || file.suffix() == "log")) {
+        return false;
+    } else {
+        const std::string text = system::readTextFile(path);
+        if (logs::looksLikeLog(text))
+            return false;
+        repairPage().openOutput(text);
+    }
+    return true;
+}
+
+void MainWindow::openPaths(const QStringList& paths)
+{
+    QStringList logPaths;
+    for (const QString& path : paths) {
+        m_session.attempt([&] {
+            if (!openUnlessLog(path))
+                logPaths << path;
+            WorkspaceActions::remember(path);
+        });
+    }
+    if (!logPaths.isEmpty()) {
+        builtLogsPage().controller().open(logPaths);
+        logsPage();
+    }
+}
+
+void MainWindow::showModels()
+{
+    shown(new ModelsDialog(m_models, m_session, this));
+}
+
+void MainWindow::showHistory()
+{
+    connect(shown(new HistoryDialog(m_session, this)), &HistoryDialog::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
+}
+
+void MainWindow::showGallery()
+{
+    connect(shown(new Gallery(m_session, this)), &Gallery::exampleChosen, this, [this](const store::SavedRun& example) { repairPage().openExample(example); });
+}
+
+void MainWindow::setSidePanelShown(bool shown)
+{
+    m_side->parentWidget()->setVisible(shown);
+    for (Page* page : findChildren<Page*>()) {
+        QMargins margins = page->layout()->contentsMargins();
+        margins.setRight(shown ? 0 : gap);
+        page->layout()->setContentsMargins(margins);
+    }
+}
+
+void MainWindow::setPresenting(bool presenting)
+{
+    m_presenting = presenting;
+    setSidePanelShown(!presenting);
+    applyZoom(chosenZoom() * (presenting ? presentingZoom : 1));
+    if (&currentPage() == m_repair)
+        m_repair->focusSteps();
+}
+
+void MainWindow::zoomBy(int steps)
+{
+    QSettings().setValue("zoom", steps == 0 ? 0 : std::clamp(QSettings().value("zoom").toInt() + steps, -3, 8));
+    applyZoom(chosenZoom() * (m_presenting ? presentingZoom : 1));
+}
+
+void MainWindow::refreshTitle()
+{
+    const QString path = m_session.file().path();
+    setWindowTitle((path.isEmpty() ? tr("Untitled") : QFileInfo(path).fileName()) + "[*] – Mendbench");
+    setWindowModified(m_session.isModified());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // Text dragged within the window is a selection on the move, not a new output.
+    if (!event->source() && (event->mimeData()->hasUrls() || event->mimeData()->hasText()))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    if (paths.isEmpty())
+        repairPage().openOutput(event->mimeData()->text().toStdString());
+    else if (m_side->isVisible() && m_side->rect().contains(m_side->mapFrom(this, event->position().toPoint())) && !logs::hasLogSuffix(paths[0]))
+        m_session.openSchema(paths[0]);
+    else
+        openPaths(paths);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    QSettings().setValue("layout/geometry", saveGeometry());
+    event->accept();
+}
+
+} // namespace mendbench::ui

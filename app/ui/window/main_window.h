@@ -1,0 +1,88 @@
+#pragma once
+
+#include "ui/session/models.h"
+#include "ui/window/workspace_actions.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace mendbench::ui {
+
+class Banner;
+class ComparePage;
+class LogsPage;
+class Page;
+class RepairPage;
+class SidePanel;
+class ToolBar;
+
+struct Launch {
+    /// Outputs, logs or a workspace.
+    QStringList paths;
+    QString schema;
+    bool useKeychain = true;
+};
+
+/// Holds the three pages and the side panel, and routes files and runs between them. Its commands are in menus.h.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(const Launch& launch = {});
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    Models& models() { return m_models; }
+    WorkspaceActions& workspaceActions() { return m_workspaceActions; }
+    SidePanel& sidePanel() { return *m_side; }
+    Page& currentPage() const;
+
+    /// Each shows its page, building it the first time.
+    RepairPage& repairPage();
+    LogsPage& logsPage();
+    ComparePage& comparePage();
+
+    /// Opens each file as what it is: a workspace, a schema, a comparison, an example, a log or one output.
+    void openPaths(const QStringList& paths);
+    void showModels();
+    void showHistory();
+    void showGallery();
+    void setPresenting(bool presenting);
+    void setSidePanelShown(bool shown);
+    /// 0 goes back to the system's size.
+    void zoomBy(int steps);
+
+signals:
+    /// The page, or what it can do, has changed.
+    void pageChanged();
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addPage(Page* page);
+    LogsPage& builtLogsPage();
+    void start(const Launch& launch);
+    bool openUnlessLog(const QString& path);
+    void refreshTitle();
+
+    Session m_session;
+    Banner* m_message;
+    Models m_models;
+    WorkspaceActions m_workspaceActions;
+    QStackedWidget* m_pages;
+    RepairPage* m_repair;
+    LogsPage* m_logs = nullptr;
+    ComparePage* m_compare = nullptr;
+    SidePanel* m_side;
+    ToolBar* m_toolBar = nullptr;
+    bool m_presenting = false;
+};
+
+/// Applies the theme and text size that the user last chose. Call it before the first window is made.
+void restoreAppearance();
+
+} // namespace mendbench::ui

@@ -1,0 +1,302 @@
+#include "ui/window/menus.h"
+
+#include "compare/reports.h"
+#include "ui/charts/chart.h"
+#include "ui/common/questions.h"
+#include "ui/common/widgets.h"
+#include "ui/compare/compare_page.h"
+#include "ui/dialogs/command_palette.h"
+#include "ui/dialogs/gallery.h"
+#include "ui/editor/code_editor.h"
+#include "ui/logs/batch_dialog.h"
+#include "ui/logs/logs_page.h"
+#include "ui/logs/record_browser.h"
+#include "ui/repair/repair_page.h"
+#include "ui/side/schema_tab.h"
+#include "ui/side/side_panel.h"
+#include "ui/window/main_window.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace mendbench::ui {
+
+using store::Workspace;
+
+template <typename PageType>
+PageType* Menus::openPage() const
+{
+    return qobject_cast<PageType*>(&m_window.currentPage());
+}
+
+Menus::Menus(MainWindow& window)
+    : QObject(&window), m_window(window)
+{
+    addFileMenu();
+    addEditMenu();
+    addSchemaMenu();
+    addRunMenu();
+    addLogMenu();
+    addViewMenu();
+    addHelpMenu();
+    connect(&window, &MainWindow::pageChanged, this, &Menus::refresh);
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& run, std::function<bool()> enabled)
+{
+    QAction* action = menu->addAction(text, shortcut, this, run);
+    if (!shortcut.isEmpty())
+        action->setToolTip(QString("%1 (%2)").arg(action->toolTip(), shortcut.toString(QKeySequence::NativeText)));
+    if (enabled)
+        m_conditions.emplace_back(action, std::move(enabled));
+    return action;
+}
+
+void Menus::refresh()
+{
+    for (const auto& [action, enabled] : m_conditions)
+        action->setEnabled(enabled());
+    m_pages[openPage<RepairPage>() ? 0 : openPage<LogsPage>() ? 1 : 2]->setChecked(true);
+}
+
+void Menus::addFileMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&File"));
+    WorkspaceActions* workspace = &m_window.workspaceActions();
+    const auto onRepair = [this] { return openPage<RepairPage>() && !m_window.session().workspace().output.empty(); };
+    add(menu, tr("&New Workspace"), QKeySequence::New, [workspace] { workspace->startNew(); });
+    add(menu, tr("&Open…"), QKeySequence::Open, [this] { m_window.openPaths(askOpenPaths(&m_window, tr("Open an Output, Log or Workspace"), tr("All files (*)"), true)); });
+    QMenu* recent = menu->addMenu(tr("Open &Recent"));
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : WorkspaceActions::recentFiles())
+            recent->addAction(literal(path), this, [this, path] { m_window.openPaths({path}); });
+        if (recent->isEmpty())
+            recent->addAction(tr("No recent files"))->setEnabled(false);
+    });
+    m_tools << add(menu, tr("&Examples…"), tr("Ctrl+E"), [this] { m_window.showGallery(); });
+    m_tools.last()->setIcon(icon("examples"));
+    m_tools.last()->setIconText(tr("Examples"));
+    add(menu, tr("&History…"), tr("Ctrl+H"), [this] { m_window.showHistory(); });
+    menu->addSeparator();
+    add(menu, tr("&Save Workspace"), QKeySequence::Save, [workspace] { workspace->save(); });
+    add(menu, tr("Save Workspace &As…"), tr("Ctrl+Shift+S"), [workspace] { workspace->saveAs(); });
+    menu->addSeparator();
+    add(menu, tr("Save Result…"), {}, [this] { m_window.repairPage().saveResult(); }, [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
+    add(menu, tr("Save Run as Example…"), {}, [this] { saveAsExample(); }, onRepair);
+    add(menu, tr("Export Run…"), {}, [this] { exportRun(); }, onRepair);
+    add(menu, tr("Export Comparison…"), {}, [this] { m_window.comparePage().askToExport(); }, [this] { return openPage<ComparePage>() != nullptr; });
+    add(menu, tr("Save Chart As…"), {}, [this] {
+        // The one with the focus, or else the first in view.
+        QList<Chart*> charts = m_window.currentPage().findChildren<Chart*>();
+        charts.removeIf([](const Chart* chart) { return !chart->isVisible(); });
+        if (auto* focused = qobject_cast<Chart*>(m_window.focusWidget()); !charts.isEmpty())
+            (charts.contains(focused) ? focused : charts[0])->askToSave();
+    }, [this] { return openPage<RepairPage>() == nullptr; });
+    menu->addSeparator();
+    add(menu, tr("&Quit"), tr("Ctrl+Q"), [this] { m_window.close(); });
+}
+
+void Menus::addEditMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Edit"));
+    Session* session = &m_window.session();
+    menu->addAction(session->undoStack()->createUndoAction(this, tr("&Undo")));
+    menu->actions().last()->setShortcut(QKeySequence::Undo);
+    menu->addAction(session->undoStack()->createRedoAction(this, tr("&Redo")));
+    menu->actions().last()->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+    menu->addSeparator();
+    // A text field takes these keys itself; here they come from the menu, or from anywhere else.
+    const auto send = [this](const char* slot) {
+        QWidget* focused = m_window.focusWidget();
+        return focused && focused->metaObject()->indexOfSlot(QByteArray(slot) + "()") >= 0 && QMetaObject::invokeMethod(focused, slot);
+    };
+    add(menu, tr("Cu&t"), QKeySequence::Cut, [send] { send("cut"); });
+    add(menu, tr("&Copy"), QKeySequence::Copy, [send] { send("copy"); });
+    add(menu, tr("&Paste"), QKeySequence::Paste, [this, send] {
+        const auto* editor = qobject_cast<CodeEditor*>(m_window.focusWidget());
+        if (((editor && editor->isReadOnly()) || !send("paste")) && openPage<RepairPage>())
+            m_window.repairPage().pasteOutput();
+    });
+    add(menu, tr("Paste as &New Output"), tr("Ctrl+Shift+V"), [this] { m_window.repairPage().pasteOutput(); });
+    add(menu, tr("Copy Result"), tr("Ctrl+Shift+C"), [this] { m_window.repairPage().copyResult(); }, [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
+    menu->addSeparator();
+    const auto editor = [this] {
+        auto* focused = qobject_cast<CodeEditor*>(m_window.focusWidget());
+        return focused ? focused : openPage<RepairPage>() ? openPage<RepairPage>()->editor() : nullptr;
+    };
+    add(menu, tr("&Find"), QKeySequence::Find, [this, editor] {
+        if (editor())
+            editor()->showFind();
+        else if (openPage<LogsPage>())
+            openPage<LogsPage>()->focusSearch();
+    });
+    add(menu, tr("Reformat &JSON"), tr("Ctrl+Shift+I"), [session, editor] {
+        if (!editor() || !editor()->reformat())
+            session->inform(tr("Only an editable text that is valid JSON can be reformatted."));
+    });
+    menu->addSeparator();
+    add(menu, tr("&Keep Output in Workspace…"), tr("Ctrl+D"), [this] { m_window.workspaceActions().keepOutput(); }, [session] { return !session->workspace().output.empty(); });
+    QMenu* kept = menu->addMenu(tr("Kept &Outputs"));
+    connect(kept, &QMenu::aboutToShow, this, [this, kept, session] {
+        qDeleteAll(kept->findChildren<QMenu*>());
+        kept->clear();
+        for (const store::NamedText& saved : session->workspace().savedOutputs) {
+            QMenu* entry = kept->addMenu(literal(toQString(saved.name)));
+            entry->addAction(tr("Open"), this, [this, saved] { m_window.repairPage().openOutput(saved.text); });
+            entry->addAction(tr("Delete"), this, [session, saved] { session->edit(tr("Delete Output"), [&](Workspace& workspace) { std::erase(workspace.savedOutputs, saved); }); });
+        }
+        if (kept->isEmpty())
+            kept->addAction(tr("None yet"))->setEnabled(false);
+    });
+}
+
+void Menus::addSchemaMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Schema"));
+    SchemaTab* tab = m_window.sidePanel().schemaTab();
+    m_window.addAction(add(menu, tr("&Open Schema…"), tr("Ctrl+Shift+O"), [tab] { tab->openFile(); }));
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, tab, open = menu->actions()[0]] {
+        tab->fillMenu(*menu);
+        menu->insertAction(menu->actions()[0], open);
+        menu->addSeparator();
+        QTabWidget* side = &m_window.sidePanel();
+        menu->addAction(tr("Edit Rules"), this, [side] { side->setCurrentIndex(1); });
+        menu->addAction(tr("Edit Prompt"), this, [side] { side->setCurrentIndex(2); });
+    });
+}
+
+void Menus::addRunMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Run"));
+    const auto page = [this] { return &m_window.currentPage(); };
+    const auto addTool = [&](const QString& text, const QKeySequence& shortcut, const char* name, void (Page::*run)(), bool (Page::*enabled)() const) {
+        m_tools << add(menu, text, shortcut, [=] { (page()->*run)(); }, [=] { return (page()->*enabled)(); });
+        m_tools.last()->setIcon(icon(name, Tone::Accent));
+        m_tools.last()->setObjectName(name);
+    };
+    addTool(tr("&Run"), tr("Ctrl+R"), "run", &Page::run, &Page::canRun);
+    addTool(tr("&Step"), tr("Ctrl+T"), "step", &Page::step, &Page::canStep);
+    addTool(tr("St&op"), tr("Esc"), "stop", &Page::stop, &Page::canStop);
+    const auto onRepair = [this] { return openPage<RepairPage>() != nullptr; };
+    add(menu, tr("Run &Again from This Step"), tr("Ctrl+Shift+R"), [this] { m_window.repairPage().runAgainFromHere(); }, onRepair);
+    menu->addSeparator();
+    add(menu, tr("&Next Step"), tr("Alt+Right"), [this] { m_window.repairPage().walk(1); }, onRepair);
+    add(menu, tr("&Previous Step"), tr("Alt+Left"), [this] { m_window.repairPage().walk(-1); }, onRepair);
+    menu->addSeparator();
+    const auto changeLoop = [this](const QString& name, int step, bool toggle) {
+        m_window.session().edit(name, [=](Workspace& workspace) {
+            workspace.ceiling = std::clamp(workspace.ceiling + step, 0, repair::maxCeiling);
+            workspace.mendLocally ^= toggle;
+        });
+    };
+    add(menu, tr("Raise Ceiling"), tr("Ctrl+]"), [=] { changeLoop(tr("Change Ceiling"), 1, false); });
+    add(menu, tr("Lower Ceiling"), tr("Ctrl+["), [=] { changeLoop(tr("Change Ceiling"), -1, false); });
+    add(menu, tr("Turn Local Mending On or Off"), {}, [=] { changeLoop(tr("Mend Locally"), 0, true); });
+    add(menu, tr("&Models…"), tr("Ctrl+M"), [this] { m_window.showModels(); });
+}
+
+void Menus::addLogMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Log"));
+    const auto logs = [this] { return &m_window.logsPage(); };
+    const auto hasLog = [this] { return openPage<LogsPage>() && openPage<LogsPage>()->controller().view(); };
+    add(menu, tr("&Open Log…"), tr("Ctrl+L"), [logs] { logs()->askToOpen(); });
+    add(menu, tr("Open &Folder of Outputs…"), {}, [logs] { logs()->askToOpen(true); });
+    add(menu, tr("Open the &Sample Log"), {}, [logs] { logs()->openSample(); });
+    add(menu, tr("&Read Again"), {}, [logs] { logs()->controller().reload(); }, hasLog);
+    add(menu, tr("Choose Fields…"), {}, [logs] { logs()->editFields(); }, hasLog);
+    add(menu, tr("&Close Log"), {}, [logs] { logs()->controller().open({}); }, hasLog);
+    menu->addSeparator();
+    add(menu, tr("&Next Failure"), tr("N"), [logs] { logs()->browser().goToFailure(1); }, hasLog);
+    add(menu, tr("&Previous Failure"), tr("P"), [logs] { logs()->browser().goToFailure(-1); }, hasLog);
+    add(menu, tr("Open Record on the Repair Page"), {}, [logs] { logs()->openRecord(); }, hasLog);
+    add(menu, tr("Edit This Record's Schema"), {}, [logs] { logs()->useRecordSchema(); }, hasLog);
+    menu->addSeparator();
+    add(menu, tr("Repair Records…"), {}, [logs] { logs()->run(); }, hasLog);
+    add(menu, tr("&Export Records…"), {}, [this, logs] { logs()->exportRecords(askExportPath(&m_window, m_window.session(), "records")); }, hasLog);
+}
+
+void Menus::addViewMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&View"));
+    m_pages = {add(menu, tr("&Repair"), tr("Ctrl+1"), [this] { m_window.repairPage(); }), add(menu, tr("&Logs"), tr("Ctrl+2"), [this] { m_window.logsPage().browser().focusTable(); }),
+               add(menu, tr("&Compare"), tr("Ctrl+3"), [this] { m_window.comparePage(); })};
+    auto* pages = new QActionGroup(this);
+    for (int i = 0; i < m_pages.size(); ++i) {
+        pages->addAction(m_pages[i])->setCheckable(true);
+        m_pages[i]->setIcon(icon(std::array{"mend", "logs", "compare"}[i]));
+        m_pages[i]->setIconVisibleInMenu(false);
+    }
+    menu->addSeparator();
+    QAction* side = menu->addAction(tr("&Side Panel"), tr("Ctrl+B"));
+    QAction* present = menu->addAction(tr("&Present"), tr("F5"));
+    side->setCheckable(true);
+    side->setChecked(true);
+    present->setCheckable(true);
+    connect(side, &QAction::toggled, &m_window, &MainWindow::setSidePanelShown);
+    connect(present, &QAction::toggled, this, [this, side](bool on) {
+        side->setChecked(!on);
+        m_window.setPresenting(on);
+    });
+    // While presenting, the arrow keys and a clicker's page keys walk the steps from anywhere but a text field.
+    for (const int direction : {-1, 1}) {
+        QAction* walk = m_window.addAction(QString(), this, [this, direction] { m_window.repairPage().walk(direction); });
+        walk->setShortcuts(direction < 0 ? QList<QKeySequence>{Qt::Key_Left, Qt::Key_PageUp} : QList<QKeySequence>{Qt::Key_Right, Qt::Key_PageDown});
+        m_conditions.emplace_back(walk, [this, present] { return present->isChecked() && openPage<RepairPage>(); });
+    }
+    connect(present, &QAction::toggled, this, &Menus::refresh);
+    menu->addSeparator();
+    add(menu, tr("Zoom &In"), {}, [this] { m_window.zoomBy(1); })->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
+    add(menu, tr("Zoom &Out"), QKeySequence::ZoomOut, [this] { m_window.zoomBy(-1); });
+    add(menu, tr("&Actual Size"), tr("Ctrl+0"), [this] { m_window.zoomBy(0); });
+    QMenu* themes = menu->addMenu(tr("&Theme"));
+    auto* choices = new QActionGroup(this);
+    for (const QString& name : {tr("Follow the System"), tr("Light"), tr("Dark")}) {
+        const auto choice = static_cast<int>(choices->actions().size());
+        QAction* theme = choices->addAction(add(themes, name, {}, [choice] {
+            QSettings().setValue("theme", choice);
+            applyTheme(static_cast<ThemeChoice>(choice));
+        }));
+        theme->setCheckable(true);
+        theme->setChecked(QSettings().value("theme").toInt() == choice);
+    }
+}
+
+void Menus::addHelpMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu(tr("&Help"));
+    add(menu, tr("&Command Palette…"), {}, [this] {
+        auto* palette = new CommandPalette(*m_window.menuBar(), &m_window);
+        palette->setAttribute(Qt::WA_DeleteOnClose);
+        palette->open();
+    })->setShortcuts({tr("Ctrl+K"), tr("Ctrl+Shift+P")});
+    add(menu, tr("&About Mendbench"), {}, [this] {
+        QMessageBox::about(&m_window, tr("About Mendbench"),
+                           tr("Mendbench %1\n\nValidates and repairs the JSON that models return, and shows every step. It checks form, never facts.").arg(MENDBENCH_VERSION));
+    });
+}
+
+void Menus::saveAsExample()
+{
+    store::SavedRun example = m_window.repairPage().controller().savedRun();
+    example.title = askText(&m_window, tr("Save as Example"), tr("Title:"), {}).toStdString();
+    if (example.title.empty())
+        return;
+    example.explanation = askText(&m_window, tr("Save as Example"), tr("What it shows, in a sentence or two:"), {}).toStdString();
+    if (m_window.session().attempt([&] { Gallery::saveAsOwn(example); }))
+        m_window.session().inform(tr("Saved. It is under Examples, after the built-in ones."));
+}
+
+void Menus::exportRun()
+{
+    const QString path = askSavePath(&m_window, tr("Export Run"), "run", tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
+    const RunController& controller = m_window.repairPage().controller();
+    if (!path.isEmpty())
+        m_window.session().attempt([&] { system::writeFile(path, path.endsWith(".json") ? serialise(controller.savedRun()) : compare::htmlOfRun("Mendbench run", controller.analysis()->run)); });
+}
+
+} // namespace mendbench::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+namespace mendbench::ui {
+
+/// New, Open and Save for workspaces, with the questions that keep work from being lost, and the list of recent files.
+class WorkspaceActions final : public QObject {
+    Q_OBJECT
+
+public:
+    WorkspaceActions(Session& session, QWidget* window) : m_session(session), m_window(window) {}
+
+    void startNew();
+    void open(const QString& path);
+    /// Both are false if cancelled or failed.
+    bool save();
+    bool saveAs();
+    /// Keeps the current output in the workspace, under a name.
+    void keepOutput();
+
+    static void remember(const QString& path);
+    static QStringList recentFiles();
+
+private:
+    bool mayDiscard();
+
+    Session& m_session;
+    QWidget* m_window;
+};
+
+} // namespace mendbench::ui
