@@ -3,6 +3,7 @@ project(Mendbench VERSION 0.1.0 DESCRIPTION "A workbench for repairing models' b
 
 option(MENDBENCH_TESTS "Build the tests and benchmarks" OFF)
 option(MENDBENCH_WERROR "Treat warnings as errors" "$ENV{MENDBENCH_WERROR}")
+option(MENDBENCH_FUZZ "Build the fuzzer; needs clang" OFF)
 set(MENDBENCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -29,6 +30,10 @@ if(MENDBENCH_SANITIZE)
     add_link_options(-fsanitize=${MENDBENCH_SANITIZE})
 endif()
 
+if(MENDBENCH_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
@@ -53,7 +58,27 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 add_subdirectory(app)
 
+if(MENDBENCH_TESTS OR MENDBENCH_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
 if(MENDBENCH_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(GNUInstallDirs)
+install(FILES resources/mendbench.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES resources/mendbench.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mendbench)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/mendbench)
+
+set(CPACK_PACKAGE_NAME mendbench)
+set(CPACK_PACKAGE_CONTACT "Mendbench maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Validates a model's output layer by layer, repairs it within a budget, and shows every step.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Plugins are loaded at run time, so dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6sql6-sqlite, fonts-dejavu-core, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-core, fonts-noto-color-emoji")
+include(CPack)

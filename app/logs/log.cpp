@@ -189,11 +189,15 @@ void LogFile::chooseFormat(const Mapping& mapping)
             samples.push_back(std::move(sample));
         }
     }
-    if (known && !mapping.contains("output")) {
+    // A field such as "choices" may also mean something else, so a known format must find outputs where a guess would.
+    const Mapping guess = guessMapping(samples, mapping);
+    RecordReader reader;
+    const auto yields = [&](const std::string& sample) { return reader.read(sample, 1, *known)[0].error.empty(); };
+    if (known && !mapping.contains("output") && (guess.at("output").empty() || std::ranges::any_of(m_samples, yields) || !known->embeds.empty())) {
         m_format = *known;
         return;
     }
-    m_mapping = guessMapping(samples, mapping);
+    m_mapping = guess;
     std::string& output = m_mapping["output"];
     const auto hasOutput = [&](const Document& sample) { return walker.reaches(sample.root(), Path(output)); };
     const bool onlyFailures = std::ranges::all_of(samples, [](const Document& sample) { return sample.root().find("error") != nullptr; });

@@ -114,9 +114,14 @@ std::span<const Record> RecordReader::read(std::string_view line, uint32_t lineN
     m_count = 0;
     extract(root, format, 0);
     // A log may mix formats.
-    if (const Format* other = m_records[0].error.empty() ? nullptr : recogniseFormat(root, m_walker); other && other->name != format.name) {
-        m_count = 0;
-        extract(root, *other, 0);
+    if (!m_records[0].error.empty()) {
+        static const Format plain = formatFor({});
+        const Format* other = recogniseFormat(root, m_walker);
+        other = !other && root.find("output") ? &plain : other;
+        if (other && other->name != format.name) {
+            m_count = 0;
+            extract(root, *other, 0);
+        }
     }
     for (size_t i = 0; i < m_count; ++i) {
         Record& record = m_records[i];

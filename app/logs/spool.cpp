@@ -15,8 +15,8 @@ Scratch::Scratch()
 
 void Scratch::write(std::string_view bytes)
 {
-    if (m_file->write(bytes.data(), static_cast<qint64>(bytes.size())) < 0)
-        throw system::FileError(QDir::tempPath(), m_file->errorString());
+    if (m_file->write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+        throw system::failedWrite(QDir::tempPath(), *m_file);
 }
 
 std::unique_ptr<QFile> Scratch::finish()

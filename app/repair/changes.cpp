@@ -160,7 +160,7 @@ private:
         const auto doubt = m_original.doubtAbout(before);
         if (doubt == Fault::NotFinite && after.isNull())
             note(AskedFor, &before, &after, "JSON has no such number");
-        else if (doubt == Fault::MissingValue || doubt == Fault::CutOff || (doubt && !equal(before, after)))
+        else if (doubt == Fault::MissingValue || (doubt && !equal(before, after)))
             note(Invented, &before, &after, isCutOff(*doubt) ? "a cut-off value was finished" : "the original has no readable value here");
         else if (equal(before, after))
             return;

@@ -71,7 +71,9 @@ private:
                 return false;
             std::vector<Violation> violations;
             schema::explain(m_schema, *inner, violations);
-            const bool recognised = !inner->isObject() || (inner->size() > 0 && (outline.members.empty() || outline.declares(inner[1].text())));
+            bool recognised = outline.members.empty() && (!inner->isObject() || inner->size() > 0);
+            for (const auto member : inner->members())
+                recognised |= outline.declares(member.key.text());
             if (recognised && std::ranges::find(violations, schema::Verdict::Shape, &Violation::layer) == violations.end()) {
                 unwrap(m_document.root(), *inner);
                 return true;

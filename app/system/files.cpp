@@ -27,14 +27,20 @@ std::string readTextFile(const QString& path, qint64 limit)
     return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
 }
 
+FileError failedWrite(const QString& path, const QFileDevice& file)
+{
+    // A write that stops part of the way sets no error.
+    return {path, file.error() == QFile::NoError ? "there is no room for all of it" : file.errorString()};
+}
+
 void writeFile(const QString& path, const std::function<void(const Sink&)>& produce, bool ownerOnly)
 {
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || (ownerOnly && !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)))
         throw FileError(path, file.errorString());
     produce([&](std::string_view bytes) {
-        if (file.write(bytes.data(), static_cast<qint64>(bytes.size())) < 0)
-            throw FileError(path, file.errorString());
+        if (file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+            throw failedWrite(path, file);
     });
     // commit() alone can miss a failure to write the last buffered bytes.
     if (!file.flush() || !file.commit())

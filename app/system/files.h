@@ -6,12 +6,16 @@
 #include <stdexcept>
 #include <string>
 
+class QFileDevice;
+
 namespace mendbench::system {
 
 /// Its message names the file and the cause, and is fit to show.
 struct FileError : std::runtime_error {
     FileError(const QString& path, const QString& cause) : std::runtime_error((path + ": " + cause).toStdString()) {}
 };
+
+FileError failedWrite(const QString& path, const QFileDevice& file);
 
 constexpr qint64 defaultFileLimit = qint64{16} << 20;
 

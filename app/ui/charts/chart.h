@@ -30,6 +30,8 @@ struct ChartData {
     bool percent = false;
     /// The labels of x = 0, 1, 2 and so on.
     QStringList places;
+    /// The places are names, of which none may be left out.
+    bool named = false;
     std::vector<Series> series;
     /// A place to shade, such as the chosen bar.
     std::optional<int> highlighted;

@@ -32,6 +32,8 @@ Plot::Plot(const ChartData& data, QSize size, const QFont& font)
         m_tick *= highest / m_tick <= 4 ? 1 : highest / m_tick <= 8 ? 2 : highest / m_tick <= 20 ? 5 : 10;
         m_top = std::ceil(highest / m_tick) * m_tick;
     }
+    for (const QString& place : data.places)
+        m_widestPlace = std::max(m_widestPlace, m_metrics.horizontalAdvance(place) + gap);
     const int line = m_metrics.height();
     const int left = gap + line + tightGap + m_metrics.horizontalAdvance(yLabel(m_top) + ' ');
     QPoint at(left, tightGap + 2);
@@ -61,7 +63,7 @@ QColor Plot::colourOf(size_t series) const
 {
     const auto tone = m_data.series[series].tone;
     // Passing is the pale ground that the failures stand out from, whatever the reader's colour vision.
-    return !tone ? seriesColour(series) : tone == Tone::Valid ? wash(Tone::Valid, 0.3) : tone == Tone::Shape ? seriesColour(1) : colour(*tone);
+    return !tone ? seriesColour(series) : tone == Tone::Valid ? wash(Tone::Valid, 0.3) : tone == Tone::Shape ? seriesColour(1) : wash(*tone, 0.72);
 }
 
 void Plot::paintMarker(QPainter& painter, size_t series, QPointF centre) const
@@ -88,13 +90,9 @@ void Plot::paintAxes(QPainter& painter) const
         painter.setPen(colour(Tone::Muted));
         painter.drawText(QRectF(0, y - line / 2.0, m_area.left() - tightGap, line), Qt::AlignRight, yLabel(tick * m_tick));
     }
-    // Names are shortened to their place; numbers and times are thinned out instead.
-    constexpr int mostNamed = 12;
-    int widest = 0;
-    for (const QString& place : m_data.places)
-        widest = std::max(widest, m_metrics.horizontalAdvance(place) + wideGap);
-    const int stride = m_data.places.size() <= mostNamed ? 1 : static_cast<int>(std::ceil(std::min(widest, 8 * line) / band(0).width()));
-    for (int place = stride / 2; place < m_data.places.size(); place += stride) {
+    // Numbers and times are thinned out to fit. Names that do not fit go upright on their bars instead.
+    const int stride = static_cast<int>(std::ceil(m_widestPlace / band(0).width()));
+    for (int place = stride / 2; place < m_data.places.size() && !namesGoUpright(); place += stride) {
         const double width = stride * band(0).width();
         const QRectF box(band(place).center().x() - width / 2, m_area.bottom() + 2, width, line);
         if (box.right() <= m_size.width())
@@ -118,6 +116,19 @@ void Plot::paintBars(QPainter& painter) const
             const double base = std::exchange(heights[point.x], heights[point.x] + point.y);
             painter.fillRect(QRectF(QPointF(strip.center().x() - half, yOf(base + point.y)), QPointF(strip.center().x() + half, yOf(base))), colourOf(series));
         }
+    }
+    for (int place = 0; place < m_data.places.size() && namesGoUpright() && band(0).width() >= m_metrics.ascent(); ++place) {
+        const QString name = m_metrics.elidedText(m_data.places[place], Qt::ElideMiddle, static_cast<int>(m_area.height()) - gap);
+        const QRectF box(0, -m_metrics.ascent() / 2.0, m_metrics.horizontalAdvance(name) + tightGap, m_metrics.ascent());
+        QColor ground = colour(Tone::Base);
+        ground.setAlphaF(0.75);
+        painter.save();
+        painter.translate(band(place).center().x(), m_area.bottom() - 2);
+        painter.rotate(-90);
+        painter.fillRect(box, ground);
+        painter.setPen(colour(Tone::Text));
+        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, name);
+        painter.restore();
     }
 }
 

@@ -15,6 +15,7 @@ public:
 
 private:
     double yOf(double value) const { return m_area.bottom() - value / m_top * m_area.height(); }
+    bool namesGoUpright() const { return m_data.named && m_widestPlace > band(0).width(); }
     QString yLabel(double value) const;
     QColor colourOf(size_t series) const;
     void paintMarker(QPainter& painter, size_t series, QPointF centre) const;
@@ -26,6 +27,7 @@ private:
     QSize m_size;
     QFont m_font;
     QFontMetrics m_metrics;
+    int m_widestPlace = gap;
     double m_top = 1;
     double m_tick = 0.25;
     std::vector<QRect> m_legend;

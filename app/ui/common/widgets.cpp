@@ -169,7 +169,10 @@ QTreeWidgetItem* addRow(QTreeWidget* list, const QStringList& cells, const QIcon
 
 void fitColumns(QTreeWidget* list, int widest)
 {
-    for (int i = 0; i < list->columnCount(); ++i) {
+    // The last column takes the rest, and needs only room for its title.
+    const int last = list->columnCount() - 1;
+    list->setColumnWidth(last, list->header()->sectionSizeHint(last));
+    for (int i = 0; i < last; ++i) {
         list->resizeColumnToContents(i);
         list->setColumnWidth(i, std::min(list->columnWidth(i) + tightGap, widest * list->fontMetrics().averageCharWidth()));
     }

@@ -127,7 +127,7 @@ void Overview::showTotals()
     const auto count = [this](Show show) { return m_view->counts[static_cast<size_t>(show)]; };
     for (const auto& [show, tile] : m_tiles) {
         const QString name = lookOf(show).name + (show == Show::Valid ? ' ' + share(count(show), count(Show::All) - count(Show::Error)) : QString());
-        tile->setText(number(count(show)) + '\n' + name);
+        tile->setText(QString(" %1\n %2").arg(number(count(show)), name));
         tile->setAccessibleName(tile->text());
         tile->setChecked(m_controller.query().show == show);
         tile->setVisible(show < Show::NowValid || count(show) > 0 || tile->isChecked());
@@ -183,6 +183,7 @@ void Overview::showCharts()
         bars[bar] = m_view->byModel[m_modelOrder[bar]];
     ChartData byModel = verdictBars(bars);
     byModel.xTitle = tr("Model");
+    byModel.named = true;
     for (size_t bar = 0; bar < bars.size(); ++bar) {
         const std::string& name = m_view->index->models[m_modelOrder[bar]];
         if (query.model == name)

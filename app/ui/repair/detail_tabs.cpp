@@ -137,7 +137,7 @@ void DetailTabs::showDiff()
     const size_t step = diffedStep();
     const QSignalBlocker blocker(m_fixes);
     m_fixes->clear();
-    m_against->setEnabled(m_step > 0);
+    m_against->setVisible(m_step > 1);
     if (step == 0 || m_step >= steps.size()) {
         m_fixes->hide();
         return m_diff->clear(steps[0].judgement.valid() ? tr("Nothing changes: a valid output is left untouched.") : tr("What each step changes is shown here."));

@@ -65,7 +65,7 @@ DiffView::DiffView(std::function<void(const QString&)> report)
     m_controls = row({{}, m_ignoreLayout, m_sideBySide});
     setLayout(column({m_controls, {row({m_left, m_right}, tightGap), 1}}, tightGap));
     for (QCheckBox* option : {m_sideBySide, m_ignoreLayout}) {
-        option->setChecked(QSettings().value("diff/" + option->objectName(), option == m_ignoreLayout).toBool());
+        option->setChecked(QSettings().value("diff/" + option->objectName()).toBool());
         connect(option, &QCheckBox::toggled, this, [this, option](bool on) {
             QSettings().setValue("diff/" + option->objectName(), on);
             refresh();

@@ -3,17 +3,40 @@
 #include "ui/common/widgets.h"
 #include "ui/repair/step_strip.h"
 
+#include <QHeaderView>
+#include <QStyledItemDelegate>
 #include <QTreeWidget>
 
 namespace mendbench::ui {
 
 using schema::Verdict;
 
+namespace {
+
+/// Makes a row as tall as its wrapped text.
+class WrappingDelegate final : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QTreeWidget* list) : QStyledItemDelegate(list), m_list(list)
+    {
+        connect(list->header(), &QHeaderView::sectionResized, this, [this] { emit sizeHintChanged({}); });
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const QRect room(0, 0, m_list->columnWidth(0) - 2 * wideGap - tightGap, 0);
+        return {0, option.fontMetrics.boundingRect(room, m_list->wordWrap() ? Qt::TextWordWrap : Qt::TextSingleLine, index.data().toString()).height() + gap};
+    }
+
+private:
+    QTreeWidget* m_list;
+};
+
+} // namespace
+
 ProblemsPanel::ProblemsPanel(const QString& name)
     : m_layers(new StepStrip(tr("Layers"), name + "Layers", false)), m_list(listView(tr("Problems"), name))
 {
-    m_list->setWordWrap(true);
-    m_list->setTextElideMode(Qt::ElideNone);
+    m_list->setItemDelegate(new WrappingDelegate(m_list));
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setLayout(column({m_layers, {m_list, 1}}));
     const auto choose = [this] {
@@ -36,7 +59,7 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
         const bool passed = verdict == Verdict::Valid || (verdict != Verdict::Error && layer < verdict);
         const QString question = layer == Verdict::Syntax ? tr("Is it JSON?") : layer == Verdict::Shape ? tr("Are the right keys and containers there?") : tr("Do the values obey the rules?");
         const Look state = passed ? Look{tr("passed"), "valid", Tone::Valid} : Look{layer == verdict ? tr("failed") : tr("not reached"), look.iconName, look.tone};
-        chips.push_back({look.name, state, !passed && layer != verdict, question});
+        chips.push_back({look.name, state, !passed && layer != verdict, question + ' ' + sentence(state.name) + '.'});
     }
     m_layers->setChips(std::move(chips));
 

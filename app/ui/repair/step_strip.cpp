@@ -41,12 +41,21 @@ QSize StepStrip::sizeHint() const
     return {0, m_selectable ? 2 * fontMetrics().height() + gap + 2 : fontMetrics().height() + gap};
 }
 
+/// A strip that cannot slide leaves out the words that its icons and dashes say too, when they do not fit.
+bool StepStrip::showsName(const Chip& chip) const
+{
+    int needed = -arrowWidth;
+    for (const Chip& other : m_chips)
+        needed += fontMetrics().height() + fontMetrics().horizontalAdvance(other.title + other.look.name) + 2 * gap + tightGap + arrowWidth;
+    return m_selectable || needed <= width() || (!chip.faded && chip.look.tone != Tone::Valid);
+}
+
 int StepStrip::chipWidth(const Chip& chip) const
 {
     const QFontMetrics metrics = fontMetrics();
     const int title = metrics.horizontalAdvance(chip.title);
-    const int name = metrics.horizontalAdvance(chip.look.name);
-    return metrics.height() + (m_selectable ? std::max(title, name) + 3 * gap + 2 : title + name + 2 * gap + tightGap);
+    const int name = showsName(chip) ? metrics.horizontalAdvance(chip.look.name) + tightGap + 1 : 0;
+    return metrics.height() + (m_selectable ? std::max(title + tightGap, name) + 3 * gap - 2 : title + name + 2 * gap - 1);
 }
 
 QRect StepStrip::chipRect(size_t index) const
@@ -89,7 +98,7 @@ void StepStrip::paintChip(QPainter& painter, size_t index) const
     painter.setPen(colour(chip.faded ? Tone::Muted : Tone::Text));
     painter.drawText(text, (m_selectable ? Qt::AlignTop : Qt::AlignVCenter) | Qt::TextDontClip, chip.title);
     painter.setPen(colour(tone));
-    painter.drawText(text, (m_selectable ? Qt::Alignment(Qt::AlignBottom) : Qt::AlignVCenter | Qt::AlignRight) | Qt::TextDontClip, chip.look.name);
+    painter.drawText(text, (m_selectable ? Qt::Alignment(Qt::AlignBottom) : Qt::AlignVCenter | Qt::AlignRight) | Qt::TextDontClip, showsName(chip) ? chip.look.name : QString());
     if (index > 0)
         icon("next", Tone::Muted).paint(&painter, QRect(box.left() - arrowWidth + 3, box.center().y() - 5, 12, 12));
 }

@@ -42,6 +42,7 @@ protected:
     bool event(QEvent* event) override;
 
 private:
+    bool showsName(const Chip& chip) const;
     int chipWidth(const Chip& chip) const;
     void paintChip(QPainter& painter, size_t index) const;
     std::optional<size_t> chipAt(QPoint point) const;

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Regenerates the manual's screenshots by driving the real window. Needs xvfb, xdotool, xclip and imagemagick.
+# Usage: docs/screenshots.sh BASE_URL MODEL    (a model on the loopback address; see models.md)
+set -euo pipefail
+cd "$(dirname "$0")"
+[[ -n ${IN_XVFB:-} ]] || IN_XVFB=1 exec xvfb-run -a -s '-screen 0 1280x720x24' ./screenshots.sh "$@"
+
+home=$(mktemp -d)
+export XDG_CONFIG_HOME=$home/config XDG_DATA_HOME=$home/data
+mkdir -p "$XDG_CONFIG_HOME/mendbench" images
+printf '{"mendbench_models": 1, "models": [{"label": "%s", "base_url": "%s", "model": "%s", "temperature": 0, "token_cap": 200}]}' \
+    "$2" "$1" "$2" >"$XDG_CONFIG_HOME/mendbench/models.json"
+printf '[General]\nmodel=%s\n' "$2" >"$XDG_CONFIG_HOME/mendbench/mendbench.conf"
+../build/mendbench &
+trap 'kill $!; rm -rf "$home"' EXIT
+
+window=$(xdotool search --sync --onlyvisible --name Mendbench)
+keys() { xdotool windowfocus "$window"; sleep 0.5; xdotool key "$@"; sleep 1; }
+command() {
+    keys ctrl+k
+    xdotool search --sync --onlyvisible --name '^Commands$' windowfocus
+    sleep 0.5
+    xdotool type "$1"
+    xdotool key Return
+    sleep 1
+}
+shoot() { xdotool mousemove 1279 719; sleep 1; import -window root -depth 8 "images/$1.png"; }
+
+printf '```json\n{\n  "category": "bug",\n  "title": "Login fails after the update",\n}\n```' | xclip -selection clipboard
+keys ctrl+shift+v
+keys ctrl+r
+until [[ -e $XDG_DATA_HOME/mendbench/history.sqlite ]]; do sleep 1; done
+keys alt+Left
+shoot repair
+command 'sample log'
+keys n
+shoot logs
+command 'theme dark'
+keys ctrl+3
+shoot compare

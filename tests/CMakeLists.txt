@@ -1,0 +1,43 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+set(CMAKE_AUTOMOC ON)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.h)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support
+    PUBLIC mendbench_ui Qt6::Test rapidcheck nlohmann_json::nlohmann_json
+    PRIVATE PkgConfig::HTTPLIB)
+target_compile_definitions(test_support PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLI_PATH="${PROJECT_BINARY_DIR}/mendbench-cli")
+
+# Every test shares this target's precompiled header.
+add_executable(mendbench-bench bench/bench.cpp)
+target_link_libraries(mendbench-bench PRIVATE test_support)
+target_precompile_headers(mendbench-bench PRIVATE <QtTest> <QtWidgets> <thread>)
+
+# Lint needs the sources that moc writes, but no object files.
+add_custom_target(generated-sources)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
+file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+foreach(source ${tests})
+    cmake_path(GET source STEM name)
+    add_executable(${name})
+    set_target_properties(${name} PROPERTIES AUTOMOC OFF)
+    set(moc ${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.moc)
+    # moc cannot read raw string literals, which these tests are full of, so it gets a copy without them.
+    add_custom_command(OUTPUT ${moc} DEPENDS ${source} VERBATIM
+        COMMAND perl -0pe [[s/R"\(.*?\)"/""/gs]] ${source} > ${moc}.cpp
+        COMMAND Qt6::moc -i ${moc}.cpp -o ${moc})
+    add_custom_target(${name}_moc DEPENDS ${moc})
+    add_dependencies(generated-sources ${name}_moc)
+    add_dependencies(${name} ${name}_moc mendbench-cli)
+    target_sources(${name} PRIVATE ${source})
+    target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/moc)
+    target_link_libraries(${name} PRIVATE test_support)
+    target_precompile_headers(${name} REUSE_FROM mendbench-bench)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endforeach()

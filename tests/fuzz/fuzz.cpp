@@ -1,0 +1,128 @@
+// libFuzzer's entry point. FUZZ_TARGET names what to fuzz: parser, mend, schema, stream or logs.
+
+#include "json/diff.h"
+#include "logs/export.h"
+#include "logs/index.h"
+#include "providers/reply_decoder.h"
+#include "schema/editing.h"
+#include "system/files.h"
+
+#include <QTemporaryDir>
+
+#include <nlohmann/json.hpp>
+
+using namespace mendbench;
+
+namespace {
+
+void require(bool holds, const char* property)
+{
+    if (holds)
+        return;
+    std::fprintf(stderr, "Broken property: %s\n", property);
+    std::abort();
+}
+
+void requireInside(json::Span span, std::string_view text)
+{
+    require(span.start <= span.end && span.end <= text.size(), "a span lies inside its text");
+}
+
+schema::Judgement judged(std::string_view text, const schema::Contract& contract)
+{
+    schema::Judgement judgement = schema::judge(text, contract);
+    require(judgement.problems.empty() == (judgement.valid() || judgement.verdict == schema::Verdict::Error), "a failure has a problem");
+    for (const schema::Problem& problem : judgement.problems)
+        requireInside(problem.span, text);
+    return judgement;
+}
+
+void fuzzParser(std::string_view text)
+{
+    judged(text, {});
+    const json::Document document(text);
+    // nlohmann/json skips a byte order mark, stops at NUL, and refuses lone surrogates and numbers past a double.
+    if (text.starts_with("\xEF\xBB\xBF") || text.find('\0') != std::string_view::npos || document.status() == json::ParseStatus::TooDeep)
+        return;
+    const bool mayDiffer = document.ok() && (json::lowerAscii(text).find("\\ud") != std::string::npos ||
+                                             std::any_of(&document.root(), document.root().after(), [](const json::Value& value) {
+                                                 return value.isNumber() && (value.text().size() > 300 || value.text().find_first_of("eE") != std::string_view::npos);
+                                             }));
+    require(mayDiffer || document.ok() == nlohmann::json::accept(text), "the verdict agrees with nlohmann/json");
+}
+
+void fuzzMend(std::string_view text)
+{
+    static const schema::Contract typed{std::make_shared<const schema::Schema>(
+        R"({"type": "object", "properties": {"a": {"type": "string"}, "n": {"type": "integer"}, "e": {"enum": ["x", 1]},
+            "list": {"type": "array", "items": {"$ref": "#"}}}, "required": ["a"], "additionalProperties": false})")};
+    for (const schema::Contract& contract : {schema::Contract(), typed}) {
+        const repair::Mending mending = repair::mend(text, contract);
+        for (const repair::Fix& fix : mending.fixes) {
+            requireInside(fix.before, text);
+            requireInside(fix.after, mending.text);
+        }
+        require(!mending.changed() || json::Document(mending.text).ok(), "a mended text parses");
+        const std::string final = mending.changed() ? mending.text : R"({"a": "x", "list": [{"a": "y"}], "n": 1})";
+        for (const repair::Change& change : repair::listChanges(text, final, contract)) {
+            require(!mending.changed() || change.faithful(), "local mending is faithful");
+            requireInside(change.beforeSpan.value_or(json::Span()), text);
+            require(!change.restore || json::Document(json::applyEdits(final, {*change.restore})).ok(), "a restored text parses");
+        }
+        json::diffWords(text, final, true);
+    }
+}
+
+/// The input is a schema, a NUL, and an output.
+void fuzzSchema(std::string_view input)
+{
+    const size_t split = std::min(input.find('\0'), input.size());
+    const schema::Contract contract{std::make_shared<const schema::Schema>(std::string(input.substr(0, split)))};
+    const std::string_view output = input.substr(std::min(split + 1, input.size()));
+    for (const schema::Diagnostic& diagnostic : contract.schema->diagnostics())
+        requireInside(diagnostic.span, contract.schema->text());
+    schema::readFields(contract.schema->text(), contract.schema->rootPointer());
+    for (const schema::Problem& problem : judged(output, contract).problems)
+        loosen(*contract.schema, problem, output);
+    repair::mend(output, contract);
+}
+
+void fuzzStream(std::string_view body)
+{
+    for (const providers::Api api : {providers::Api::OpenAi, providers::Api::Anthropic}) {
+        providers::ReplyDecoder whole(api);
+        providers::ReplyDecoder split(api);
+        whole.feed(body);
+        split.feed(body.substr(0, body.size() / 2));
+        split.feed(body.substr(body.size() / 2));
+        require(whole.finish().text == split.finish().text, "a split changes nothing");
+    }
+}
+
+void fuzzLogs(std::string_view bytes)
+{
+    static const QTemporaryDir folder;
+    QFile file(folder.filePath("log"));
+    require(file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.flush(), "the input is written");
+    try {
+        logs::RecordJudge judge({{}, true});
+        for (logs::RecordStream records(logs::openLog({file.fileName()})); const auto record = records.next();) {
+            const std::string line = recordLine(*record, judge.judge(*record, schema::Detail::Full), logs::ExportFormat::Jsonl);
+            require(json::Document(line).status() != json::ParseStatus::Invalid, "an export is JSON");
+        }
+    } catch (const logs::UnknownFormat&) {
+        return;
+    } catch (const system::FileError&) {
+        return;
+    }
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
+{
+    static const auto target = std::map<QString, void (*)(std::string_view)>{{"parser", fuzzParser}, {"mend", fuzzMend}, {"schema", fuzzSchema}, {"stream", fuzzStream}, {"logs", fuzzLogs}}
+                                   .at(qEnvironmentVariable("FUZZ_TARGET"));
+    target({reinterpret_cast<const char*>(data), size});
+    return 0;
+}

@@ -1,0 +1,118 @@
+#include "support/random_json.h"
+#include "support/testing.h"
+#include "ui/editor/code_editor.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QTextBlock>
+
+using namespace mendbench;
+using namespace mendbench::testing;
+using ui::CodeEditor;
+
+class EditorTest : public QObject {
+    Q_OBJECT
+
+    static std::unique_ptr<CodeEditor> editorWith(std::string_view text)
+    {
+        auto editor = std::make_unique<CodeEditor>("Editor", "editor");
+        editor->show();
+        editor->setText(text);
+        return editor;
+    }
+
+private slots:
+    void keepsEveryByteThroughTheClipboard()
+    {
+        const std::string text = "[\"שלום\", \"خطا\",\r\n\"a\u00a0b\u2028c\rd🙂\", " + std::string(5000, '1') + "]";
+        const auto editor = editorWith("");
+        QApplication::clipboard()->setText(toQString(text));
+        QTest::keyClick(editor.get(), Qt::Key_V, Qt::ControlModifier);
+        QCOMPARE(editor->text(), text);
+        QVERIFY(editor->blockCount() > 5);
+        QVERIFY(editor->document()->firstBlock().text().startsWith("[\"שלום\"\u200e,"));
+        QApplication::clipboard()->clear();
+        QTest::keyClick(editor.get(), Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClick(editor.get(), Qt::Key_X, Qt::ControlModifier);
+        COMPARE_TEXT(QApplication::clipboard()->text(), text);
+        COMPARE_TEXT(editor->text(), "");
+    }
+
+    void aDisplayBreakIsNotThereToTheKeys()
+    {
+        std::string text(1 << 20, 'x');
+        const auto editor = editorWith(text);
+        const size_t edge = editor->displayText().block(3).bytes.start;
+        editor->select({edge, edge});
+        QTest::keyClick(editor.get(), Qt::Key_Left);
+        QCOMPARE(editor->selection().start, edge - 1);
+        editor->select({edge, edge});
+        QTest::keyClick(editor.get(), Qt::Key_Backspace);
+        QTest::keyClick(editor.get(), Qt::Key_Return);
+        QTest::keyClicks(editor.get(), "ab");
+        QVERIFY(editor->text() == text.replace(edge - 1, 1, "\nab"));
+    }
+
+    void takesTextFromAnInputMethod()
+    {
+        const auto editor = editorWith("[\"\"]");
+        editor->select({2, 2});
+        QInputMethodEvent composing("gu", {});
+        QApplication::sendEvent(editor.get(), &composing);
+        COMPARE_TEXT(editor->text(), "[\"\"]");
+        QInputMethodEvent committed;
+        committed.setCommitString("ગુ");
+        QApplication::sendEvent(editor.get(), &committed);
+        COMPARE_TEXT(editor->text(), "[\"ગુ\"]");
+    }
+
+    void theDisplayAlwaysFollowsTheText()
+    {
+        const auto editor = editorWith("");
+        QVERIFY(holdsForAll([&](std::string& expected) {
+            expected = json::concat(randomDocument(), "\r\n", std::string(pick(3) * 900, 'x'), randomDocument(), "\r");
+            editor->setText(expected);
+            for (int step = 0; step < 4; ++step) {
+                const ui::DisplayText& display = editor->displayText();
+                const size_t one = display.offsetAt(static_cast<int>(pick(display.length() + 1)));
+                const size_t other = pick(2) == 0 ? one : display.offsetAt(static_cast<int>(pick(display.length() + 1)));
+                const json::Span span{std::min(one, other), std::max(one, other)};
+                editor->select(span);
+                QTest::keyClick(editor.get(), '"');
+                expected.replace(span.start, span.size(), "\"");
+            }
+            const QString shown = editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+            return editor->text() == expected && shown == editor->displayText().display(0, editor->displayText().length());
+        }));
+    }
+
+    void underlinesTheExactCharacters()
+    {
+        const std::string text = "[\"خطا🙂\", NaN]";
+        const auto editor = editorWith(text);
+        editor->setMarks(ui::marksFor(schema::judge(text, {})));
+        editor->grab();
+        const QTextBlock block = editor->document()->firstBlock();
+        const QTextLayout::FormatRange mark = block.layout()->formats().last();
+        QCOMPARE(mark.format.underlineColor(), ui::colour(ui::Tone::Syntax));
+        QCOMPARE(block.text().mid(mark.start, mark.length), "NaN");
+    }
+
+    void findsMatchesBracketsAndReformats()
+    {
+        const auto editor = editorWith(R"({"Ab":["]",1.50],"ab":2})");
+        QCOMPARE(ui::matchingBracket(editor->text(), 6), 15U);
+        editor->showFind();
+        auto* input = editor->findChild<QLineEdit*>();
+        QTest::keyClicks(input, "ab");
+        QCOMPARE(editor->selection(), (json::Span{2, 4}));
+        QTest::keyClick(input, Qt::Key_Return);
+        QCOMPARE(editor->selection(), (json::Span{18, 20}));
+        QVERIFY(editor->reformat());
+        COMPARE_TEXT(editor->text(), "{\n  \"Ab\": [\n    \"]\",\n    1.50\n  ],\n  \"ab\": 2\n}\n");
+    }
+};
+
+QTEST_MAIN(EditorTest)
+#include "editor_test.moc"

@@ -1,0 +1,183 @@
+#include "support/window.h"
+#include "ui/dialogs/gallery.h"
+#include "ui/dialogs/history_dialog.h"
+#include "ui/repair/repair_page.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QMenu>
+#include <QPushButton>
+
+using namespace mendbench;
+using namespace mendbench::testing;
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    std::optional<Sandbox> m_sandbox;
+
+    static void openExample(Window& window, const QString& title)
+    {
+        window.press({"Ctrl+E"});
+        for (QWidget* card : window.find<ui::Gallery>({})->findChildren<QWidget*>("example")) {
+            if (card->accessibleName() == title)
+                QTest::mouseClick(card, Qt::LeftButton);
+        }
+        window.settle();
+    }
+
+private slots:
+    void init() { m_sandbox.emplace(); }
+
+    void everyExamplePlaysToTheEndOfItsRecording()
+    {
+        QVERIFY(ui::Gallery::builtInPaths().size() >= 16);
+        Window window;
+        for (const QString& path : ui::Gallery::builtInPaths()) {
+            const store::SavedRun example = ui::Gallery::load(path);
+            window->repairPage().openExample(example);
+            QCOMPARE(window->session().workspace().prompt, "concise");
+            window.type("ceiling", example.turns.size() > 2 ? "3" : "2");
+            window.settle();
+            window.press({"Ctrl+R"});
+            window.settle();
+            const repair::Run& run = window->repairPage().controller().analysis()->run;
+            QVERIFY2(run.turns().size() == example.turns.size() && !run.needsCall(), qPrintable(path));
+        }
+    }
+
+    void aRecordingNeverAnswersAnotherPrompt()
+    {
+        Window window;
+        openExample(window, "A wrong enum value");
+        window.clickRow("fields", 1);
+        window.type("fieldAllowed", "bug, idea", true);
+        window.settle();
+        window.press({"Ctrl+R"});
+        window.settle();
+        QCOMPARE(window.steps(), "Original: Semantic, (Call 1: not sent)");
+        VERIFY_CONTAINS(window.banner("status"), "differs from the recorded one");
+        QVERIFY(window.find("chooseModel")->isVisible());
+    }
+
+    void presentsWithArrowKeys()
+    {
+        Window window;
+        openExample(window, "Each layer in turn");
+        const double usual = window.editor("original")->font().pointSizeF();
+        window.press({"F5"});
+        QVERIFY(!window.find("side")->isVisible());
+        QTRY_VERIFY(window.editor("original")->font().pointSizeF() > usual);
+        for (int i = 0; i < 3; ++i) {
+            window.press({"Right"});
+            window.settle();
+        }
+        QCOMPARE(window.steps(), "Original: Syntax, Local: Shape, Call 1: Semantic, Call 2: Valid");
+        window.press({"F5"});
+        QVERIFY(window.find("side")->isVisible());
+    }
+
+    void allThreePagesHaveSomethingToShowAndNamedControls()
+    {
+        Window window;
+        window.press({"Ctrl+2"});
+        window.click("openSampleLog");
+        QTRY_VERIFY(window.rows("groups").size() > 3);
+        window.press({"Ctrl+3"});
+        QTRY_VERIFY(window.rows("summary").size() > 2);
+        window.clickTab("side", 1);
+        window.clickTab("side", 2);
+        for (const QWidget* widget : window->findChildren<QWidget*>()) {
+            const bool control = widget->inherits("QAbstractSpinBox") || widget->inherits("QComboBox") || widget->inherits("QPlainTextEdit") || widget->inherits("QTreeView") || widget->inherits("QTableView");
+            QVERIFY2(!control || !widget->accessibleName().isEmpty(), widget->metaObject()->className());
+        }
+        QVERIFY(window->minimumSizeHint().width() <= 1280 && window->minimumSizeHint().height() <= 720);
+    }
+
+    void unsavedEditsComeBack()
+    {
+        {
+            Window first;
+            first.pasteOutput("[1, 2");
+            QTest::keyClick(first.find("ceiling"), Qt::Key_Up);
+        }
+        Window second;
+        COMPARE_TEXT(second.editor("original")->text(), "[1, 2");
+        QVERIFY(second->session().workspace().ceiling == 3 && second->isWindowModified());
+    }
+
+    void asksBeforeOverwritingAChangeOnDiskOrDiscardingEdits()
+    {
+        const QString path = m_sandbox->path("w.mendbench.json");
+        store::WorkspaceFile(path).save({.output = "[1]"});
+        Window window({path});
+        window.pasteOutput("[2]");
+        store::WorkspaceFile(path).save({.output = "[3]"});
+        Window::answerNextQuestion("Cancel");
+        window.press(QKeySequence::Save);
+        COMPARE_TEXT(store::WorkspaceFile(path).load().output, "[3]");
+        Window::answerNextQuestion("Cancel");
+        window.press(QKeySequence::New);
+        Window::answerNextQuestion("Overwrite");
+        window.press(QKeySequence::Save);
+        COMPARE_TEXT(store::WorkspaceFile(path).load().output, "[2]");
+        QVERIFY(!window->isWindowModified());
+    }
+
+    void setsUpAModelAndKeepsItsKeyOffTheDisk()
+    {
+        const std::string key = "sk-0123456789abcdef";
+        const ModelServer server{{.body = R"({"data": [{"id": "tiny"}]})"}, {ticket("bug")}};
+        const ModelServer other{{ticket("bug")}};
+        {
+            Window window;
+            window.press({"Ctrl+M"});
+            window.find<QPushButton>("addModel")->menu()->actions().last()->trigger();
+            window.type("baseUrl", toQString(server.endpoint().baseUrl));
+            window.type("key", toQString(key));
+            window.click("listModels");
+            QTRY_COMPARE(window.find<QComboBox>("modelName")->currentText(), "tiny");
+            window.click("testModel");
+            QTRY_VERIFY(window.banner("modelResult").startsWith("It works"));
+            window.type("temperature", "hot");
+            window.click("saveModels");
+            VERIFY_CONTAINS(window.banner("modelResult"), "Temperature must be a number");
+            window.type("temperature", "0,5");
+            window.click("saveModels");
+            window.pasteOutput(ticket("urgent"));
+            window.press({"Ctrl+R"});
+            window.settle();
+            VERIFY_CONTAINS(server.received().at(2).headers, key);
+            VERIFY_CONTAINS(server.received()[2].body, R"("temperature":0.5)");
+
+            window.press({"Ctrl+M"});
+            window.type("baseUrl", toQString(other.endpoint().baseUrl));
+            window.click("saveModels");
+            window.click("runAgain");
+            window.settle();
+            QVERIFY(other.received().at(0).headers.find(key) == std::string::npos);
+        }
+        QVERIFY(m_sandbox->everything().contains("tiny") && !m_sandbox->everything().contains(key.c_str()));
+    }
+
+    void reopensExportsAndDeletesARunFromTheHistory()
+    {
+        const ModelServer server{{ticket("bug")}};
+        QCOMPARE(runCli(QStringList{"repair", "-", "--schema", m_sandbox->write("s.json", store::defaultSchema())} + server.options(), ticket("urgent")).status, 0);
+        Window window;
+        window.press({"Ctrl+H"});
+        window.click("openRun");
+        window.settle();
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Valid");
+        window.press({"Ctrl+H"});
+        QTRY_COMPARE(window.rows("history").size(), 1);
+        window.find<ui::HistoryDialog>({})->exportTo(m_sandbox->path("runs.jsonl"));
+        QTRY_VERIFY(QFile::exists(m_sandbox->path("runs.jsonl")));
+        Window::answerNextQuestion("Delete");
+        window.click("deleteRuns");
+        QTRY_VERIFY(window.rows("history").isEmpty());
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"
