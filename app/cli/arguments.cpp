@@ -8,19 +8,29 @@ namespace mendbench::cli {
 namespace {
 
 /// An option that takes one value each time that it is given.
-CLI::Option* addRepeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type, const char* help)
+CLI::Option* addRepeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                           const char* help)
 {
     return command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
 }
 
 void addSharedOptions(CLI::App& command, Arguments& arguments)
 {
-    command.add_option("--log", arguments.logs, "Logs in any known format, folders, or - for standard input")->type_name("FILE");
-    addRepeatable(command, "--field", arguments.fields, "ROLE=PATH", "Where a log keeps output, id, model, time, schema, attempt, stop, error, input_tokens or output_tokens");
-    command.add_option("--workspace", arguments.workspace, "Take the schema, rules, prompt, ceiling and logs from a workspace")->type_name("FILE");
-    addRepeatable(command, "--schema", arguments.schemas, "FILE", "Applies to every record; without it, a record's own schema does");
-    addRepeatable(command, "--ref", arguments.references, "URI=DIR", "Resolve references under that prefix from a folder");
-    command.add_option("--rules", arguments.rules, "Business rules: a JSON list of {place, expression, message}")->type_name("FILE");
+    command.add_option("--log", arguments.logs, "Logs in any known format, folders, or - for standard input")
+        ->type_name("FILE");
+    addRepeatable(
+        command, "--field", arguments.fields, "ROLE=PATH",
+        "Where a log keeps output, id, model, time, schema, attempt, stop, error, input_tokens or output_tokens");
+    command
+        .add_option("--workspace", arguments.workspace,
+                    "Take the schema, rules, prompt, ceiling and logs from a workspace")
+        ->type_name("FILE");
+    addRepeatable(command, "--schema", arguments.schemas, "FILE",
+                  "Applies to every record; without it, a record's own schema does");
+    addRepeatable(command, "--ref", arguments.references, "URI=DIR",
+                  "Resolve references under that prefix from a folder");
+    command.add_option("--rules", arguments.rules, "Business rules: a JSON list of {place, expression, message}")
+        ->type_name("FILE");
     command.add_flag("--no-formats", arguments.noFormats, "Treat \"format\" as a note");
     command.add_flag("--json", arguments.json, "Print one JSON object a line");
     command.add_flag("--summary", arguments.summary, "Print totals only");
@@ -43,41 +53,67 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
 {
     using namespace providers;
     Endpoint& endpoint = arguments.endpoint;
-    command.add_option("--ceiling", arguments.ceiling, "The most repair calls for one output (default 2)")->check(CLI::Range(0, repair::maxCeiling));
-    addRepeatable(command, "--prompt", arguments.prompts, "NAME|FILE", "concise (default), focused, classic, blind, history, or a Mustache file");
+    command.add_option("--ceiling", arguments.ceiling, "The most repair calls for one output (default 2)")
+        ->check(CLI::Range(0, repair::maxCeiling));
+    addRepeatable(command, "--prompt", arguments.prompts, "NAME|FILE",
+                  "concise (default), focused, classic, blind, history, or a Mustache file");
     command.add_flag("--no-local", arguments.noLocal, "Do not mend locally");
     command.add_flag("--no-history", arguments.noHistory, "Keep no runs or replies in the history");
     command.add_option("--parallel", arguments.parallel, "Calls at a time (default 4)")->check(CLI::Range(1, 256));
 
     const auto model = [](CLI::Option* option) { return option->group("Model"); };
-    const auto setApi = [&](const std::string& name) { endpoint.api = name == "anthropic" ? Api::Anthropic : Api::OpenAi; };
-    const auto setMode = [&](const std::string& name) { endpoint.jsonMode = name == "json" ? JsonMode::Json : name == "schema" ? JsonMode::Schema : JsonMode::Off; };
-    auto* address = model(command.add_option("--base-url", endpoint.baseUrl, "The server's address, such as http://127.0.0.1:8080/v1"))->type_name("URL");
+    const auto setApi = [&](const std::string& name) {
+        endpoint.api = name == "anthropic" ? Api::Anthropic : Api::OpenAi;
+    };
+    const auto setMode = [&](const std::string& name) {
+        endpoint.jsonMode = name == "json" ? JsonMode::Json : name == "schema" ? JsonMode::Schema : JsonMode::Off;
+    };
+    auto* address = model(command.add_option("--base-url", endpoint.baseUrl,
+                                             "The server's address, such as http://127.0.0.1:8080/v1"))
+                        ->type_name("URL");
     model(addRepeatable(command, "--model", arguments.models, "NAME", "The model's name on the server"));
-    model(command.add_option("--local-model", endpoint.localModel, "Serve this GGUF file or Hugging Face name with llama-server"))->type_name("FILE|NAME")->excludes(address);
-    model(command.add_option_function<std::string>("--api", setApi, "The server's protocol (default openai)"))->check(CLI::IsMember({"openai", "anthropic"}));
-    model(command.add_option("--api-key-env", endpoint.keyVariable, "The environment variable that holds the key"))->type_name("NAME");
-    model(command.add_option("--temperature", endpoint.temperature, "Left out by default"))->check(CLI::Range(0.0, 2.0));
-    model(command.add_option("--max-tokens", endpoint.maxTokens, "The token cap of each reply"))->check(CLI::Range(1, 10'000'000));
-    model(command.add_option("--timeout", endpoint.timeoutSeconds, "Seconds for one call (default 300)"))->check(CLI::Range(1, 86400));
-    model(command.add_option_function<std::string>("--json-mode", setMode, "Use the server's own JSON or schema mode"))->check(CLI::IsMember({"off", "json", "schema"}));
+    model(command.add_option("--local-model", endpoint.localModel,
+                             "Serve this GGUF file or Hugging Face name with llama-server"))
+        ->type_name("FILE|NAME")
+        ->excludes(address);
+    model(command.add_option_function<std::string>("--api", setApi, "The server's protocol (default openai)"))
+        ->check(CLI::IsMember({"openai", "anthropic"}));
+    model(command.add_option("--api-key-env", endpoint.keyVariable, "The environment variable that holds the key"))
+        ->type_name("NAME");
+    model(command.add_option("--temperature", endpoint.temperature, "Left out by default"))
+        ->check(CLI::Range(0.0, 2.0));
+    model(command.add_option("--max-tokens", endpoint.maxTokens, "The token cap of each reply"))
+        ->check(CLI::Range(1, 10'000'000));
+    model(command.add_option("--timeout", endpoint.timeoutSeconds, "Seconds for one call (default 300)"))
+        ->check(CLI::Range(1, 86400));
+    model(command.add_option_function<std::string>("--json-mode", setMode, "Use the server's own JSON or schema mode"))
+        ->check(CLI::IsMember({"off", "json", "schema"}));
     model(command.add_option("--extra", endpoint.extraFields, "Fields to add to each request"))->type_name("JSON");
 }
 
 void addCompareOptions(CLI::App& command, Arguments& arguments)
 {
     const auto comparison = [](CLI::Option* option) { return option->group("Comparison"); };
-    comparison(command.add_option("--repeats", arguments.repeats, "Runs of each case (default 1)"))->check(CLI::Range(1, 100));
-    comparison(command.add_option("--sample", arguments.sample, "Take this many records at random"))->check(CLI::PositiveNumber);
+    comparison(command.add_option("--repeats", arguments.repeats, "Runs of each case (default 1)"))
+        ->check(CLI::Range(1, 100));
+    comparison(command.add_option("--sample", arguments.sample, "Take this many records at random"))
+        ->check(CLI::PositiveNumber);
     comparison(command.add_option("--seed", arguments.seed, "For --sample (default 1)"));
-    comparison(command.add_option("--input-price", arguments.endpoint.inputPrice, "For a million tokens"))->check(CLI::NonNegativeNumber);
-    comparison(command.add_option("--output-price", arguments.endpoint.outputPrice, "For a million tokens"))->check(CLI::NonNegativeNumber);
+    comparison(command.add_option("--input-price", arguments.endpoint.inputPrice, "For a million tokens"))
+        ->check(CLI::NonNegativeNumber);
+    comparison(command.add_option("--output-price", arguments.endpoint.outputPrice, "For a million tokens"))
+        ->check(CLI::NonNegativeNumber);
     comparison(command.add_option("--budget-calls", arguments.budget.calls, "Make no more calls than this"));
-    comparison(command.add_option("--budget-tokens", arguments.budget.tokens, "Spend no more tokens than this; needs --max-tokens"));
-    comparison(command.add_option("--budget-cost", arguments.budget.money, "Spend no more money than this; needs --max-tokens and prices"));
-    comparison(command.add_option("--cache-label", arguments.cacheLabel, "Reuse only replies cached under this label; a new one asks afresh"));
-    comparison(command.add_flag("--estimate", arguments.estimateOnly, "Print the most that it could take, and call nothing"));
-    comparison(addRepeatable(command, "--report", arguments.reports, "FILE", "Write .html, .csv, .jsonl, .json (all of it, for the window) or .py (the best variant)"));
+    comparison(command.add_option("--budget-tokens", arguments.budget.tokens,
+                                  "Spend no more tokens than this; needs --max-tokens"));
+    comparison(command.add_option("--budget-cost", arguments.budget.money,
+                                  "Spend no more money than this; needs --max-tokens and prices"));
+    comparison(command.add_option("--cache-label", arguments.cacheLabel,
+                                  "Reuse only replies cached under this label; a new one asks afresh"));
+    comparison(
+        command.add_flag("--estimate", arguments.estimateOnly, "Print the most that it could take, and call nothing"));
+    comparison(addRepeatable(command, "--report", arguments.reports, "FILE",
+                             "Write .html, .csv, .jsonl, .json (all of it, for the window) or .py (the best variant)"));
     addRateGate(command, "--min-faithful", arguments, "Exit with 1 if any variant's faithful rate is lower");
 }
 
@@ -90,15 +126,20 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
     program.require_subcommand(1);
     program.footer("Exit status: 0 if all is valid or repaired; 1 if any is invalid, review or failed; 2 on an error.");
     const auto add = [&](const char* name, const char* help, int (*command)(const Arguments&)) -> CLI::App& {
-        CLI::App& added = *program.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
+        CLI::App& added =
+            *program.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
         if (command != runCompare)
-            added.add_option("input", arguments.input, "A file that holds one output, or - for standard input")->type_name("FILE");
+            added.add_option("input", arguments.input, "A file that holds one output, or - for standard input")
+                ->type_name("FILE");
         addSharedOptions(added, arguments);
         return added;
     };
-    addRateGate(add("check", "Validate, layer by layer", runCheck), "--min-valid", arguments, "Exit with 0 if at least this share is valid, and with 1 if not");
+    addRateGate(add("check", "Validate, layer by layer", runCheck), "--min-valid", arguments,
+                "Exit with 0 if at least this share is valid, and with 1 if not");
     addLoopOptions(add("repair", "Run the repair loop; with no model, mend locally only", runRepair), arguments);
-    CLI::App& compare = add("compare", "Compare prompts, models and ceilings. Add :no-local to a prompt to turn off its local mending", runCompare);
+    CLI::App& compare =
+        add("compare", "Compare prompts, models and ceilings. Add :no-local to a prompt to turn off its local mending",
+            runCompare);
     addLoopOptions(compare, arguments);
     addCompareOptions(compare, arguments);
     try {

@@ -2,10 +2,10 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "compare/figures.h"
-#include "json/writer.h"
 #include "logs/export.h"
 #include "logs/tally.h"
 #include "system/parallel.h"
+#include "json/writer.h"
 
 namespace mendbench::cli {
 namespace {
@@ -26,7 +26,12 @@ struct Piece {
 
 class Checker {
 public:
-    Checker(const Arguments& arguments, const Job& job) : m_arguments(arguments), m_job(job), m_judge(job.standard) {}
+    Checker(const Arguments& arguments, const Job& job)
+        : m_arguments(arguments)
+        , m_job(job)
+        , m_judge(job.standard)
+    {
+    }
 
     Piece operator()(const logs::Chunk& chunk)
     {
@@ -38,7 +43,8 @@ public:
 
     void check(const logs::Record& record, Piece& piece)
     {
-        const schema::Judgement& judgement = m_judge.judge(record, m_arguments.summary ? schema::Detail::Groups : schema::Detail::Full);
+        const schema::Judgement& judgement =
+            m_judge.judge(record, m_arguments.summary ? schema::Detail::Groups : schema::Detail::Full);
         m_groups.clear();
         piece.tally.add(judgement, m_groups);
         if (piece.firstError.empty() && !judgement.error.empty())
@@ -54,7 +60,9 @@ public:
 private:
     void describe(const logs::Record& record, const schema::Judgement& judgement, std::string& out) const
     {
-        const auto addLine = [&](std::string_view kind, std::string_view text) { out += plain(concat(m_job.single ? "" : record.id + ": ", kind, text)) + '\n'; };
+        const auto addLine = [&](std::string_view kind, std::string_view text) {
+            out += plain(concat(m_job.single ? "" : record.id + ": ", kind, text)) + '\n';
+        };
         for (const schema::Problem& problem : judgement.problems)
             addLine(concat(verdictName(problem.layer), ": "), problem.message);
         if (judgement.problemCount > judgement.problems.size())
@@ -94,7 +102,10 @@ std::string summaryJson(const logs::Tally& tally)
             writer.field(verdictName(verdict), tally.count(verdict));
         writer.field("cut_off", tally.cutOff());
         writer.objects("groups", topGroups(tally), [&](const logs::Group* group) {
-            writer.field("layer", verdictName(group->layer)).field("path", group->path).field("rule", group->rule).field("title", group->title());
+            writer.field("layer", verdictName(group->layer))
+                .field("path", group->path)
+                .field("rule", group->rule)
+                .field("title", group->title());
             writer.field("records", group->records).field("values", group->commonestValues());
         });
     });
@@ -105,14 +116,17 @@ std::string summaryText(const logs::Tally& tally)
 {
     std::vector<std::vector<std::string>> totals{{"records", std::to_string(tally.records())}};
     for (const Verdict verdict : verdicts) {
-        const double share = static_cast<double>(tally.count(verdict)) / static_cast<double>(std::max<size_t>(tally.records(), 1));
-        totals.push_back({std::string(verdictName(verdict)), std::to_string(tally.count(verdict)), compare::percent(share)});
+        const double share =
+            static_cast<double>(tally.count(verdict)) / static_cast<double>(std::max<size_t>(tally.records(), 1));
+        totals.push_back(
+            {std::string(verdictName(verdict)), std::to_string(tally.count(verdict)), compare::percent(share)});
         if (verdict == Verdict::Syntax && tally.cutOff() > 0)
             totals.back().push_back(concat("of which ", std::to_string(tally.cutOff()), " cut off"));
     }
     std::vector<std::vector<std::string>> groups;
     for (const logs::Group* group : topGroups(tally))
-        groups.push_back({std::to_string(group->records), std::string(verdictName(group->layer)), group->title(), group->commonestValues()});
+        groups.push_back({std::to_string(group->records), std::string(verdictName(group->layer)), group->title(),
+                          group->commonestValues()});
     return alignedTable(totals) + (groups.empty() ? "" : "\nTop failures\n" + alignedTable(groups));
 }
 
@@ -137,7 +151,9 @@ int runCheck(const Arguments& arguments)
             deliver(piece);
         } else {
             logs::ChunkReader chunks(job.log);
-            system::forEachInOrder(system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); }, [&] { return Checker(arguments, job); }, deliver);
+            system::forEachInOrder(
+                system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); },
+                [&] { return Checker(arguments, job); }, deliver);
         }
     }
     if (arguments.summary)
@@ -150,9 +166,11 @@ int runCheck(const Arguments& arguments)
         printMessage("first error: " + firstError);
     if (tally.records() == 0)
         throw std::invalid_argument("the log holds no records");
-    const bool passed = arguments.minimumRate ? tally.validShare() >= *arguments.minimumRate - 1e-12 : valid == tally.records();
+    const bool passed =
+        arguments.minimumRate ? tally.validShare() >= *arguments.minimumRate - 1e-12 : valid == tally.records();
     if (arguments.minimumRate && !passed)
-        printMessage(concat(compare::percent(tally.validShare()), " is valid, below the minimum of ", compare::percent(*arguments.minimumRate)));
+        printMessage(concat(compare::percent(tally.validShare()), " is valid, below the minimum of ",
+                            compare::percent(*arguments.minimumRate)));
     return tally.count(Verdict::Error) > 0 ? exitError : passed ? exitPassed : exitFailed;
 }
 

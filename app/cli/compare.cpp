@@ -43,20 +43,25 @@ std::vector<logs::Record> readCases(const Arguments& arguments, const Job& job)
 void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& execution)
 {
     constexpr std::string_view noLocal = ":no-local";
-    const auto orOne = [](auto list) { return list.empty() ? decltype(list)(1) : list; };
+    const auto orOne = []<typename List>(const List& list) { return list.empty() ? List(1) : list; };
     for (const std::string& modelName : orOne(arguments.models)) {
         const auto model = job.model(modelName);
         if (!model)
             throw std::invalid_argument("compare needs a model: give --base-url and --model, or --local-model");
         for (const std::string& given : orOne(arguments.prompts)) {
             const bool withoutLocal = given.ends_with(noLocal);
-            const repair::Prompt prompt = job.prompt(given.substr(0, given.size() - (withoutLocal ? noLocal.size() : 0)));
+            const repair::Prompt prompt =
+                job.prompt(given.substr(0, given.size() - (withoutLocal ? noLocal.size() : 0)));
             for (const store::NamedText& schema : orOne(job.schemas)) {
-                const auto fileName = [](const std::string& path) { return QFileInfo(toQString(path)).fileName().toStdString(); };
-                const std::string name = concat(fileName(prompt.name), withoutLocal ? ", no local mending" : "", arguments.models.size() > 1 ? ", " + modelName : "",
+                const auto fileName = [](const std::string& path) {
+                    return QFileInfo(toQString(path)).fileName().toStdString();
+                };
+                const std::string name = concat(fileName(prompt.name), withoutLocal ? ", no local mending" : "",
+                                                arguments.models.size() > 1 ? ", " + modelName : "",
                                                 job.schemas.size() > 1 ? ", " + fileName(schema.name) : "");
-                plan.variants.push_back({name, prompt, model->name(), job.mendLocally && !withoutLocal, job.schemas.size() > 1 ? schema.text : "",
-                                         arguments.endpoint.inputPrice, arguments.endpoint.outputPrice, arguments.endpoint.maxTokens});
+                plan.variants.push_back({name, prompt, model->name(), job.mendLocally && !withoutLocal,
+                                         job.schemas.size() > 1 ? schema.text : "", arguments.endpoint.inputPrice,
+                                         arguments.endpoint.outputPrice, arguments.endpoint.maxTokens});
                 execution.models.push_back(model);
             }
         }
@@ -82,9 +87,11 @@ void printResults(const Arguments& arguments, const Comparison& comparison)
             printOutput(variantLine(comparison, variant));
         return;
     }
-    printOutput(concat(alignedTable(summaryTable(comparison, plan.ceiling)), "\n", plain(describeLead(comparison, plan.ceiling)), "\n"));
+    printOutput(concat(alignedTable(summaryTable(comparison, plan.ceiling)), "\n",
+                       plain(describeLead(comparison, plan.ceiling)), "\n"));
     if (!arguments.summary)
-        printOutput(concat("\n", alignedTable(layerTable(comparison, plan.ceiling)), "\n", alignedTable(ceilingTable(comparison))));
+        printOutput(concat("\n", alignedTable(layerTable(comparison, plan.ceiling)), "\n",
+                           alignedTable(ceilingTable(comparison))));
 }
 
 int exitStatus(const Arguments& arguments, const Comparison& comparison)
@@ -95,11 +102,13 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
         const Figures figures = figuresOf(comparison, variant, plan.ceiling);
         const bool passed = figures.faithfulRate.value >= arguments.minimumRate.value_or(1) - 1e-12;
         if (arguments.minimumRate && !passed)
-            printMessage(concat(plan.variants[variant].name, ": ", percent(figures.faithfulRate.value), " faithful, below the minimum of ", percent(*arguments.minimumRate)));
+            printMessage(concat(plan.variants[variant].name, ": ", percent(figures.faithfulRate.value),
+                                " faithful, below the minimum of ", percent(*arguments.minimumRate)));
         status = std::max(status, figures.errors > 0 ? exitError : passed ? exitPassed : exitFailed);
     }
     for (size_t number = 0; number < comparison.cellCount() && status == exitError; ++number) {
-        if (const Cell* cell = comparison.cell(number); cell && cell->standings.back().outcome == repair::Outcome::Error) {
+        if (const Cell* cell = comparison.cell(number);
+            cell && cell->standings.back().outcome == repair::Outcome::Error) {
             printMessage("first error: " + comparison.finishedRun(number).result().error);
             break;
         }
@@ -112,8 +121,15 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
 int runCompare(const Arguments& arguments)
 {
     Job job(arguments);
-    Plan plan{job.log.empty() ? "Comparison" : QFileInfo(job.log[0]->path()).fileName().toStdString(), readCases(arguments, job), {},
-              job.standard.contract.schema->text(), job.schemaOptions, job.rules, job.ceiling, arguments.repeats, arguments.cacheLabel};
+    Plan plan{job.log.empty() ? "Comparison" : QFileInfo(job.log[0]->path()).fileName().toStdString(),
+              readCases(arguments, job),
+              {},
+              job.standard.contract.schema->text(),
+              job.schemaOptions,
+              job.rules,
+              job.ceiling,
+              arguments.repeats,
+              arguments.cacheLabel};
     Execution execution{.budget = arguments.budget, .parallel = arguments.parallel, .notice = printMessage};
     addVariants(arguments, job, plan, execution);
     Comparison comparison(std::move(plan));
@@ -133,7 +149,9 @@ int runCompare(const Arguments& arguments)
         ProgressBar progress(false);
         size_t done = 0;
         execution.cache = arguments.noHistory ? nullptr : &history;
-        execution.cellDone = [&](size_t, const auto&) { progress.show(static_cast<double>(++done) / static_cast<double>(comparison.cellCount())); };
+        execution.cellDone = [&](size_t, const auto&) {
+            progress.show(static_cast<double>(++done) / static_cast<double>(comparison.cellCount()));
+        };
         halt = runComparison(comparison, execution, {});
     }
     printResults(arguments, comparison);
@@ -142,7 +160,8 @@ int runCompare(const Arguments& arguments)
     if (!arguments.noHistory)
         history.saveComparison(id, comparison);
     if (halt == Halt::BudgetSpent) {
-        throw std::runtime_error(concat("the budget is spent, with ", std::to_string(comparison.doneCount()), " of ", json::counted(comparison.cellCount(), "run"),
+        throw std::runtime_error(concat("the budget is spent, with ", std::to_string(comparison.doneCount()), " of ",
+                                        json::counted(comparison.cellCount(), "run"),
                                         " done; the same command goes on from there"));
     }
     return exitStatus(arguments, comparison);

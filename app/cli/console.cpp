@@ -1,7 +1,7 @@
 #include "cli/console.h"
 
-#include "json/text.h"
 #include "system/platform.h"
+#include "json/text.h"
 
 #include <system_error>
 

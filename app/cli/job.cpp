@@ -21,7 +21,8 @@ logs::Mapping readMapping(const std::vector<std::string>& fields, logs::Mapping 
         const size_t equals = field.find('=');
         const std::string role = equals == std::string::npos ? "output" : field.substr(0, equals);
         if (std::ranges::find(logs::roles, role) == logs::roles.end())
-            throw std::invalid_argument(concat("--field ", field, ": the role must be one of ", json::joined({logs::roles.begin(), logs::roles.end()}, ", ")));
+            throw std::invalid_argument(concat("--field ", field, ": the role must be one of ",
+                                               json::joined({logs::roles.begin(), logs::roles.end()}, ", ")));
         mapping[role] = field.substr(equals + 1);
     }
     return mapping;
@@ -32,7 +33,8 @@ logs::Mapping readMapping(const std::vector<std::string>& fields, logs::Mapping 
 Job::Job(const Arguments& arguments)
     : m_arguments(arguments)
 {
-    if (arguments.command != runCompare && (arguments.schemas.size() > 1 || arguments.prompts.size() > 1 || arguments.models.size() > 1))
+    if (arguments.command != runCompare &&
+        (arguments.schemas.size() > 1 || arguments.prompts.size() > 1 || arguments.models.size() > 1))
         throw std::invalid_argument("only compare takes more than one --schema, --prompt or --model");
     if (!arguments.workspace.empty())
         m_workspace = store::WorkspaceFile(toQString(arguments.workspace)).load();
@@ -79,10 +81,12 @@ void Job::readSchemas()
         if (!schema->ok())
             throw std::invalid_argument(concat(source.name, ": ", schema->error()));
         if (!schema->wrapper().empty())
-            printMessage(concat(source.name, ": took the schema at ", schema->rootPointer(), " of ", schema->wrapper()));
+            printMessage(
+                concat(source.name, ": took the schema at ", schema->rootPointer(), " of ", schema->wrapper()));
         json::PositionFinder positions(source.text);
         for (const schema::Diagnostic& warning : schema->diagnostics())
-            printMessage(concat("warning: ", source.name, ": line ", std::to_string(positions.at(warning.span.start).line), ": ", warning.message));
+            printMessage(concat("warning: ", source.name, ": line ",
+                                std::to_string(positions.at(warning.span.start).line), ": ", warning.message));
         if (&source == schemas.data())
             standard.contract.schema = schema;
     }
@@ -112,8 +116,10 @@ void Job::readInput()
     log = logs::openLog(own ? paths : m_workspace.logs, mapping);
     for (const auto& file : log) {
         const auto field = file->mapping().find("output");
-        if (field != file->mapping().end() && !mapping.contains("output") && json::lowerAscii(field->second) != "output")
-            printMessage(concat(file->path().toStdString(), ": took the field ", json::quote(field->second), " as the output; --field output=NAME names another"));
+        if (field != file->mapping().end() && !mapping.contains("output") &&
+            json::lowerAscii(field->second) != "output")
+            printMessage(concat(file->path().toStdString(), ": took the field ", json::quote(field->second),
+                                " as the output; --field output=NAME names another"));
     }
 }
 
@@ -121,11 +127,13 @@ repair::Prompt Job::prompt(const std::string& name) const
 {
     const repair::Prompt* known = name.empty() ? &m_workspace.currentPrompt() : m_workspace.findPrompt(name);
     if (!known && !QFileInfo::exists(toQString(name)))
-        throw std::invalid_argument(concat("--prompt ", name, ": this is neither a file nor one of concise, focused, classic, blind and history"));
+        throw std::invalid_argument(concat(
+            "--prompt ", name, ": this is neither a file nor one of concise, focused, classic, blind and history"));
     repair::Prompt prompt = known ? *known : repair::Prompt{name, system::readTextFile(toQString(name))};
     json::PositionFinder positions(prompt.text);
     for (const schema::Diagnostic& fault : repair::checkTemplate(prompt.text)) {
-        const std::string message = concat(prompt.name, ": line ", std::to_string(positions.at(fault.span.start).line), ": ", fault.message);
+        const std::string message =
+            concat(prompt.name, ": line ", std::to_string(positions.at(fault.span.start).line), ": ", fault.message);
         if (!fault.warning)
             throw std::invalid_argument(message);
         printMessage("warning: " + message);
@@ -151,7 +159,8 @@ std::shared_ptr<repair::Model> Job::model(const std::string& name)
         const std::string key = keyFromEnvironment(endpoint);
         // The value is not repeated, in case it is the key itself.
         if (key.empty() && !endpoint.keyVariable.empty())
-            throw std::invalid_argument("the variable that --api-key-env names is not set; give the variable's name, not the key");
+            throw std::invalid_argument(
+                "the variable that --api-key-env names is not set; give the variable's name, not the key");
         return std::make_shared<providers::HttpModel>(endpoint, key);
     }
     if (!m_server) {

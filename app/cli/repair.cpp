@@ -2,10 +2,10 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "compare/figures.h"
-#include "json/writer.h"
 #include "logs/export.h"
 #include "store/history.h"
 #include "system/parallel.h"
+#include "json/writer.h"
 
 #include <numeric>
 
@@ -16,7 +16,7 @@ using json::concat;
 using repair::Outcome;
 
 /// The results for some records, ready to print.
-struct Piece {
+struct RepairedPiece {
     std::array<size_t, repair::outcomeCount> outcomes{};
     int64_t calls = 0;
     repair::Tokens inputTokens = 0;
@@ -38,25 +38,30 @@ struct Piece {
 
 std::string tokensText(repair::Tokens input, repair::Tokens output)
 {
-    return input && output ? concat(std::to_string(*input), " tokens in, ", std::to_string(*output), " out") : "tokens unknown";
+    return input && output ? concat(std::to_string(*input), " tokens in, ", std::to_string(*output), " out")
+                           : "tokens unknown";
 }
 
 class Repairer {
 public:
     Repairer(const Arguments& arguments, Job& job)
-        : m_arguments(arguments), m_job(job), m_prompt(job.prompt(arguments.prompts.empty() ? "" : arguments.prompts[0])),
-          m_model(job.model(arguments.models.empty() ? "" : arguments.models[0]))
+        : m_arguments(arguments)
+        , m_job(job)
+        , m_prompt(job.prompt(arguments.prompts.empty() ? "" : arguments.prompts[0]))
+        , m_model(job.model(arguments.models.empty() ? "" : arguments.models[0]))
     {
     }
 
     bool hasModel() const { return m_model != nullptr; }
 
-    void repairOne(const logs::Record& record, logs::RecordJudge& judge, Piece& piece)
+    void repairOne(const logs::Record& record, logs::RecordJudge& judge, RepairedPiece& piece)
     {
-        repair::Run run = logs::startRun(record, {judge.contractFor(record), m_prompt.text, m_model ? m_job.ceiling : 0, m_job.mendLocally});
+        repair::Run run = logs::startRun(
+            record, {judge.contractFor(record), m_prompt.text, m_model ? m_job.ceiling : 0, m_job.mendLocally});
         if (m_model) {
             const QString id = store::History::newId();
-            runToEnd(run, *m_model, {{}, printMessage}, {}, [&](const repair::Run& sofar) { remember(id, record, sofar); });
+            runToEnd(run, *m_model, {{}, printMessage}, {},
+                     [&](const repair::Run& sofar) { remember(id, record, sofar); });
         }
         const repair::Result result = run.result();
         ++piece.outcomes[static_cast<size_t>(result.outcome)];
@@ -68,7 +73,10 @@ public:
         else if (m_job.single)
             describeSingle(run, result, piece.text);
         else
-            piece.text += plain(concat(record.id, ": ", result.outcome == Outcome::Failed ? "" : outcomeName(result.outcome), result.outcome == Outcome::Error ? ": " : "", result.error)) + '\n';
+            piece.text +=
+                plain(concat(record.id, ": ", result.outcome == Outcome::Failed ? "" : outcomeName(result.outcome),
+                             result.outcome == Outcome::Error ? ": " : "", result.error)) +
+                '\n';
     }
 
 private:
@@ -79,7 +87,9 @@ private:
         try {
             m_history.saveRun(id, store::SavedRun::of(run, record.id, m_prompt.name, m_job.rules), run.result());
         } catch (const std::runtime_error& error) {
-            std::call_once(m_warned, [&] { printMessage(concat("warning: runs are not being kept in the history: ", error.what())); });
+            std::call_once(m_warned, [&] {
+                printMessage(concat("warning: runs are not being kept in the history: ", error.what()));
+            });
         }
     }
 
@@ -95,10 +105,15 @@ private:
         }
         out = last.output + (last.output.ends_with('\n') ? "" : "\n");
         if (result.outcome != Outcome::Valid)
-            printMessage(concat(outcomeName(result.outcome), ": ", result.calls == 0 ? "mended locally" : concat(json::counted(result.calls, "call"), ", ", tokensText(result.inputTokens, result.outputTokens))));
+            printMessage(concat(outcomeName(result.outcome), ": ",
+                                result.calls == 0 ? "mended locally"
+                                                  : concat(json::counted(result.calls, "call"), ", ",
+                                                           tokensText(result.inputTokens, result.outputTokens))));
         for (const repair::Change& change : result.changes) {
             if (!change.faithful())
-                printMessage(concat("  ", change.pointer, change.pointer.empty() ? "" : ": ", change.note, " (", change.before.empty() ? "nothing" : change.before, " → ", change.after.empty() ? "nothing" : change.after, ")"));
+                printMessage(concat("  ", change.pointer, change.pointer.empty() ? "" : ": ", change.note, " (",
+                                    change.before.empty() ? "nothing" : change.before, " → ",
+                                    change.after.empty() ? "nothing" : change.after, ")"));
         }
     }
 
@@ -110,7 +125,7 @@ private:
     std::once_flag m_warned;
 };
 
-std::string summaryOf(const Piece& total, bool asJson)
+std::string summaryOf(const RepairedPiece& total, bool asJson)
 {
     std::string out;
     json::Writer writer(out);
@@ -119,18 +134,27 @@ std::string summaryOf(const Piece& total, bool asJson)
         writer.field("records", total.records());
         for (size_t outcome = 0; outcome < repair::outcomeCount; ++outcome) {
             writer.field(outcomeName(static_cast<Outcome>(outcome)), total.outcomes[outcome]);
-            rows.push_back({std::string(outcomeName(static_cast<Outcome>(outcome))), std::to_string(total.outcomes[outcome])});
+            rows.push_back(
+                {std::string(outcomeName(static_cast<Outcome>(outcome))), std::to_string(total.outcomes[outcome])});
         }
-        writer.field("calls", total.calls).field("input_tokens", total.inputTokens).field("output_tokens", total.outputTokens);
+        writer.field("calls", total.calls)
+            .field("input_tokens", total.inputTokens)
+            .field("output_tokens", total.outputTokens);
     });
-    const auto rate = [&](size_t count) { return compare::percent(static_cast<double>(count) / static_cast<double>(std::max<size_t>(total.records() - total.count(Outcome::Error), 1))); };
+    const auto rate = [&](size_t count) {
+        return compare::percent(static_cast<double>(count) / static_cast<double>(std::max<size_t>(
+                                                                 total.records() - total.count(Outcome::Error), 1)));
+    };
     const size_t faithful = total.count(Outcome::Valid) + total.count(Outcome::Repaired);
     return asJson ? out
-                  : concat(alignedTable(rows), "\n", rate(faithful + total.count(Outcome::Review)), " usable, ", rate(faithful), " faithful, ", json::counted(total.count(Outcome::Error), "error"),
-                           "; ", json::counted(total.calls, "call"), ", ", tokensText(total.inputTokens, total.outputTokens), "\n");
+                  : concat(alignedTable(rows), "\n", rate(faithful + total.count(Outcome::Review)), " usable, ",
+                           rate(faithful), " faithful, ", json::counted(total.count(Outcome::Error), "error"), "; ",
+                           json::counted(total.calls, "call"), ", ", tokensText(total.inputTokens, total.outputTokens),
+                           "\n");
 }
 
-void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer, const std::function<void(const Piece&)>& deliver)
+void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer,
+               const std::function<void(const RepairedPiece&)>& deliver)
 {
     // Waiting for a model is shared out by the record, and local work by the chunk.
     if (repairer.hasModel()) {
@@ -141,7 +165,7 @@ void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer, c
         };
         const auto makeWorker = [&] {
             return [&, judge = logs::RecordJudge(job.standard)](const std::pair<logs::Record, double>& item) mutable {
-                Piece piece{.progress = item.second};
+                RepairedPiece piece{.progress = item.second};
                 repairer.repairOne(item.first, judge, piece);
                 return piece;
             };
@@ -150,13 +174,16 @@ void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer, c
     }
     logs::ChunkReader chunks(job.log);
     const auto makeWorker = [&] {
-        return [&, reader = logs::RecordReader(), judge = logs::RecordJudge(job.standard)](const logs::Chunk& chunk) mutable {
-            Piece piece{.progress = chunk.progress};
-            chunk.forEachRecord(reader, [&](const logs::Record& record, auto...) { repairer.repairOne(record, judge, piece); });
+        return [&, reader = logs::RecordReader(),
+                judge = logs::RecordJudge(job.standard)](const logs::Chunk& chunk) mutable {
+            RepairedPiece piece{.progress = chunk.progress};
+            chunk.forEachRecord(reader,
+                                [&](const logs::Record& record, auto...) { repairer.repairOne(record, judge, piece); });
             return piece;
         };
     };
-    system::forEachInOrder(system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); }, makeWorker, deliver);
+    system::forEachInOrder(
+        system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); }, makeWorker, deliver);
 }
 
 } // namespace
@@ -165,10 +192,10 @@ int runRepair(const Arguments& arguments)
 {
     Job job(arguments);
     Repairer repairer(arguments, job);
-    Piece total;
+    RepairedPiece total;
     {
         ProgressBar progress(!arguments.summary);
-        const auto deliver = [&](const Piece& piece) {
+        const auto deliver = [&](const RepairedPiece& piece) {
             std::ranges::transform(total.outcomes, piece.outcomes, total.outcomes.begin(), std::plus());
             total.addCosts(piece);
             printOutput(piece.text);
@@ -177,7 +204,7 @@ int runRepair(const Arguments& arguments)
             progress.show(piece.progress);
         };
         if (job.single) {
-            Piece piece;
+            RepairedPiece piece;
             logs::RecordJudge judge(job.standard);
             repairer.repairOne(*job.single, judge, piece);
             deliver(piece);
@@ -189,7 +216,9 @@ int runRepair(const Arguments& arguments)
         printOutput(summaryOf(total, arguments.json));
     if (total.records() == 0)
         throw std::invalid_argument("the log holds no records");
-    return total.count(Outcome::Error) > 0 ? exitError : total.count(Outcome::Review) + total.count(Outcome::Failed) > 0 ? exitFailed : exitPassed;
+    return total.count(Outcome::Error) > 0                                   ? exitError
+           : total.count(Outcome::Review) + total.count(Outcome::Failed) > 0 ? exitFailed
+                                                                             : exitPassed;
 }
 
 } // namespace mendbench::cli

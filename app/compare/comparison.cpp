@@ -19,7 +19,9 @@ Variant baseline()
 }
 
 Cell::Cell(const repair::Run& run)
-    : turns(run.turns()), failure(run.failedCall() ? run.failedCall()->reply.error : ""), layer(run.steps()[0].judgement.verdict)
+    : turns(run.turns())
+    , failure(run.failedCall() ? run.failedCall()->reply.error : "")
+    , layer(run.steps()[0].judgement.verdict)
 {
     for (repair::Turn& turn : turns)
         turn.reply.request = turn.reply.curl = turn.reply.response = {};
@@ -29,7 +31,8 @@ Cell::Cell(const repair::Run& run)
             continue;
         }
         const repair::Result result = run.result(ceiling);
-        standings.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls, result.inputTokens, result.outputTokens, result.seconds});
+        standings.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls,
+                             result.inputTokens, result.outputTokens, result.seconds});
     }
     logs::Tally tally;
     std::vector<logs::Tally::GroupId> ids;
@@ -76,8 +79,11 @@ repair::Run Comparison::runWith(size_t cell, const std::vector<repair::Turn>& tu
 {
     const logs::Record& record = plan().cases[caseOf(cell)];
     const Variant& variant = plan().variants[variantOf(cell)];
-    const std::string& schemaText = !variant.schemaText.empty() ? variant.schemaText : !record.schema.empty() ? record.schema : plan().schemaText;
-    const repair::Setup setup{{m_shared->schemas.at(schemaText), m_shared->rules}, variant.prompt.text, plan().ceiling, variant.mendLocally};
+    const std::string& schemaText = !variant.schemaText.empty() ? variant.schemaText
+                                    : !record.schema.empty()    ? record.schema
+                                                                : plan().schemaText;
+    const repair::Setup setup{
+        {m_shared->schemas.at(schemaText), m_shared->rules}, variant.prompt.text, plan().ceiling, variant.mendLocally};
     repair::Run run = logs::startRun(record, setup, turns);
     if (!failure.empty())
         run.accept({}, repair::Reply::failure(failure));

@@ -77,14 +77,18 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
         figures.faithful += isFaithful(standing.outcome) ? 1 : 0;
         figures.usable += isFaithful(standing.outcome) || standing.outcome == Outcome::Review ? 1 : 0;
         figures.calls += standing.calls;
-        figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + standing.calls, [](const repair::Turn& turn) { return turn.reply.cached; });
+        figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + standing.calls,
+                                             [](const repair::Turn& turn) { return turn.reply.cached; });
         figures.inputTokens = repair::add(figures.inputTokens, standing.inputTokens);
         figures.outputTokens = repair::add(figures.outputTokens, standing.outputTokens);
         if (standing.calls > 0)
             seconds.push_back(standing.seconds);
     });
     const double repeats = comparison.plan().repeats;
-    const auto rate = [&](size_t count) { return wilson(static_cast<double>(count) / repeats, static_cast<double>(figures.runs - figures.errors) / repeats); };
+    const auto rate = [&](size_t count) {
+        return wilson(static_cast<double>(count) / repeats,
+                      static_cast<double>(figures.runs - figures.errors) / repeats);
+    };
     figures.usableRate = rate(figures.usable);
     figures.faithfulRate = rate(figures.faithful);
     figures.cost = comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens);
@@ -119,22 +123,30 @@ size_t bestWithModel(const Comparison& comparison, int ceiling)
 
 std::string describeLead(const Comparison& comparison, int ceiling)
 {
-    const std::vector<size_t> order = ranking(comparison, ceiling);
+    std::vector<size_t> order = ranking(comparison, ceiling);
     if (order.size() < 2 || comparison.doneCount() < order.size())
         return {};
+    // The question is which of the user's variants is better. The baseline is a rival only to a lone one.
+    const auto isBaseline = [&](size_t variant) { return comparison.plan().variants[variant].isBaseline(); };
+    const char* const aside = order.size() > 2 && isBaseline(order[0]) ? " None beats local mending alone." : "";
+    if (order.size() > 2)
+        order.erase(std::ranges::find_if(order.begin(), order.end() - 1, isBaseline));
     const std::string first = json::quote(comparison.plan().variants[order[0]].name);
     const std::string second = json::quote(comparison.plan().variants[order[1]].name);
     const Pairing pairing = pair(comparison, order[0], order[1], ceiling);
     if (pairing.wins + pairing.losses == 0)
-        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.");
-    const std::string chance = pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
-    return concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"), " and loses on ", std::to_string(pairing.losses),
-                  pairing.isReal() ? ". The lead is real (" : ". That is too few cases to tell (", chance, ").");
+        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.", aside);
+    const std::string chance =
+        pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
+    return concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"), " and loses on ",
+                  std::to_string(pairing.losses),
+                  pairing.isReal() ? ". The lead is real (" : ". That is too few cases to tell (", chance, ").", aside);
 }
 
 std::string describeNextCall(const Comparison& comparison, size_t variant, int ceiling)
 {
-    constexpr std::array ordinals = {"A first", "A second", "A third", "A fourth", "A fifth", "A sixth", "A seventh", "An eighth", "A ninth", "A tenth"};
+    constexpr std::array ordinals = {"A first", "A second",  "A third",   "A fourth", "A fifth",
+                                     "A sixth", "A seventh", "An eighth", "A ninth",  "A tenth"};
     if (ceiling >= comparison.plan().ceiling || comparison.plan().variants[variant].isBaseline())
         return {};
     const Figures now = figuresOf(comparison, variant, ceiling);
@@ -142,10 +154,13 @@ std::string describeNextCall(const Comparison& comparison, size_t variant, int c
     std::string price = json::counted(next.calls - now.calls, "more call");
     if (now.tokens() && next.tokens()) {
         const int64_t more = *next.tokens() - *now.tokens();
-        price = concat("+", *now.tokens() > 0 ? std::to_string((200 * more / *now.tokens() + 1) / 2) + "%" : std::to_string(more), " tokens");
+        price = concat(
+            "+", *now.tokens() > 0 ? std::to_string((200 * more / *now.tokens() + 1) / 2) + "%" : std::to_string(more),
+            " tokens");
     }
     const double points = 100 * (next.faithfulRate.value - now.faithfulRate.value);
-    return concat(ordinals[ceiling], " call: ", points < 0 ? "" : "+", QString::number(points, 'f', 1).toStdString(), " points for ", price);
+    return concat(ordinals[ceiling], " call: ", points < 0 ? "" : "+", QString::number(points, 'f', 1).toStdString(),
+                  " points for ", price);
 }
 
 Flow flowOf(const Comparison& comparison, size_t variant, int call)
@@ -166,7 +181,8 @@ std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceilin
     for (size_t variant = 0; variant < variants; ++variant) {
         forEachCell(comparison, variant, [&](const Cell& cell) {
             for (const std::string& group : cell.groups) {
-                auto& [mended, runs] = byName.try_emplace(group, GroupResult{group, {variants, {0, 0}}}).first->second.mended[variant];
+                auto& [mended, runs] =
+                    byName.try_emplace(group, GroupResult{group, {variants, {0, 0}}}).first->second.mended[variant];
                 mended += isFaithful(cell.standings[ceiling].outcome) ? 1 : 0;
                 ++runs;
             }
@@ -176,7 +192,8 @@ std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceilin
     results.reserve(byName.size());
     for (auto& entry : byName)
         results.push_back(std::move(entry.second));
-    std::ranges::stable_sort(results, std::greater(), [](const GroupResult& result) { return result.mended[0].second; });
+    std::ranges::stable_sort(results, std::greater(),
+                             [](const GroupResult& result) { return result.mended[0].second; });
     return results;
 }
 
@@ -185,7 +202,8 @@ bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceili
     const auto& variants = comparison.plan().variants;
     const bool countBaseline = variants.size() <= 2;
     std::optional<Outcome> first;
-    for (size_t number = comparison.cellNumber(caseNumber, 0, 0); number < comparison.cellNumber(caseNumber + 1, 0, 0); ++number) {
+    for (size_t number = comparison.cellNumber(caseNumber, 0, 0); number < comparison.cellNumber(caseNumber + 1, 0, 0);
+         ++number) {
         const Cell* cell = comparison.cell(number);
         if (!cell || (!countBaseline && variants[comparison.variantOf(number)].isBaseline()))
             continue;

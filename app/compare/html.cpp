@@ -21,11 +21,12 @@ std::string element(std::string_view name, std::string_view inside, std::string_
 
 std::string page(const std::string& title, const std::string& body)
 {
-    return concat("<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
-                  R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">)"
-                  R"(<meta name="viewport" content="width=device-width">)",
-                  element("title", escaped(title)), element("style", system::readTextFile(":/export/report.css")), "</head>\n",
-                  element("body", element("h1", escaped(title)) + body), "</html>\n");
+    return concat(
+        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
+        R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">)"
+        R"(<meta name="viewport" content="width=device-width">)",
+        element("title", escaped(title)), element("style", system::readTextFile(":/export/report.css")), "</head>\n",
+        element("body", element("h1", escaped(title)) + body), "</html>\n");
 }
 
 std::string section(std::string_view heading, const Table& table)
@@ -53,7 +54,8 @@ std::string markedOutput(const repair::Step& step)
     for (const schema::Problem& problem : step.judgement.problems) {
         if (problem.span.start < at)
             continue;
-        html += escaped(text.substr(at, problem.span.start - at)) + element("mark", escaped(problem.span.in(text)), verdictName(problem.layer));
+        html += escaped(text.substr(at, problem.span.start - at)) +
+                element("mark", escaped(problem.span.in(text)), verdictName(problem.layer));
         at = problem.span.end;
     }
     return element("pre", html + escaped(text.substr(at)));
@@ -64,18 +66,28 @@ std::string markedOutput(const repair::Step& step)
 std::string htmlReport(const Comparison& comparison, int ceiling, const std::vector<std::string>& charts)
 {
     const Plan& plan = comparison.plan();
-    std::string body = element("p", concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"), ", ceiling ", std::to_string(ceiling), ". ",
-                                           std::to_string(comparison.doneCount()), " of ", json::counted(comparison.cellCount(), "run"), " done."));
-    body += element("p", escaped(describeLead(comparison, ceiling)), "lead") + section("Variants", summaryTable(comparison, ceiling));
-    body += element("p", "Usable: passes in the end. Faithful: also, nothing was invented or changed unasked. Errors count in neither rate.", "note");
+    std::string body =
+        element("p", concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"),
+                            ", ceiling ", std::to_string(ceiling), ". ", std::to_string(comparison.doneCount()), " of ",
+                            json::counted(comparison.cellCount(), "run"), " done."));
+    body += element("p", escaped(describeLead(comparison, ceiling)), "lead") +
+            section("Variants", summaryTable(comparison, ceiling));
+    body += element("p",
+                    "Usable: passes in the end. Faithful: also, nothing was invented or changed unasked. Errors count "
+                    "in neither rate.",
+                    "note");
     for (const std::string& svg : charts)
-        body += concat(R"(<img alt="Chart of the ceiling table below" src="data:image/svg+xml;base64,)", QByteArray::fromStdString(svg).toBase64().toStdString(), "\">");
+        body += concat(R"(<img alt="Chart of the ceiling table below" src="data:image/svg+xml;base64,)",
+                       QByteArray::fromStdString(svg).toBase64().toStdString(), "\">");
     body += section("By layer", layerTable(comparison, ceiling)) + section("By ceiling", ceilingTable(comparison));
-    body += section("Where failures go", flowTable(comparison, ceiling)) + section("Faithful repairs by failure group", groupTable(comparison, ceiling));
+    body += section("Where failures go", flowTable(comparison, ceiling)) +
+            section("Faithful repairs by failure group", groupTable(comparison, ceiling));
     body += element("h2", "Prompts");
     for (const Variant& variant : plan.variants) {
         if (!variant.isBaseline())
-            body += folded(concat(variant.name, " (", variant.model, variant.mendLocally ? ", with local mending)" : ", no local mending)"), variant.prompt.text);
+            body += folded(concat(variant.name, " (", variant.model,
+                                  variant.mendLocally ? ", with local mending)" : ", no local mending)"),
+                           variant.prompt.text);
     }
     return page(plan.title, body);
 }
@@ -83,18 +95,24 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
 std::string htmlOfRun(const std::string& title, const repair::Run& run)
 {
     const repair::Result result = run.result();
-    std::string body = element("p", escaped(concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"), " of at most ",
-                                                   std::to_string(run.setup().ceiling), ". ", result.error)), "lead");
+    std::string body = element(
+        "p",
+        escaped(concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"),
+                       " of at most ", std::to_string(run.setup().ceiling), ". ", result.error)),
+        "lead");
     body += folded("Schema", run.setup().contract.schema->text());
     for (const repair::Step& step : std::span(run.steps()).first(result.step + 1)) {
         const bool call = step.source == repair::Source::Call;
         const std::string_view verdict = verdictName(step.judgement.verdict);
-        const std::string name = call ? concat("call ", std::to_string(step.calls), " (", run.turnOf(step).reply.model, ")") : std::string(sourceName(step.source));
+        const std::string name =
+            call ? concat("call ", std::to_string(step.calls), " (", run.turnOf(step).reply.model, ")")
+                 : std::string(sourceName(step.source));
         body += element("h2", concat(escaped(name), ": ", element("mark", verdict, verdict)), "step");
         if (call)
             body += folded("Prompt", run.turnOf(step).prompt);
         std::string notes;
-        for (const repair::Fix& fix : std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)))
+        for (const repair::Fix& fix :
+             std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)))
             notes += element("li", escaped(fix.name));
         for (const schema::Problem& problem : step.judgement.problems)
             notes += element("li", escaped(problem.message));
@@ -102,7 +120,8 @@ std::string htmlOfRun(const std::string& title, const repair::Run& run)
     }
     Table changes{{"Kind", "Path", "Before", "After", "Why"}};
     for (const repair::Change& change : result.changes)
-        changes.push_back({std::string(changeKindName(change.kind)), change.pointer, change.before, change.after, change.note});
+        changes.push_back(
+            {std::string(changeKindName(change.kind)), change.pointer, change.before, change.after, change.note});
     return page(title, body + section("Changes", changes));
 }
 

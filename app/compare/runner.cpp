@@ -27,11 +27,15 @@ struct Spending {
 /// Stands between the runs and the models: it answers from the cache, and keeps to the budget.
 class Purser {
 public:
-    explicit Purser(const Execution& execution) : m_execution(execution) {}
+    explicit Purser(const Execution& execution)
+        : m_execution(execution)
+    {
+    }
 
     bool exhausted() const { return m_exhausted; }
 
-    Reply complete(repair::Model& model, const Variant& variant, const repair::Request& request, const std::string& key, const std::stop_token& stop)
+    Reply complete(repair::Model& model, const Variant& variant, const repair::Request& request, const std::string& key,
+                   const std::stop_token& stop)
     {
         // Two cells that ask the very same thing share one reply.
         std::unique_lock lock(m_mutex);
@@ -57,20 +61,26 @@ public:
             return {.ending = repair::Ending::Stopped};
         Reply reply = model.complete(request, {{}, m_execution.notice}, stop);
         const bool counted = reply.inputTokens && reply.outputTokens;
-        settle(worst, counted ? spending(variant, *reply.inputTokens, *reply.outputTokens) : reply.isAttempt() || !reply.text.empty() ? worst : Spending{1});
+        settle(worst, counted ? spending(variant, *reply.inputTokens, *reply.outputTokens)
+                      : reply.isAttempt() || !reply.text.empty() ? worst
+                                                                 : Spending{1});
         if (reply.isAttempt() && m_execution.cache)
             m_execution.cache->saveReply(key, reply);
         return reply;
     }
 
 private:
-    static Spending spending(const Variant& variant, int64_t input, int64_t output) { return {1, input + output, variant.cost(input, output).value_or(0)}; }
+    static Spending spending(const Variant& variant, int64_t input, int64_t output)
+    {
+        return {1, input + output, variant.cost(input, output).value_or(0)};
+    }
 
     bool fits(Spending more) const
     {
         more.add(m_spent, 1);
         const auto& [calls, tokens, money] = m_execution.budget;
-        return (!calls || more.calls <= *calls) && (!tokens || more.tokens <= *tokens) && (!money || more.money <= *money);
+        return (!calls || more.calls <= *calls) && (!tokens || more.tokens <= *tokens) &&
+               (!money || more.money <= *money);
     }
 
     /// Calls in flight mostly cost less than was held for them, so it waits for those before it gives up.
@@ -128,7 +138,8 @@ Estimate estimate(const Comparison& comparison, const std::stop_token& stop)
         const int64_t reply = variant.tokenCap.value_or(outputSize);
         // Later prompts carry a reply in place of the output or, with a history, besides it.
         const bool accumulates = variant.prompt.text.find("#history") != std::string::npos;
-        const int64_t growth = accumulates ? reply * calls * (calls - 1) / 2 : std::max<int64_t>(reply - outputSize, 0) * (calls - 1);
+        const int64_t growth =
+            accumulates ? reply * calls * (calls - 1) / 2 : std::max<int64_t>(reply - outputSize, 0) * (calls - 1);
         const int64_t input = calls * repair::estimateTokens(run.nextRequest().prompt) + growth;
         const auto cost = variant.cost(input, calls * reply);
         total.calls += calls;
@@ -143,16 +154,20 @@ std::string describe(const Estimate& estimate)
 {
     if (estimate.calls == 0)
         return "No calls are needed.";
-    const std::string money = estimate.money ? ", costing about " + QString::number(*estimate.money, 'g', 3).toStdString() : "";
-    return json::concat("At most ", json::counted(estimate.calls, "call"), " and about ", std::to_string(estimate.tokens), " tokens", money,
-                        estimate.capped ? "." : ", if replies are as long as the outputs; no token cap holds them to that.");
+    const std::string money =
+        estimate.money ? ", costing about " + QString::number(*estimate.money, 'g', 3).toStdString() : "";
+    return json::concat(
+        "At most ", json::counted(estimate.calls, "call"), " and about ", std::to_string(estimate.tokens), " tokens",
+        money, estimate.capped ? "." : ", if replies are as long as the outputs; no token cap holds them to that.");
 }
 
 void requireEnforceable(const Plan& plan, const Budget& budget)
 {
     for (const Variant& variant : plan.variants) {
         if ((budget.tokens || budget.money) && !variant.isBaseline() && !variant.tokenCap)
-            throw std::invalid_argument("a budget of tokens or money can be kept only if replies have a limit; set a token cap for " + variant.model);
+            throw std::invalid_argument(
+                "a budget of tokens or money can be kept only if replies have a limit; set a token cap for " +
+                variant.model);
         if (budget.money && !variant.cost(0, 0))
             throw std::invalid_argument("a budget of money needs the prices of " + variant.model);
     }
@@ -172,8 +187,13 @@ Halt runComparison(Comparison& comparison, const Execution& execution, const std
         repair::Run run = comparison.freshRun(number);
         while (model && run.needsCall() && !run.failedCall()) {
             const repair::Request request = run.nextRequest();
-            const std::string identity = json::concat(plan.cacheLabel, "\n", std::to_string(request.attempt), "\n", std::to_string(comparison.repeatOf(number)), "\n", model->fingerprint(request));
-            const std::string key = QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha256).toHex().toStdString();
+            const std::string identity =
+                json::concat(plan.cacheLabel, "\n", std::to_string(request.attempt), "\n",
+                             std::to_string(comparison.repeatOf(number)), "\n", model->fingerprint(request));
+            const std::string key =
+                QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha256)
+                    .toHex()
+                    .toStdString();
             Reply reply = purser.complete(*model, plan.variants[variant], request, key, stop);
             if (reply.ending == repair::Ending::Stopped)
                 return false;
@@ -186,8 +206,12 @@ Halt runComparison(Comparison& comparison, const Execution& execution, const std
             execution.cellDone(number, cell);
         return true;
     };
-    system::forEachInOrder(execution.parallel, SIZE_MAX, stop, system::countTo(comparison.cellCount()), [&] { return runCell; }, [](bool) {});
-    return purser.exhausted() ? Halt::BudgetSpent : comparison.doneCount() < comparison.cellCount() ? Halt::Stopped : Halt::Finished;
+    system::forEachInOrder(
+        execution.parallel, SIZE_MAX, stop, system::countTo(comparison.cellCount()), [&] { return runCell; },
+        [](bool) {});
+    return purser.exhausted()                                ? Halt::BudgetSpent
+           : comparison.doneCount() < comparison.cellCount() ? Halt::Stopped
+                                                             : Halt::Finished;
 }
 
 } // namespace mendbench::compare

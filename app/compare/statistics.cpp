@@ -34,7 +34,8 @@ double percentile(std::vector<double> values, double share)
 {
     if (values.empty())
         return 0;
-    const auto rank = std::max<ptrdiff_t>(1, static_cast<ptrdiff_t>(std::ceil(share * static_cast<double>(values.size()))));
+    const auto rank =
+        std::max<ptrdiff_t>(1, static_cast<ptrdiff_t>(std::ceil(share * static_cast<double>(values.size()))));
     std::ranges::nth_element(values, values.begin() + rank - 1);
     return values[rank - 1];
 }

@@ -15,7 +15,8 @@ struct Rate {
 /// Wilson's score interval. `successes` may be fractional, where each case is the mean of its repeats.
 Rate wilson(double successes, double cases);
 
-/// The two-sided exact sign test over the cases on which two variants differ. With one repeat it is McNemar's exact test.
+/// The two-sided exact sign test over the cases on which two variants differ. With one repeat it is McNemar's exact
+/// test.
 double signTest(size_t wins, size_t losses);
 
 /// The value that a share of `values` does not exceed, by nearest rank; 0 if there are none.

@@ -32,26 +32,35 @@ std::string perFaithful(const Figures& figures, std::optional<double> total, int
 
 Table summaryTable(const Comparison& comparison, int ceiling)
 {
-    Table table{{"Variant", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens", "Calls / faithful", "Tokens / faithful", "Cost / faithful", "Median / 95% wait"}};
+    Table table{{"Variant", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens", "Calls / faithful",
+                 "Tokens / faithful", "Cost / faithful", "Median / 95% wait"}};
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Figures figures = figuresOf(comparison, variant, ceiling);
-        const std::string cached = figures.cachedCalls > 0 ? concat(" (", to_string(figures.cachedCalls), " cached)") : "";
-        table.push_back({comparison.plan().variants[variant].name, shown(figures, figures.usableRate), shown(figures, figures.faithfulRate), to_string(figures.errors),
-                         to_string(figures.calls) + cached, shown(figures.tokens(), 0), perFaithful(figures, figures.calls, 2), perFaithful(figures, figures.tokens(), 0),
+        const std::string cached =
+            figures.cachedCalls > 0 ? concat(" (", to_string(figures.cachedCalls), " cached)") : "";
+        table.push_back({comparison.plan().variants[variant].name, shown(figures, figures.usableRate),
+                         shown(figures, figures.faithfulRate), to_string(figures.errors),
+                         to_string(figures.calls) + cached, shown(figures.tokens(), 0),
+                         perFaithful(figures, figures.calls, 2), perFaithful(figures, figures.tokens(), 0),
                          figures.cost ? perFaithful(figures, figures.cost, *figures.cost > 0 ? 6 : 0) : "no prices",
-                         figures.calls > 0 ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s") : "–"});
+                         figures.calls > 0
+                             ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
+                             : "–"});
     }
     return table;
 }
 
 Table layerTable(const Comparison& comparison, int ceiling)
 {
-    Table table{{"Original fails at", "Variant", "Runs", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens"}};
+    Table table{
+        {"Original fails at", "Variant", "Runs", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens"}};
     for (const Verdict layer : layers) {
         for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
             if (const Figures figures = figuresOf(comparison, variant, ceiling, layer); figures.runs > 0) {
-                table.push_back({std::string(verdictName(layer)), comparison.plan().variants[variant].name, to_string(figures.runs), shown(figures, figures.usableRate),
-                                 shown(figures, figures.faithfulRate), to_string(figures.errors), to_string(figures.calls), shown(figures.tokens(), 0)});
+                table.push_back({std::string(verdictName(layer)), comparison.plan().variants[variant].name,
+                                 to_string(figures.runs), shown(figures, figures.usableRate),
+                                 shown(figures, figures.faithfulRate), to_string(figures.errors),
+                                 to_string(figures.calls), shown(figures.tokens(), 0)});
             }
         }
     }
@@ -65,7 +74,8 @@ Table ceilingTable(const Comparison& comparison)
         const Variant& settings = comparison.plan().variants[variant];
         for (int ceiling = 0; ceiling <= (settings.isBaseline() ? 0 : comparison.plan().ceiling); ++ceiling) {
             const Figures figures = figuresOf(comparison, variant, ceiling);
-            table.push_back({settings.name, to_string(ceiling), shown(figures, figures.usableRate), shown(figures, figures.faithfulRate), shown(figures.tokens(), 0),
+            table.push_back({settings.name, to_string(ceiling), shown(figures, figures.usableRate),
+                             shown(figures, figures.faithfulRate), shown(figures.tokens(), 0),
                              describeNextCall(comparison, variant, ceiling)});
         }
     }
@@ -82,8 +92,9 @@ Table flowTable(const Comparison& comparison, int ceiling)
             for (const Verdict from : layers) {
                 const auto& to = flow[static_cast<size_t>(from)];
                 if (std::ranges::max(to) > 0) {
-                    table.push_back({settings.name, call == 0 ? "local mending" : "call " + to_string(call), std::string(verdictName(from)), to_string(to[0]),
-                                     to_string(to[1]), to_string(to[2]), to_string(to[3])});
+                    table.push_back({settings.name, call == 0 ? "local mending" : "call " + to_string(call),
+                                     std::string(verdictName(from)), to_string(to[0]), to_string(to[1]),
+                                     to_string(to[2]), to_string(to[3])});
                 }
             }
         }

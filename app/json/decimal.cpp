@@ -81,7 +81,9 @@ std::strong_ordering Decimal::operator<=>(const Decimal& other) const
 
 bool Decimal::isMultipleOf(const Decimal& divisor) const
 {
-    const auto scale = [](const Decimal& number) { return number.m_magnitude - static_cast<int64_t>(number.digitCount()); };
+    const auto scale = [](const Decimal& number) {
+        return number.m_magnitude - static_cast<int64_t>(number.digitCount());
+    };
     const int64_t zeros = scale(*this) - scale(divisor);
     if (isZero() || zeros < 0)
         return isZero();

@@ -11,7 +11,11 @@ using Sequence = std::span<const uint64_t>;
 /// exactly once, and it is given only short ones, up to a total.
 class Differ {
 public:
-    Differ(Sequence before, Sequence after) : m_before(before), m_after(after) {}
+    Differ(Sequence before, Sequence after)
+        : m_before(before)
+        , m_after(after)
+    {
+    }
 
     std::vector<Hunk> run()
     {
@@ -30,7 +34,8 @@ private:
 
     void report(Hunk hunk)
     {
-        if (!m_hunks.empty() && m_hunks.back().before.end == hunk.before.start && m_hunks.back().after.end == hunk.after.start) {
+        if (!m_hunks.empty() && m_hunks.back().before.end == hunk.before.start &&
+            m_hunks.back().after.end == hunk.after.start) {
             m_hunks.back().before.end = hunk.before.end;
             m_hunks.back().after.end = hunk.after.end;
         } else if (hunk.before.size() + hunk.after.size() > 0) {
@@ -58,7 +63,9 @@ private:
 
     void compareExactly(Hunk range)
     {
-        const auto slice = [](Sequence all, Span span) { return std::vector<uint64_t>(all.begin() + span.start, all.begin() + span.end); };
+        const auto slice = [](Sequence all, Span span) {
+            return std::vector<uint64_t>(all.begin() + span.start, all.begin() + span.end);
+        };
         dtl::Diff<uint64_t> diff(slice(m_before, range.before), slice(m_after, range.after));
         diff.compose();
         size_t a = range.before.start;
@@ -87,7 +94,8 @@ private:
         std::ranges::sort(runs, {}, &Run::hash);
         std::vector<Run> unique;
         for (size_t i = 0; i < runs.size(); ++i) {
-            if ((i == 0 || runs[i - 1].hash != runs[i].hash) && (i + 1 == runs.size() || runs[i + 1].hash != runs[i].hash))
+            if ((i == 0 || runs[i - 1].hash != runs[i].hash) &&
+                (i + 1 == runs.size() || runs[i + 1].hash != runs[i].hash))
                 unique.push_back(runs[i]);
         }
         return unique;
@@ -108,7 +116,8 @@ private:
         std::vector<size_t> tails;
         std::vector<size_t> previous(anchors.size());
         for (size_t i = 0; i < anchors.size(); ++i) {
-            const auto slot = std::ranges::lower_bound(tails, anchors[i].second, {}, [&](size_t k) { return anchors[k].second; });
+            const auto slot =
+                std::ranges::lower_bound(tails, anchors[i].second, {}, [&](size_t k) { return anchors[k].second; });
             previous[i] = slot == tails.begin() ? SIZE_MAX : slot[-1];
             if (slot == tails.end())
                 tails.push_back(i);

@@ -84,8 +84,11 @@ size_t numberLength(std::string_view text)
 class Parser {
 public:
     explicit Parser(Document& document)
-        : m_document(document), m_nodes(document.m_nodes), m_begin(document.m_text.data()),
-          m_end(m_begin + document.m_text.size()), m_decoded(document.m_decoded.get())
+        : m_document(document)
+        , m_nodes(document.m_nodes)
+        , m_begin(document.m_text.data())
+        , m_end(m_begin + document.m_text.size())
+        , m_decoded(document.m_decoded.get())
     {
     }
 
@@ -115,7 +118,7 @@ private:
 
     [[gnu::always_inline]] Value& add(Kind kind, const char* start, const char* end)
     {
-        m_nodes.push_back({});
+        m_nodes.emplace_back();
         Value& node = m_nodes.back();
         node.m_kind = kind;
         node.m_data = start;
@@ -254,7 +257,8 @@ private:
 
     bool readUnit(const char* at, uint32_t& unit) const
     {
-        return m_end - at >= 6 && at[0] == '\\' && at[1] == 'u' && std::from_chars(at + 2, at + 6, unit, 16).ptr == at + 6;
+        return m_end - at >= 6 && at[0] == '\\' && at[1] == 'u' &&
+               std::from_chars(at + 2, at + 6, unit, 16).ptr == at + 6;
     }
 
     /// The grammar allows half a surrogate pair; it decodes as U+FFFD.

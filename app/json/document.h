@@ -44,7 +44,11 @@ private:
 /// A Document that keeps its own text.
 class OwnedDocument : public Document {
 public:
-    explicit OwnedDocument(std::string text) : m_owned(std::make_unique<const std::string>(std::move(text))) { parse(*m_owned); }
+    explicit OwnedDocument(std::string text)
+        : m_owned(std::make_unique<const std::string>(std::move(text)))
+    {
+        parse(*m_owned);
+    }
 
 private:
     std::unique_ptr<const std::string> m_owned;

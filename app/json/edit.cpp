@@ -10,7 +10,9 @@ std::string applyEdits(std::string_view text, const std::vector<Edit>& edits, st
 {
     std::vector<uint32_t> order(edits.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto position = [&](uint32_t index) { return std::tuple(edits[index].span.start, edits[index].span.end, index); };
+    const auto position = [&](uint32_t index) {
+        return std::tuple(edits[index].span.start, edits[index].span.end, index);
+    };
     if (!std::ranges::is_sorted(order, {}, position))
         std::ranges::sort(order, {}, position);
     if (placed)
@@ -36,7 +38,8 @@ Edit editBetween(std::string_view before, std::string_view after)
     size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
     while (head > 0 && (isContinuationByte(byteAt(before, head)) || isContinuationByte(byteAt(after, head))))
         --head;
-    size_t tail = std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first - before.rbegin();
+    size_t tail = std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first -
+                  before.rbegin();
     while (tail > 0 && isContinuationByte(before[before.size() - tail]))
         --tail;
     return {{head, before.size() - tail}, std::string(after.substr(head, after.size() - tail - head))};

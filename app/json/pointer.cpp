@@ -57,7 +57,8 @@ const Value* resolve(const Value& root, std::string_view pointer)
 }
 
 Locator::Locator(const Value& root)
-    : m_root(&root), m_links(root.after() - &root)
+    : m_root(&root)
+    , m_links(root.after() - &root)
 {
     for (uint32_t parent = 0; parent < m_links.size(); ++parent) {
         uint32_t index = 0;

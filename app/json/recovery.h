@@ -9,21 +9,71 @@ namespace mendbench::json {
 
 enum class Fault : uint8_t {
     // Around the answer.
-    Fence, Prose, Reasoning, Tag, ByteOrderMark, RepeatedAnswer, Escaped,
+    Fence,
+    Prose,
+    Reasoning,
+    Tag,
+    ByteOrderMark,
+    RepeatedAnswer,
+    Escaped,
     // Between tokens.
-    Comment, Invisible, WidePunctuation, WrongSeparator, TrailingComma, ExtraComma, MissingComma, MissingColon,
-    MissingOpener, MissingCloser, ExtraCloser, WrongCloser, DoubledBraces, Tuple,
+    Comment,
+    Invisible,
+    WidePunctuation,
+    WrongSeparator,
+    TrailingComma,
+    ExtraComma,
+    MissingComma,
+    MissingColon,
+    MissingOpener,
+    MissingCloser,
+    ExtraCloser,
+    WrongCloser,
+    DoubledBraces,
+    Tuple,
     // In keys and values.
-    SingleQuotes, SmartQuotes, BareKey, BareValue, MissingQuote, InnerQuote, RawControl, InvalidEscape, NeedlessEscape,
-    ForeignEscape, LostBackslash, ForeignLiteral, NumberSpelling,
+    SingleQuotes,
+    SmartQuotes,
+    BareKey,
+    BareValue,
+    MissingQuote,
+    InnerQuote,
+    RawControl,
+    InvalidEscape,
+    NeedlessEscape,
+    ForeignEscape,
+    LostBackslash,
+    ForeignLiteral,
+    NumberSpelling,
     // No edit is certain for these.
-    Empty, NoJson, NotUtf8, CutOffInString, CutOff, CutOffInReasoning, Elision, MissingValue, NotFinite, Unreadable,
-    AmbiguousNumber, AmbiguousQuote, AmbiguousCloser, TwoAnswers, Fragment, Unexpected, TooDeep,
+    Empty,
+    NoJson,
+    NotUtf8,
+    CutOffInString,
+    CutOff,
+    CutOffInReasoning,
+    Elision,
+    MissingValue,
+    NotFinite,
+    Unreadable,
+    AmbiguousNumber,
+    AmbiguousQuote,
+    AmbiguousCloser,
+    TwoAnswers,
+    Fragment,
+    Unexpected,
+    TooDeep,
 };
 
 /// A fault with one certain cure can be mended; for any other, a cure would be a guess.
-constexpr bool isMendable(Fault fault) { return fault < Fault::Empty; }
-constexpr bool isCutOff(Fault fault) { return fault >= Fault::CutOffInString && fault <= Fault::CutOffInReasoning; }
+constexpr bool isMendable(Fault fault)
+{
+    return fault < Fault::Empty;
+}
+constexpr bool isCutOff(Fault fault)
+{
+    return fault >= Fault::CutOffInString && fault <= Fault::CutOffInReasoning;
+}
 
 /// A short name, such as "trailing comma".
 std::string_view faultName(Fault fault);

@@ -31,24 +31,60 @@ Character characterAt(std::string_view text, size_t offset);
 void appendUtf8(std::string& out, char32_t code);
 size_t countCharacters(std::string_view text);
 
-constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isLower(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool isLetter(char c) { return isLower(c) || isUpper(c); }
-constexpr bool isHex(char c) { return isDigit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
-constexpr bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-constexpr bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-constexpr bool isControl(char c) { return static_cast<unsigned char>(c) < 0x20; }
-constexpr bool isContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
+constexpr bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+constexpr bool isLower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+constexpr bool isUpper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+constexpr bool isLetter(char c)
+{
+    return isLower(c) || isUpper(c);
+}
+constexpr bool isHex(char c)
+{
+    return isDigit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+constexpr bool isSpace(char c)
+{
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+constexpr bool isAscii(char c)
+{
+    return static_cast<unsigned char>(c) < 0x80;
+}
+constexpr bool isControl(char c)
+{
+    return static_cast<unsigned char>(c) < 0x20;
+}
+constexpr bool isContinuationByte(char c)
+{
+    return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
+}
 /// Counts every byte outside ASCII as part of a word.
-constexpr bool isWordByte(char c) { return isLetter(c) || isDigit(c) || c == '_' || !isAscii(c); }
+constexpr bool isWordByte(char c)
+{
+    return isLetter(c) || isDigit(c) || c == '_' || !isAscii(c);
+}
 /// Spaces, direction marks and zero-width characters that JSON does not allow between tokens.
 bool isInvisible(char32_t code);
 bool isBlank(std::string_view text);
 
 /// The byte at `offset`, or NUL outside the text (which includes "0 minus 1").
-constexpr char byteAt(std::string_view text, size_t offset) { return offset < text.size() ? text[offset] : '\0'; }
-constexpr bool isOneOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
+constexpr char byteAt(std::string_view text, size_t offset)
+{
+    return offset < text.size() ? text[offset] : '\0';
+}
+constexpr bool isOneOf(char c, std::string_view set)
+{
+    return std::ranges::find(set, c) != set.end();
+}
 inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
 {
     return std::ranges::find(words, word) != words.end();
@@ -87,7 +123,10 @@ struct Position {
 /// Turns offsets into positions, in linear time overall when they come in rising order.
 class PositionFinder {
 public:
-    explicit PositionFinder(std::string_view text) : m_text(text) {}
+    explicit PositionFinder(std::string_view text)
+        : m_text(text)
+    {
+    }
     Position at(size_t offset);
 
 private:

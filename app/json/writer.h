@@ -11,7 +11,10 @@ namespace mendbench::json {
 /// Appends JSON to a string as it goes, for results too many to build as trees. Keys must need no escaping.
 class Writer {
 public:
-    explicit Writer(std::string& out) : m_out(out) {}
+    explicit Writer(std::string& out)
+        : m_out(out)
+    {
+    }
 
     template <typename Fill>
     void object(Fill fill)

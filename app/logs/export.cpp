@@ -38,7 +38,8 @@ std::string csvRow(const std::vector<std::string>& cells)
     std::string row;
     for (const std::string& cell : cells) {
         const std::string_view start = trimmed(cell);
-        const bool formula = isOneOf(byteAt(cell, 0), "\t\r") || (isOneOf(byteAt(start, 0), "=+-@") && !isNumber(start));
+        const bool formula =
+            isOneOf(byteAt(cell, 0), "\t\r") || (isOneOf(byteAt(start, 0), "=+-@") && !isNumber(start));
         row += concat(&cell == cells.data() ? "" : ",", formula ? "\"'" : "\"");
         for (const char c : cell)
             row.append(c == '"' ? 2 : 1, c);
@@ -56,14 +57,16 @@ std::string recordsHeader(ExportFormat format)
 {
     if (format == ExportFormat::Jsonl)
         return {};
-    return csvHeader({"id", "line", "model", "time", "input_tokens", "output_tokens", "finish_reason", "verdict", "cut_off", "problem", "error", "output"});
+    return csvHeader({"id", "line", "model", "time", "input_tokens", "output_tokens", "finish_reason", "verdict",
+                      "cut_off", "problem", "error", "output"});
 }
 
 std::string recordLine(const Record& record, const schema::Judgement& judgement, ExportFormat format)
 {
     if (format == ExportFormat::Csv) {
-        return csvRow({record.id, std::to_string(record.line), record.model, record.time ? isoTime(*record.time) : "", cellOf(record.inputTokens),
-                       cellOf(record.outputTokens), record.stopReason, std::string(verdictName(judgement.verdict)), judgement.cutOff ? "true" : "false",
+        return csvRow({record.id, std::to_string(record.line), record.model, record.time ? isoTime(*record.time) : "",
+                       cellOf(record.inputTokens), cellOf(record.outputTokens), record.stopReason,
+                       std::string(verdictName(judgement.verdict)), judgement.cutOff ? "true" : "false",
                        judgement.problems.empty() ? "" : judgement.headline(), judgement.error, record.output});
     }
     std::string line;
@@ -84,7 +87,9 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
 
 std::string resultsHeader(ExportFormat format)
 {
-    return format == ExportFormat::Csv ? csvHeader({"id", "outcome", "attempts", "calls", "input_tokens", "output_tokens", "error", "original", "output"}) : "";
+    return format == ExportFormat::Csv ? csvHeader({"id", "outcome", "attempts", "calls", "input_tokens",
+                                                    "output_tokens", "error", "original", "output"})
+                                       : "";
 }
 
 std::string resultLine(const Record& record, const repair::Run& run, const repair::Result& result, ExportFormat format)
@@ -93,8 +98,9 @@ std::string resultLine(const Record& record, const repair::Run& run, const repai
         std::vector<std::string> attempts;
         for (const repair::Step& step : std::span(run.steps()).first(result.step + 1))
             attempts.push_back(concat(sourceName(step.source), ": ", verdictName(step.judgement.verdict)));
-        return csvRow({record.id, std::string(outcomeName(result.outcome)), joined(attempts, " > "), std::to_string(result.calls), cellOf(result.inputTokens),
-                       cellOf(result.outputTokens), result.error, record.output, run.steps()[result.step].output});
+        return csvRow({record.id, std::string(outcomeName(result.outcome)), joined(attempts, " > "),
+                       std::to_string(result.calls), cellOf(result.inputTokens), cellOf(result.outputTokens),
+                       result.error, record.output, run.steps()[result.step].output});
     }
     std::string line;
     Writer writer(line);

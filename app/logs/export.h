@@ -12,8 +12,8 @@ std::string csvRow(const std::vector<std::string>& cells);
 /// The same with a byte order mark, which spreadsheets need to read UTF-8.
 std::string csvHeader(const std::vector<std::string>& names);
 
-/// What comes before the first line, and the line for a judged record or for its run. JSONL of either can be opened as a
-/// log again.
+/// What comes before the first line, and the line for a judged record or for its run. JSONL of either can be opened as
+/// a log again.
 std::string recordsHeader(ExportFormat format);
 std::string recordLine(const Record& record, const schema::Judgement& judgement, ExportFormat format);
 std::string resultsHeader(ExportFormat format);

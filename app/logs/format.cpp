@@ -1,7 +1,7 @@
 #include "logs/format.h"
 
-#include "json/pointer.h"
 #include "system/files.h"
+#include "json/pointer.h"
 
 namespace mendbench::logs {
 namespace {
@@ -9,17 +9,34 @@ namespace {
 using namespace json;
 
 const std::map<std::string_view, Paths Format::*> fields = {
-    {"when", &Format::when}, {"records", &Format::records}, {"shared_time", &Format::sharedTime}, {"embeds", &Format::embeds},
-    {"choices", &Format::choices}, {"calls", &Format::calls}, {"text", &Format::text}, {"output", &Format::text}, {"stop", &Format::stop},
-    {"id", &Format::id}, {"model", &Format::model}, {"time", &Format::time}, {"schema", &Format::schema}, {"error", &Format::error},
-    {"attempt", &Format::attempt}, {"steps", &Format::steps}, {"input_tokens", &Format::inputTokens},
-    {"cached_tokens", &Format::cachedTokens}, {"output_tokens", &Format::outputTokens}, {"token_cap", &Format::tokenCap},
+    {"when", &Format::when},
+    {"records", &Format::records},
+    {"shared_time", &Format::sharedTime},
+    {"embeds", &Format::embeds},
+    {"choices", &Format::choices},
+    {"calls", &Format::calls},
+    {"text", &Format::text},
+    {"output", &Format::text},
+    {"stop", &Format::stop},
+    {"id", &Format::id},
+    {"model", &Format::model},
+    {"time", &Format::time},
+    {"schema", &Format::schema},
+    {"error", &Format::error},
+    {"attempt", &Format::attempt},
+    {"steps", &Format::steps},
+    {"input_tokens", &Format::inputTokens},
+    {"cached_tokens", &Format::cachedTokens},
+    {"output_tokens", &Format::outputTokens},
+    {"token_cap", &Format::tokenCap},
 };
 
 /// Likeliest first, in lower case and without separators. The first of each also serves where no sample has the field.
 const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
-    {"output", {"output", "modeloutput", "rawoutput", "llmoutput", "outputtext", "completion", "response", "modelresponse", "llmresponse",
-                "rawresponse", "responsetext", "reply", "generation", "generatedtext", "prediction", "answer", "result", "content", "text", "raw", "json"}},
+    {"output",
+     {"output",        "modeloutput", "rawoutput",   "llmoutput",    "outputtext", "completion", "response",
+      "modelresponse", "llmresponse", "rawresponse", "responsetext", "reply",      "generation", "generatedtext",
+      "prediction",    "answer",      "result",      "content",      "text",       "raw",        "json"}},
     {"id", {"id", "requestid", "customid", "traceid", "runid", "recordid", "caseid", "uuid"}},
     {"model", {"model", "modelname", "modelid", "engine", "deployment"}},
     {"time", {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime"}},
@@ -88,7 +105,8 @@ const std::vector<Format>& knownFormats()
             Format& format = all.emplace_back(Format{std::string(entry.find("name")->text())});
             format.typedValues = entry.find("typed_values") != nullptr;
             for (const auto [key, value] : entry.members()) {
-                for (const Value* path = value.isArray() ? &value + 1 : &value; fields.contains(key.text()) && path != value.after(); ++path)
+                for (const Value* path = value.isArray() ? &value + 1 : &value;
+                     fields.contains(key.text()) && path != value.after(); ++path)
                     (format.*fields.at(key.text())).emplace_back(std::string(path->text()));
             }
         }
@@ -100,7 +118,8 @@ const std::vector<Format>& knownFormats()
 const Format* recogniseFormat(const Value& record, PathWalker& walker)
 {
     for (const Format& format : knownFormats()) {
-        if (record.isObject() && std::ranges::all_of(format.when, [&](const Path& path) { return walker.reaches(record, path); }))
+        if (record.isObject() &&
+            std::ranges::all_of(format.when, [&](const Path& path) { return walker.reaches(record, path); }))
             return &format;
     }
     return nullptr;
@@ -128,7 +147,8 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
     for (auto& [role, path] : given) {
         std::string slashed = path;
         std::ranges::replace(slashed, '.', '/');
-        const bool literal = std::ranges::any_of(paths, [&](const std::string& known) { return lowerAscii(known) == lowerAscii(path); });
+        const bool literal =
+            std::ranges::any_of(paths, [&](const std::string& known) { return lowerAscii(known) == lowerAscii(path); });
         path = literal || path == "." || path.find('/') != std::string::npos ? path : slashed;
     }
     given.try_emplace("output", guessOutput(samples, paths));
@@ -136,8 +156,10 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
     for (const auto& [role, names] : usualNames) {
         for (const std::string_view name : names) {
             const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
-                const bool insideValue = path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
-                return output != "." && !insideValue && simplified(pointerTokens(path).back()) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
+                const bool insideValue =
+                    path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
+                return output != "." && !insideValue && simplified(pointerTokens(path).back()) == name &&
+                       (!path.ends_with("/id") && !path.ends_with("/error"));
             });
             if (found != paths.end())
                 given.try_emplace(std::string(role), *found);
@@ -153,7 +175,10 @@ Format formatFor(const Mapping& mapping)
     for (const std::string_view role : roles) {
         // Optional fields may first appear long after the samples.
         const auto given = mapping.find(std::string(role));
-        const std::string path = given != mapping.end() ? given->second : wholeRecord ? "" : role == "stop" ? "finish_reason" : std::string(role);
+        const std::string path = given != mapping.end() ? given->second
+                                 : wholeRecord          ? ""
+                                 : role == "stop"       ? "finish_reason"
+                                                        : std::string(role);
         if (!path.empty())
             (format.*fields.at(role)).emplace_back(path);
     }

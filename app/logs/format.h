@@ -45,13 +45,15 @@ const std::vector<Format>& knownFormats();
 const Format* recogniseFormat(const json::Value& record, PathWalker& walker);
 
 /// What the user may point at a field of a log that is in no known format.
-constexpr std::array<std::string_view, 10> roles = {"output", "id", "model", "time", "schema", "attempt", "stop", "error", "input_tokens", "output_tokens"};
+constexpr std::array<std::string_view, 10> roles = {"output",  "id",   "model", "time",         "schema",
+                                                    "attempt", "stop", "error", "input_tokens", "output_tokens"};
 /// From role to path. An empty path means "none".
 using Mapping = std::map<std::string, std::string>;
 
 /// The paths of the fields in some records, a few levels deep, in order of first appearance.
 std::vector<std::string> fieldPaths(std::span<const json::OwnedDocument> samples);
-/// Fills in the roles that `given` lacks, by the fields' names. It gives no output if none, or more than one, is likely.
+/// Fills in the roles that `given` lacks, by the fields' names. It gives no output if none, or more than one, is
+/// likely.
 Mapping guessMapping(std::span<const json::OwnedDocument> samples, Mapping given);
 Format formatFor(const Mapping& mapping);
 bool isUsualOutputName(std::string_view name);

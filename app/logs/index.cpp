@@ -30,10 +30,20 @@ Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
         const schema::Judgement& judgement = judge.judge(record, schema::Detail::Groups);
         piece.tally.add(judgement, piece.groupIds);
         piece.ids += std::string_view(record.id).substr(0, 200);
-        Row row{offset, static_cast<uint32_t>(size), record.line, static_cast<uint32_t>(record.time.value_or(0)),
-                static_cast<int32_t>(record.outputTokens.value_or(-1)), static_cast<uint32_t>(piece.ids.size()),
-                static_cast<uint32_t>(piece.groupIds.size()), chunk.fileNumber, part, internModel(piece.models, record.model),
-                judgement.verdict, judgement.cutOff, false, record.attempt.has_value()};
+        Row row{offset,
+                static_cast<uint32_t>(size),
+                record.line,
+                static_cast<uint32_t>(record.time.value_or(0)),
+                static_cast<int32_t>(record.outputTokens.value_or(-1)),
+                static_cast<uint32_t>(piece.ids.size()),
+                static_cast<uint32_t>(piece.groupIds.size()),
+                chunk.fileNumber,
+                part,
+                internModel(piece.models, record.model),
+                judgement.verdict,
+                judgement.cutOff,
+                false,
+                record.attempt.has_value()};
         row.mendable = !judgement.problems.empty() && judge.mendsLocally(record);
         piece.mendable += row.mendable ? 1 : 0;
         piece.withOwnSchema += record.schema.empty() ? 0 : 1;
@@ -69,7 +79,8 @@ void append(Index& index, const Index& piece)
 /// Drops the row of a half-written last line, which will be read again. False if it was more than an error.
 bool dropUnfinishedLine(Index& index)
 {
-    if (index.rows.empty() || index.rows.back().file + 1U != index.log.size() || index.rows.back().offset < index.cursors.back().offset)
+    if (index.rows.empty() || index.rows.back().file + 1U != index.log.size() ||
+        index.rows.back().offset < index.cursors.back().offset)
         return true;
     if (index.rows.back().verdict != Verdict::Error || index.rows.back().part > 0)
         return false;
@@ -122,13 +133,17 @@ repair::Run Index::run(size_t row, repair::Setup setup) const
     std::vector<repair::Turn> turns = steps.ok() ? repair::readTurns(steps.root()) : std::vector<repair::Turn>();
     for (const Record& later : std::span(chain).subspan(1)) {
         const auto ending = later.truncated ? repair::Ending::TokenCap : repair::Ending::Complete;
-        turns.push_back({repair::Source::Call, {}, {later.output, ending, {}, later.inputTokens, later.outputTokens, 0, later.model}, later.output});
+        turns.push_back({repair::Source::Call,
+                         {},
+                         {later.output, ending, {}, later.inputTokens, later.outputTokens, 0, later.model},
+                         later.output});
     }
     setup.contract = RecordJudge(standard).contractFor(first);
     return startRun(first, std::move(setup), turns);
 }
 
-Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop, const std::function<void(const Index&)>& partial, const Index* earlier)
+Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop,
+                 const std::function<void(const Index&)>& partial, const Index* earlier)
 {
     Index index = earlier ? *earlier : Index{log, standard};
     if (earlier && !dropUnfinishedLine(index))
@@ -140,7 +155,11 @@ Index buildIndex(const Log& log, const Standard& standard, const std::stop_token
     index.ends = chunks.ends();
     system::forEachInOrder(
         system::coreCount(), 4 * system::coreCount(), stop, [&] { return chunks.next(); },
-        [&] { return [reader = RecordReader(), judge = RecordJudge(standard)](const Chunk& chunk) mutable { return indexChunk(chunk, reader, judge); }; },
+        [&] {
+            return [reader = RecordReader(), judge = RecordJudge(standard)](const Chunk& chunk) mutable {
+                return indexChunk(chunk, reader, judge);
+            };
+        },
         [&](const Index& piece) {
             append(index, piece);
             if (partial)

@@ -52,9 +52,9 @@ struct Index {
 
 using IndexPtr = std::shared_ptr<const Index>;
 
-/// Judges a log on every core. `partial` sees the index as it grows. With `earlier`, an index of the same log by the same
-/// standard whose last file alone has grown, only the new lines are read.
-Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop, const std::function<void(const Index&)>& partial = {},
-                 const Index* earlier = nullptr);
+/// Judges a log on every core. `partial` sees the index as it grows. With `earlier`, an index of the same log by the
+/// same standard whose last file alone has grown, only the new lines are read.
+Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop,
+                 const std::function<void(const Index&)>& partial = {}, const Index* earlier = nullptr);
 
 } // namespace mendbench::logs

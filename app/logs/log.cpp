@@ -43,7 +43,8 @@ std::unique_ptr<QFile> converted(QFile& source, const std::stop_token& stop, Con
 
 std::unique_ptr<QFile> unzipped(const QFile& source, const std::stop_token& stop)
 {
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> zipped(gzopen(QFile::encodeName(source.fileName()).constData(), "rb"), gzclose);
+    const std::unique_ptr<gzFile_s, decltype(&gzclose)> zipped(
+        gzopen(QFile::encodeName(source.fileName()).constData(), "rb"), gzclose);
     if (!zipped)
         throw FileError(source.fileName(), "it could not be opened");
     Scratch scratch;
@@ -63,7 +64,7 @@ QStringList filesIn(const QString& folder)
     QStringList paths;
     for (QDirIterator entries(folder, QDir::Files, QDirIterator::Subdirectories); entries.hasNext();)
         paths << entries.next();
-    QCollator order(QLocale(QLocale::English));
+    QCollator order{QLocale(QLocale::English)};
     order.setNumericMode(true);
     std::ranges::sort(paths, order);
     return paths;
@@ -80,7 +81,8 @@ void spoolFolder(const QString& folder, Spool& spool)
             const std::string text = system::readTextFile(path);
             if (Document(text).status() == ParseStatus::NotUtf8)
                 throw FileError(path, "it is not UTF-8 text");
-            spool.addRecord(++number, concat(R"({"id":)", quote(id), R"(,"time":)", std::to_string(stampOf(path).second), R"(,"output":)", quote(text), "}"));
+            spool.addRecord(++number, concat(R"({"id":)", quote(id), R"(,"time":)",
+                                             std::to_string(stampOf(path).second), R"(,"output":)", quote(text), "}"));
         } catch (const FileError& error) {
             spool.addError(++number, error.what());
         }
@@ -123,13 +125,16 @@ Container containerOf(QFile& file, const QString& path)
     }
     if (start.starts_with('{'))
         return lines.size() > 1 && !viewOf(lines[1]).starts_with('{') ? Container::Documents : Container::Lines;
+    if (name.endsWith(".json"))
+        return Container::Documents;
     return start.empty() || name.endsWith(".jsonl") || name.endsWith(".ndjson") ? Container::Lines : Container::Table;
 }
 
 } // namespace
 
 LogFile::LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop)
-    : m_path(path), m_stamp(stampOf(path))
+    : m_path(path)
+    , m_stamp(stampOf(path))
 {
     if (QFileInfo(path).isDir()) {
         Spool spool(stop);
@@ -157,7 +162,8 @@ void LogFile::openSource(const Mapping& mapping, const std::stop_token& stop)
     m_head = m_file->peek(4096);
     if (m_head.startsWith("\x1F\x8B"))
         replaceWith(unzipped(*m_file, stop));
-    if (const auto encoding = QStringConverter::encodingForData(m_file->peek(4)); encoding && encoding != QStringConverter::Utf8) {
+    if (const auto encoding = QStringConverter::encodingForData(m_file->peek(4));
+        encoding && encoding != QStringConverter::Utf8) {
         QStringDecoder decoder(*encoding);
         replaceWith(converted(*m_file, stop, [&](const QByteArray& block) { return QString(decoder(block)); }));
     }
@@ -193,22 +199,28 @@ void LogFile::chooseFormat(const Mapping& mapping)
     const Mapping guess = guessMapping(samples, mapping);
     RecordReader reader;
     const auto yields = [&](const std::string& sample) { return reader.read(sample, 1, *known)[0].error.empty(); };
-    if (known && !mapping.contains("output") && (guess.at("output").empty() || std::ranges::any_of(m_samples, yields) || !known->embeds.empty())) {
+    if (known && !mapping.contains("output") &&
+        (guess.at("output").empty() || std::ranges::any_of(m_samples, yields) || !known->embeds.empty())) {
         m_format = *known;
         return;
     }
     m_mapping = guess;
     std::string& output = m_mapping["output"];
     const auto hasOutput = [&](const Document& sample) { return walker.reaches(sample.root(), Path(output)); };
-    const bool onlyFailures = std::ranges::all_of(samples, [](const Document& sample) { return sample.root().find("error") != nullptr; });
+    const bool onlyFailures =
+        std::ranges::all_of(samples, [](const Document& sample) { return sample.root().find("error") != nullptr; });
     if (output.empty() && onlyFailures) {
         output = "output";
     } else if (!samples.empty() && (output.empty() || std::ranges::none_of(samples, hasOutput))) {
         std::vector<std::string> fields = fieldPaths(samples);
         fields.resize(std::min<size_t>(fields.size(), 20));
-        throw UnknownFormat(concat(m_path.toStdString(), output.empty() ? ": it is unclear which field holds the output" : ": no record has the field " + quote(output),
-                                   ". Name one with --field output=NAME, or output=. for the whole record. The fields are: ", shortened(joined(fields, ", "), 400)),
-                            m_samples);
+        throw UnknownFormat(
+            concat(m_path.toStdString(),
+                   output.empty() ? ": it is unclear which field holds the output"
+                                  : ": no record has the field " + quote(output),
+                   ". Name one with --field output=NAME, or output=. for the whole record. The fields are: ",
+                   shortened(joined(fields, ", "), 400)),
+            m_samples);
     }
     m_format = formatFor(m_mapping);
 }
@@ -231,7 +243,8 @@ size_t LogFile::read(uint64_t offset, char* into, size_t size) const
 std::span<const Record> LogFile::records(std::string_view line, uint32_t lineNumber, RecordReader& reader) const
 {
     if (m_spooled) {
-        line.remove_prefix(std::min<size_t>(std::from_chars(line.data(), line.data() + line.size(), lineNumber).ptr - line.data() + 1, line.size()));
+        line.remove_prefix(std::min<size_t>(
+            std::from_chars(line.data(), line.data() + line.size(), lineNumber).ptr - line.data() + 1, line.size()));
         if (line.starts_with('!'))
             return reader.fail(lineNumber, line.substr(1));
     }
@@ -249,7 +262,8 @@ bool LogFile::wasRewritten(uint64_t bytesRead) const
     if (!current.open(QIODevice::ReadOnly))
         return false; // in the middle of a rotation; what is open can still be read
     const auto sourceSize = static_cast<uint64_t>(stamp.first);
-    return sourceSize < bytesRead || sourceSize > size() || stamp.first == m_stamp.first || m_samples.empty() || current.read(m_head.size()) != m_head;
+    return sourceSize < bytesRead || sourceSize > size() || stamp.first == m_stamp.first || m_samples.empty() ||
+           current.read(m_head.size()) != m_head;
 }
 
 bool hasLogSuffix(const QString& path)
@@ -267,7 +281,8 @@ bool looksLikeLog(std::string_view text)
     const Value& root = document.root();
     const Value& first = root.isArray() && root.size() > 0 ? (&root)[1] : root;
     return recogniseFormat(first, walker) || (first.find("output") && (severalLines || root.isArray())) ||
-           std::ranges::any_of(knownFormats(), [&](const Format& format) { return walker.find(root, format.records) != nullptr; });
+           std::ranges::any_of(knownFormats(),
+                               [&](const Format& format) { return walker.find(root, format.records) != nullptr; });
 }
 
 Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_token& stop)
@@ -278,7 +293,10 @@ Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_to
         if (std::ranges::none_of(inside, hasLogSuffix))
             inside = QStringList{path};
         else
-            inside.removeIf([](const QString& file) { return !hasLogSuffix(file) && !(file.endsWith(".json") && looksLikeLog(system::readTextFile(file, qint64{512} << 20))); });
+            inside.removeIf([](const QString& file) {
+                return !hasLogSuffix(file) &&
+                       !(file.endsWith(".json") && looksLikeLog(system::readTextFile(file, qint64{512} << 20)));
+            });
         for (const QString& file : inside)
             log.push_back(std::make_shared<const LogFile>(file, mapping, stop));
     }

@@ -11,7 +11,11 @@ namespace mendbench::logs {
 
 /// Thrown when no field of a log is evidently the output. It carries what a mapping dialog needs.
 struct UnknownFormat : std::runtime_error {
-    UnknownFormat(const std::string& message, std::vector<std::string> firstRecords) : std::runtime_error(message), samples(std::move(firstRecords)) {}
+    UnknownFormat(const std::string& message, std::vector<std::string> firstRecords)
+        : std::runtime_error(message)
+        , samples(std::move(firstRecords))
+    {
+    }
 
     std::vector<std::string> samples;
 };
@@ -19,8 +23,8 @@ struct UnknownFormat : std::runtime_error {
 /// One source, opened for reading only, as lines of JSON. Safe to read from several threads.
 class LogFile {
 public:
-    /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, a folder of text files, or "-". A `mapping` that
-    /// names the output overrides recognition. Throws system::FileError or UnknownFormat.
+    /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, a folder of text files, or "-". A `mapping`
+    /// that names the output overrides recognition. Throws system::FileError or UnknownFormat.
     LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop);
 
     const QString& path() const { return m_path; }

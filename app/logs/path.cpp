@@ -15,7 +15,8 @@ const Value* member(const Value& object, std::string_view name)
             continue;
         if (key.text() == name)
             return &value;
-        if (std::ranges::equal(key.text(), name, [](char a, char b) { return a == b || (isLetter(a) && (a ^ b) == ' '); }))
+        if (std::ranges::equal(key.text(), name,
+                               [](char a, char b) { return a == b || (isLetter(a) && (a ^ b) == ' '); }))
             otherCase = &value;
     }
     return otherCase;
@@ -31,7 +32,8 @@ Path::Path(std::string_view text)
         if (equals == std::string::npos)
             m_steps.push_back({token == "*" ? Step::Every : Step::Key, token});
         else
-            m_steps.push_back({negated ? Step::Unequal : Step::Equal, token.substr(0, equals - (negated ? 1 : 0)), token.substr(equals + 1)});
+            m_steps.push_back({negated ? Step::Unequal : Step::Equal, token.substr(0, equals - (negated ? 1 : 0)),
+                               token.substr(equals + 1)});
     }
     if (!m_steps.empty() && m_steps[0].kind == Step::Key)
         m_firstKeyLength = uint64_t{1} << (m_steps[0].key.size() % 64);
@@ -48,9 +50,10 @@ uint64_t Path::keyLengthsOf(const Value& value)
 const Value& PathWalker::entered(const Value& value)
 {
     if (!value.isString() || !isOneOf(byteAt(value.text(), 0), "[{"))
-        return value;
+        return value; // NOLINT(bugprone-return-const-ref-from-parameter): values live in their document
     auto known = std::ranges::find(m_entered, &value, [](const auto& entry) { return entry.first; });
-    const Document& inside = known != m_entered.end() ? known->second : m_entered.emplace_back(&value, Document(value.text())).second;
+    const Document& inside =
+        known != m_entered.end() ? known->second : m_entered.emplace_back(&value, Document(value.text())).second;
     return inside.ok() ? inside.root() : value;
 }
 
@@ -67,7 +70,8 @@ void PathWalker::walk(const Value& from, const Path& path, size_t step, std::vec
     }
     const auto keep = [&](const Value& item) {
         const Value* field = member(item, next.key);
-        if (next.kind == Path::Step::Every || (field && field->text() == next.value) == (next.kind == Path::Step::Equal))
+        if (next.kind == Path::Step::Every ||
+            (field && field->text() == next.value) == (next.kind == Path::Step::Equal))
             walk(item, path, step + 1, found);
     };
     for (const Value& item : at.items())

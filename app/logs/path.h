@@ -12,7 +12,8 @@ class Path {
 public:
     explicit Path(std::string_view text);
 
-    /// A cheap test that rules out most absent fields. `keyLengths` is keyLengthsOf() the value that the path starts at.
+    /// A cheap test that rules out most absent fields. `keyLengths` is keyLengthsOf() the value that the path starts
+    /// at.
     bool mayLeadFrom(uint64_t keyLengths) const { return (keyLengths & m_firstKeyLength) != 0; }
     static uint64_t keyLengthsOf(const json::Value& value);
 

@@ -1,7 +1,7 @@
 #include "logs/record.h"
 
-#include "json/recovery.h"
 #include "logs/times.h"
+#include "json/recovery.h"
 
 #include <charconv>
 
@@ -15,7 +15,8 @@ constexpr std::string_view notFinite = "-0.0e-999999";
 
 bool meansTokenCap(std::string_view reason)
 {
-    return reason.size() > 4 && isOneOf(lowerAscii(reason), {"length", "max_tokens", "max_output_tokens", "model_context_window_exceeded", "token_cap"});
+    return reason.size() > 4 && isOneOf(lowerAscii(reason), {"length", "max_tokens", "max_output_tokens",
+                                                             "model_context_window_exceeded", "token_cap"});
 }
 
 /// Also takes "1,250" and "64.0", as spreadsheets write counts.
@@ -61,7 +62,8 @@ Record& RecordReader::add()
     if (m_count == m_records.size())
         m_records.emplace_back();
     Record& record = m_records[m_count++];
-    for (std::string* text : {&record.id, &record.output, &record.error, &record.model, &record.schema, &record.stopReason, &record.steps})
+    for (std::string* text :
+         {&record.id, &record.output, &record.error, &record.model, &record.schema, &record.stopReason, &record.steps})
         text->clear();
     record.time = record.inputTokens = record.outputTokens = record.attempt = std::nullopt;
     record.numericId = record.truncated = record.unreadableTime = false;
@@ -78,14 +80,16 @@ std::span<const Record> RecordReader::fail(uint32_t lineNumber, std::string_view
     return {&record, 1};
 }
 
-/// Python writes NaN in logs, and joined files have byte order marks; neither touches an output.
+/// Python writes NaN in logs, joined files have byte order marks, and lines cut from a list end in a comma.
 bool RecordReader::parse(std::string_view line)
 {
     if (m_document.parse(line) || m_document.status() != ParseStatus::Invalid)
         return m_document.ok();
     Recovery recovery = recover(line);
     for (const Finding& finding : recovery.findings) {
-        const bool harmless = finding.fault == Fault::NotFinite || finding.fault == Fault::ByteOrderMark || finding.fault == Fault::LostBackslash;
+        const bool harmless = finding.fault == Fault::NotFinite || finding.fault == Fault::ByteOrderMark ||
+                              finding.fault == Fault::LostBackslash ||
+                              (finding.fault == Fault::Prose && finding.span.in(line) == ",");
         if (!harmless)
             return false;
         if (finding.fault == Fault::LostBackslash)
@@ -105,9 +109,10 @@ std::span<const Record> RecordReader::read(std::string_view line, uint32_t lineN
         const ParseStatus status = m_document.status();
         if (status == ParseStatus::Invalid && recover(line).cutOff())
             return fail(lineNumber, "the record is cut off; it may still be being written");
-        return fail(lineNumber, status == ParseStatus::NotUtf8   ? "the record is not UTF-8; save the file as UTF-8"
-                                : status == ParseStatus::TooDeep ? "the record's nesting passes the limit of 512 levels"
-                                                                 : concat("the record is not JSON: ", quote(shortened(line, 60))));
+        return fail(lineNumber, status == ParseStatus::NotUtf8 ? "the record is not UTF-8; save the file as UTF-8"
+                                : status == ParseStatus::TooDeep
+                                    ? "the record's nesting passes the limit of 512 levels"
+                                    : concat("the record is not JSON: ", quote(shortened(line, 60))));
     }
     const Value& root = m_document.root();
     m_walker.forget();
@@ -189,7 +194,8 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
 {
     const uint64_t keyLengths = Path::keyLengthsOf(root);
     const auto find = [&](const Paths& paths) {
-        return paths.empty() || (paths.size() == 1 && !paths[0].mayLeadFrom(keyLengths)) ? nullptr : m_walker.find(root, paths);
+        return paths.empty() || (paths.size() == 1 && !paths[0].mayLeadFrom(keyLengths)) ? nullptr
+                                                                                         : m_walker.find(root, paths);
     };
     if (const Value* id = find(format.id)) {
         record.id = id->text();

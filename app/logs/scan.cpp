@@ -18,7 +18,9 @@ uint32_t countLines(std::string_view bytes)
 } // namespace
 
 ChunkReader::ChunkReader(Log log, std::vector<Cursor> from, std::vector<uint64_t> ends)
-    : m_log(std::move(log)), m_cursors(std::move(from)), m_ends(std::move(ends))
+    : m_log(std::move(log))
+    , m_cursors(std::move(from))
+    , m_ends(std::move(ends))
 {
     m_cursors.resize(m_log.size());
     for (size_t i = 0; i < m_log.size(); ++i) {
@@ -79,7 +81,8 @@ std::optional<Record> RecordStream::next()
 
 double RecordStream::progress() const
 {
-    return m_from + (m_to - m_from) * static_cast<double>(m_taken) / static_cast<double>(std::max<size_t>(m_pending.size(), 1));
+    return m_from +
+           (m_to - m_from) * static_cast<double>(m_taken) / static_cast<double>(std::max<size_t>(m_pending.size(), 1));
 }
 
 const schema::Contract& RecordJudge::contractFor(const Record& record)
@@ -114,7 +117,9 @@ bool RecordJudge::mendsLocally(const Record& record)
 {
     const schema::Contract& contract = contractFor(record);
     const repair::Mending mending = repair::mend(m_validator, *contract.schema, record.truncated);
-    return mending.changed() && (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid() : mending.passesSchema);
+    return mending.changed() &&
+           (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid()
+                           : mending.passesSchema);
 }
 
 } // namespace mendbench::logs

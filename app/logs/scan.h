@@ -57,7 +57,10 @@ private:
 /// Hands out a log's records one at a time.
 class RecordStream {
 public:
-    explicit RecordStream(Log log) : m_chunks(std::move(log)) {}
+    explicit RecordStream(Log log)
+        : m_chunks(std::move(log))
+    {
+    }
 
     std::optional<Record> next();
     double progress() const;
@@ -83,7 +86,11 @@ struct Standard {
 /// Judges records, compiling each distinct schema once. Each thread needs its own.
 class RecordJudge {
 public:
-    explicit RecordJudge(Standard standard) : m_standard(std::move(standard)), m_own(m_standard.contract) {}
+    explicit RecordJudge(Standard standard)
+        : m_standard(std::move(standard))
+        , m_own(m_standard.contract)
+    {
+    }
 
     /// Both results last until the next call.
     const schema::Contract& contractFor(const Record& record);

@@ -15,7 +15,7 @@ Scratch::Scratch()
 
 void Scratch::write(std::string_view bytes)
 {
-    if (m_file->write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+    if (m_file->write(QByteArray::fromRawData(bytes.data(), bytes.size())) != std::ssize(bytes))
         throw system::failedWrite(QDir::tempPath(), *m_file);
 }
 

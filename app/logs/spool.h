@@ -25,7 +25,10 @@ private:
 /// number in the source, a tab, and then its JSON, or "!" and why it could not be read.
 class Spool {
 public:
-    explicit Spool(std::stop_token stop) : m_stop(std::move(stop)) {}
+    explicit Spool(std::stop_token stop)
+        : m_stop(std::move(stop))
+    {
+    }
 
     bool stopped() const { return m_stop.stop_requested(); }
     void addRecord(size_t line, std::string_view json);

@@ -17,7 +17,8 @@ void writeUntyped(std::string& out, const Value& value, bool isMap = false)
         if (type == "intValue" && isNumber(inner.text()))
             out += inner.text();
         else if (type == "arrayValue" || type == "kvlistValue")
-            inner.find("values") ? writeUntyped(out, *inner.find("values"), type == "kvlistValue") : void(out += type == "arrayValue" ? "[]" : "{}");
+            inner.find("values") ? writeUntyped(out, *inner.find("values"), type == "kvlistValue")
+                                 : void(out += type == "arrayValue" ? "[]" : "{}");
         else
             out += compact(inner);
         return;
@@ -58,7 +59,8 @@ Contents findRecords(const Value& document, PathWalker& walker)
     if (recogniseFormat(document, walker) || document.find("output"))
         return contents;
     for (const auto [key, list] : document.members()) {
-        const bool usual = isOneOf(lowerAscii(key.text()), {"data", "records", "results", "rows", "logs", "runs", "items", "entries", "samples"});
+        const bool usual = isOneOf(lowerAscii(key.text()), {"data", "records", "results", "rows", "logs", "runs",
+                                                            "items", "entries", "samples"});
         if (usual && list.isArray() && list.size() > 0 && contents.records.empty()) {
             const Value& first = (&list)[1];
             bool hasOutput = recogniseFormat(first, walker) != nullptr;
@@ -74,7 +76,10 @@ Contents findRecords(const Value& document, PathWalker& walker)
 /// Cuts a stream of JSON into its top-level values, or the items of a top-level list, without parsing it.
 class Splitter {
 public:
-    explicit Splitter(Spool& spool) : m_spool(spool) {}
+    explicit Splitter(Spool& spool)
+        : m_spool(spool)
+    {
+    }
 
     void feed(std::string_view bytes)
     {
@@ -100,8 +105,9 @@ public:
                 m_depth = 1;
             } else if (c == '{' || c == '[') {
                 ++m_depth;
-            } else if ((c == '}' || c == ']') && m_depth > 0 && --m_depth == 0) {
-                finish();
+            } else if ((c == '}' || c == ']') && m_depth > 0) {
+                if (--m_depth == 0)
+                    finish();
             }
             m_lineBased = m_value.size() > 2 && m_line == m_firstLine ? true : m_value.size() > 1 && m_lineBased;
             m_previous = c;
@@ -111,7 +117,8 @@ public:
     void finish()
     {
         if (m_value.size() > limit())
-            m_spool.addError(m_firstLine, m_inList ? "the record is larger than the limit of 64 MB" : "the document is larger than the limit of 512 MB");
+            m_spool.addError(m_firstLine, m_inList ? "the record is larger than the limit of 64 MB"
+                                                   : "the document is larger than the limit of 512 MB");
         else if (!m_value.empty())
             emitValue();
         m_value.clear();
@@ -143,13 +150,16 @@ private:
     void emitValue()
     {
         PathWalker walker;
-        const auto [records, format] = !m_inList && m_document.parse(m_value) ? findRecords(m_document.root(), walker) : Contents();
+        const auto [records, format] =
+            !m_inList && m_document.parse(m_value) ? findRecords(m_document.root(), walker) : Contents();
         if (records.empty())
             return m_spool.addRecord(m_firstLine, m_value);
         const Value* time = format ? walker.find(m_document.root(), format->sharedTime) : nullptr;
         PositionFinder positions(m_value);
         for (const Value* record : records) {
-            std::string text = format && format->typedValues ? "" : record->isString() ? compact(*record) : std::string(record->text());
+            std::string text = format && format->typedValues ? ""
+                               : record->isString()          ? compact(*record)
+                                                             : std::string(record->text());
             if (text.empty())
                 writeUntyped(text, *record);
             if (time && record->isObject() && record->size() > 0)
@@ -168,7 +178,8 @@ private:
     bool m_inList = false;
     bool m_inString = false;
     bool m_escaped = false;
-    /// The value began with more than a brace on its first line, so a brace at the start of a later one is a new record.
+    /// The value began with more than a brace on its first line, so a brace at the start of a later one is a new
+    /// record.
     bool m_lineBased = false;
 };
 

@@ -15,7 +15,8 @@ class CsvParser {
 public:
     using RowHandler = std::function<void(const Cells&, size_t line)>;
 
-    CsvParser(char separator, RowHandler handler) : m_handler(std::move(handler))
+    CsvParser(char separator, RowHandler handler)
+        : m_handler(std::move(handler))
     {
         csv_init(&m_parser, 0);
         csv_set_delim(&m_parser, separator);
@@ -98,10 +99,16 @@ Layout findLayout(const QByteArray& head, const Mapping& mapping)
     for (const char separator : {',', ';', '\t', '|'}) {
         size_t row = 0;
         CsvParser parser(separator, [&](const Cells& cells, size_t) {
-            const auto isName = [](const std::string& cell) { return !isBlank(cell) && cell.size() < 80 && cell.find_first_of("{\"\n") == std::string::npos; };
-            const auto isOutput = [&](const std::string& cell) { return lowerAscii(trimmed(cell)) == wanted ? !wanted.empty() : isUsualOutputName(trimmed(cell)); };
-            const bool onlyNames = std::ranges::all_of(cells, [&](const std::string& cell) { return isName(cell) || isBlank(cell); });
-            const size_t score = std::ranges::count_if(cells, isName) + (onlyNames ? 1000 : 0) + (onlyNames && std::ranges::any_of(cells, isOutput) ? 1000 : 0);
+            const auto isName = [](const std::string& cell) {
+                return !isBlank(cell) && cell.size() < 80 && cell.find_first_of("{\"\n") == std::string::npos;
+            };
+            const auto isOutput = [&](const std::string& cell) {
+                return lowerAscii(trimmed(cell)) == wanted ? !wanted.empty() : isUsualOutputName(trimmed(cell));
+            };
+            const bool onlyNames =
+                std::ranges::all_of(cells, [&](const std::string& cell) { return isName(cell) || isBlank(cell); });
+            const size_t score = std::ranges::count_if(cells, isName) + (onlyNames ? 1000 : 0) +
+                                 (onlyNames && std::ranges::any_of(cells, isOutput) ? 1000 : 0);
             if (row < latestHeader && score > best.score)
                 best = {separator, row, score};
             ++row;
@@ -137,15 +144,18 @@ void spoolTable(QFile& source, const Mapping& mapping, Spool& spool)
         if (cells == header)
             return; // joined files repeat it
         if (cells.size() > header.size())
-            return spool.addError(line, concat("the row has ", counted(cells.size(), "cell"), " but the header has ", std::to_string(header.size()), "; a cell may lack its quotes"));
+            return spool.addError(line, concat("the row has ", counted(cells.size(), "cell"), " but the header has ",
+                                               std::to_string(header.size()), "; a cell may lack its quotes"));
         std::string record;
         for (size_t i = 0; i < header.size(); ++i)
-            appendCell(record += concat(i == 0 ? "{" : ",", quote(trimmed(header[i])), ":"), i < cells.size() ? cells[i] : "");
+            appendCell(record += concat(i == 0 ? "{" : ",", quote(trimmed(header[i])), ":"),
+                       i < cells.size() ? cells[i] : "");
         spool.addRecord(line, record += '}');
     });
     for (QByteArray line; !spool.stopped() && !(line = source.readLine()).isEmpty();) {
         if (!parser.feedLine({line.constData(), static_cast<size_t>(line.size())}))
-            return spool.addError(parser.rowLine(), "a cell is larger than the limit of 64 MB, so the rest of the table was not read");
+            return spool.addError(parser.rowLine(),
+                                  "a cell is larger than the limit of 64 MB, so the rest of the table was not read");
     }
     if (!parser.finish())
         spool.addError(parser.rowLine(), "the table ends inside a quoted cell; it looks cut off");

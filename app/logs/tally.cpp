@@ -14,7 +14,8 @@ constexpr size_t valuesKept = 100;
 std::vector<std::pair<std::string, size_t>> commonest(const Group& group, size_t most)
 {
     std::vector<std::pair<std::string, size_t>> values(group.values.begin(), group.values.end());
-    std::ranges::sort(values, [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
+    std::ranges::sort(
+        values, [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
     values.resize(std::min(values.size(), most));
     return values;
 }
@@ -23,9 +24,12 @@ std::vector<std::pair<std::string, size_t>> commonest(const Group& group, size_t
 
 std::string Group::title() const
 {
-    const std::string_view kind = check == Check::MissingKey ? "missing key " : check == Check::RepeatedKey ? "duplicate key " : "unexpected key ";
+    const std::string_view kind = check == Check::MissingKey    ? "missing key "
+                                  : check == Check::RepeatedKey ? "duplicate key "
+                                                                : "unexpected key ";
     const bool aboutKey = check >= Check::RepeatedKey && check <= Check::KeyName;
-    return concat(path, path.empty() ? "" : ": ", aboutKey ? concat(kind, json::quote(json::shortened(key, 60))) : rule);
+    return concat(path, path.empty() ? "" : ": ",
+                  aboutKey ? concat(kind, json::quote(json::shortened(key, 60))) : rule);
 }
 
 std::string Group::commonestValues(size_t most) const
@@ -39,7 +43,12 @@ std::string Group::commonestValues(size_t most) const
 template <typename Like>
 Tally::GroupId Tally::groupFor(const Like& like)
 {
-    m_name.assign(1, static_cast<char>(like.layer)).append(like.path).append(1, '\0').append(like.rule).append(1, '\0').append(like.key);
+    m_name.assign(1, static_cast<char>(like.layer))
+        .append(like.path)
+        .append(1, '\0')
+        .append(like.rule)
+        .append(1, '\0')
+        .append(like.key);
     if (const auto known = m_ids.find(m_name); known != m_ids.end())
         return known->second;
     if (m_groups.size() >= mostGroups && like.rule != "other failures")

@@ -43,13 +43,18 @@ struct Parts {
             std::from_chars(text.data() + at, text.data() + end, number);
             if (isDigit(text[at]) && isOneOf(before, "+-") && numbers.size() >= 4) {
                 std::from_chars(text.data() + std::min(end + 1, text.size()), text.data() + text.size(), zoneMinutes);
-                zoneMinutes = (end - at > 2 ? number / 100 * 60 + number % 100 : number * 60 + zoneMinutes % 60) * (before == '-' ? -1 : 1);
+                zoneMinutes = (end - at > 2 ? number / 100 * 60 + number % 100 : number * 60 + zoneMinutes % 60) *
+                              (before == '-' ? -1 : 1);
                 return;
             }
             if (isDigit(text[at])) {
                 numbers.push_back(number);
-            } else if (const std::string word = end - at > 1 ? lowerAscii(text.substr(at, std::min<size_t>(end - at, 3))) : ""; word.size() == 3) {
-                month = months.find(word + ' ') == std::string_view::npos ? month : static_cast<int>(months.find(word + ' ') / 4 + 1);
+            } else if (const std::string word =
+                           end - at > 1 ? lowerAscii(text.substr(at, std::min<size_t>(end - at, 3))) : "";
+                       word.size() == 3) {
+                month = months.find(word + ' ') == std::string_view::npos
+                            ? month
+                            : static_cast<int>(months.find(word + ' ') / 4 + 1);
             } else if (word == "am" || word == "pm") {
                 half = word[0];
             }
@@ -80,10 +85,13 @@ std::optional<int64_t> parseTime(std::string_view text)
         n[0] += n[0] < 100 ? 2000 : 0;
     }
     n.resize(6);
-    if (n[0] < 1971 || n[0] > 2100 || n[1] > 12 || n[2] > 31 || n[3] > 24 || n[4] > 59 || n[5] > 60 || !(year(n[0]) / n[1] / n[2]).ok())
+    if (n[0] < 1971 || n[0] > 2100 || n[1] > 12 || n[2] > 31 || n[3] > 24 || n[4] > 59 || n[5] > 60 ||
+        !(year(n[0]) / n[1] / n[2]).ok())
         return std::nullopt;
     const int hour = half == 0 ? n[3] : n[3] % 12 + (half == 'p' ? 12 : 0);
-    return (sys_days(year(n[0]) / n[1] / n[2]) + hours(hour) + minutes(n[4] - zoneMinutes) + seconds(n[5])).time_since_epoch().count();
+    return (sys_days(year(n[0]) / n[1] / n[2]) + hours(hour) + minutes(n[4] - zoneMinutes) + seconds(n[5]))
+        .time_since_epoch()
+        .count();
 }
 
 std::string isoTime(int64_t seconds)

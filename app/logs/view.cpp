@@ -13,14 +13,18 @@ unsigned showBits(const Row& row, Verdict before)
     constexpr std::array byVerdict{Show::Valid, Show::Syntax, Show::Shape, Show::Semantic, Show::Error};
     const auto bit = [](Show show, bool set) { return (set ? 1U : 0U) << static_cast<unsigned>(show); };
     const bool valid = row.verdict == Verdict::Valid;
-    return bit(Show::All, true) | bit(row.cutOff ? Show::CutOff : byVerdict[static_cast<size_t>(row.verdict)], true) | bit(Show::Failures, !valid) |
-           bit(Show::Mendable, row.mendable) | bit(Show::NowValid, valid && before != Verdict::Valid) | bit(Show::NowFailing, !valid && before == Verdict::Valid);
+    return bit(Show::All, true) | bit(row.cutOff ? Show::CutOff : byVerdict[static_cast<size_t>(row.verdict)], true) |
+           bit(Show::Failures, !valid) | bit(Show::Mendable, row.mendable) |
+           bit(Show::NowValid, valid && before != Verdict::Valid) |
+           bit(Show::NowFailing, !valid && before == Verdict::Valid);
 }
 
 std::vector<bool> searchText(const Index& index, const std::string& text, const std::stop_token& stop)
 {
     const bool ascii = std::ranges::all_of(text, json::isAscii);
-    const auto folded = [ascii](std::string_view source) { return ascii ? json::lowerAscii(source) : json::foldCase(source); };
+    const auto folded = [ascii](std::string_view source) {
+        return ascii ? json::lowerAscii(source) : json::foldCase(source);
+    };
     const std::string needle = folded(text);
     std::vector<bool> matches;
     ChunkReader chunks(index.log, {}, index.ends);
@@ -29,7 +33,8 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
         std::vector<bool> found;
         chunk.forEachRecord(reader, [&](const Record& record, auto...) {
             const std::array fields{&record.output, &record.id, &record.model, &record.error};
-            found.push_back(std::ranges::any_of(fields, [&](const std::string* field) { return folded(*field).find(needle) != std::string::npos; }));
+            found.push_back(std::ranges::any_of(
+                fields, [&](const std::string* field) { return folded(*field).find(needle) != std::string::npos; }));
         });
         return found;
     };
@@ -53,7 +58,8 @@ void addPeriods(View& view)
     view.timed = first < last;
     uint32_t width = (static_cast<uint32_t>(rows.size()) + mostBars - 1) / mostBars;
     if (view.timed) {
-        for (const uint32_t round : {1, 5, 15, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 86400, 7 * 86400, 30 * 86400, 365 * 86400}) {
+        for (const uint32_t round :
+             {1, 5, 15, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 86400, 7 * 86400, 30 * 86400, 365 * 86400}) {
             width = round;
             if ((last - first) / width < mostBars)
                 break;
@@ -65,7 +71,8 @@ void addPeriods(View& view)
         if (at < first)
             continue;
         const size_t bar = (at - first) / width;
-        for (auto start = static_cast<uint32_t>(first + view.periods.size() * width); view.periods.size() <= bar; start += width)
+        for (auto start = static_cast<uint32_t>(first + view.periods.size() * width); view.periods.size() <= bar;
+             start += width)
             view.periods.push_back({{start, start + width}, {}});
         ++view.periods[bar].second[static_cast<size_t>(rows[number].verdict)];
     }
@@ -77,7 +84,9 @@ std::vector<size_t> ranksOf(const std::vector<std::string>& names)
     std::vector<std::string> sorted = names;
     std::ranges::sort(sorted);
     std::vector<size_t> ranks(names.size());
-    std::ranges::transform(names, ranks.begin(), [&](const std::string& name) { return std::ranges::lower_bound(sorted, name) - sorted.begin(); });
+    std::ranges::transform(names, ranks.begin(), [&](const std::string& name) {
+        return std::ranges::lower_bound(sorted, name) - sorted.begin();
+    });
     return ranks;
 }
 
@@ -96,7 +105,9 @@ void sortRows(View& view, const Query& query)
         sortBy([&](uint32_t row) { return std::pair(index.id(row).size(), index.id(row)); });
         break;
     case SortKey::Verdict:
-        sortBy([&](uint32_t row) { return std::pair(index.rows[row].verdict, static_cast<bool>(index.rows[row].cutOff)); });
+        sortBy([&](uint32_t row) {
+            return std::pair(index.rows[row].verdict, static_cast<bool>(index.rows[row].cutOff));
+        });
         break;
     case SortKey::Problem:
         sortBy([&](uint32_t row) { return index.groups(row).empty() ? SIZE_MAX : ranks[index.groups(row)[0]]; });
@@ -123,6 +134,7 @@ View makeView(IndexPtr indexPtr, const Query& query, const Baseline& baseline, c
     const Index& index = *view.index;
     addPeriods(view);
     view.byModel.resize(index.models.size());
+    view.groupCounts.resize(index.tally.groups().size());
     const std::vector<bool> matches = query.text.empty() ? std::vector<bool>() : searchText(index, query.text, stop);
     std::vector<bool> inGroup;
     for (const Group& group : index.tally.groups())
@@ -132,13 +144,19 @@ View makeView(IndexPtr indexPtr, const Query& query, const Baseline& baseline, c
     std::vector<size_t> patterns(size_t{1} << showCount);
     for (uint32_t number = 0; number < index.rows.size(); ++number) {
         const Row& row = index.rows[number];
-        const unsigned bits = showBits(row, number < baseline.size() ? baseline[number] : row.verdict);
-        ++patterns[bits];
         ++view.byModel[row.model][static_cast<size_t>(row.verdict)];
         const uint32_t at = view.timed ? row.time : number;
-        if ((bits >> static_cast<unsigned>(query.show) & 1) != 0 && (!query.model || row.model == model) && (matches.empty() || matches[number]) &&
-            (!query.period || (query.period->first <= at && at < query.period->second)) &&
-            (!query.group || std::ranges::any_of(index.groups(number), [&](Tally::GroupId id) { return inGroup[id]; })))
+        if ((query.model && row.model != model) || (!matches.empty() && !matches[number]) ||
+            (query.period && (at < query.period->first || query.period->second <= at)))
+            continue;
+        const unsigned bits = showBits(row, number < baseline.size() ? baseline[number] : row.verdict);
+        ++patterns[bits];
+        bool inChosenGroup = !query.group;
+        for (const Tally::GroupId id : index.groups(number)) {
+            ++view.groupCounts[id];
+            inChosenGroup = inChosenGroup || inGroup[id];
+        }
+        if ((bits >> static_cast<unsigned>(query.show) & 1) != 0 && inChosenGroup)
             view.rows.push_back(number);
     }
     for (size_t bits = 0; bits < patterns.size(); ++bits) {

@@ -4,7 +4,19 @@
 
 namespace mendbench::logs {
 
-enum class Show : uint8_t { All, Failures, Valid, Syntax, CutOff, Shape, Semantic, Error, Mendable, NowValid, NowFailing };
+enum class Show : uint8_t {
+    All,
+    Failures,
+    Valid,
+    Syntax,
+    CutOff,
+    Shape,
+    Semantic,
+    Error,
+    Mendable,
+    NowValid,
+    NowFailing
+};
 constexpr size_t showCount = 11;
 enum class SortKey : uint8_t { Line, Id, Verdict, Problem, Model, Time, Tokens };
 
@@ -25,12 +37,14 @@ struct Query {
 
 using VerdictCounts = std::array<uint32_t, schema::verdictCount>;
 
-/// The rows that a query selects, with the whole log's totals.
+/// The rows that a query selects, with totals. The query's scope is what its model, period and text select.
 struct View {
     IndexPtr index;
     std::vector<uint32_t> rows;
-    /// How many rows of the whole log each Show selects.
+    /// How many rows in scope each Show selects.
     std::array<size_t, showCount> counts{};
+    /// How many rows in scope are in each of the tally's groups.
+    std::vector<size_t> groupCounts;
     /// Whether periods are times.
     bool timed = false;
     std::vector<std::pair<Period, VerdictCounts>> periods;

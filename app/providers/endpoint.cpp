@@ -45,7 +45,9 @@ std::string checkEndpoint(const Endpoint& endpoint)
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https"))
         return "the address must start with http:// or https://, as in http://127.0.0.1:8080/v1";
     const auto query = QUrlQuery(url).queryItems();
-    const auto secret = [](const auto& item) { return item.first.endsWith("key", Qt::CaseInsensitive) || item.first.endsWith("token", Qt::CaseInsensitive); };
+    const auto secret = [](const auto& item) {
+        return item.first.endsWith("key", Qt::CaseInsensitive) || item.first.endsWith("token", Qt::CaseInsensitive);
+    };
     if (!url.userInfo().isEmpty() || std::ranges::any_of(query, secret))
         return "the address holds a key or password, which would be stored and shown; give it as the key instead";
     if (url.host() == "resource.openai.azure.com")
@@ -56,7 +58,10 @@ std::string checkEndpoint(const Endpoint& endpoint)
 std::string originOf(const std::string& baseUrl)
 {
     const QUrl url = urlOf(baseUrl);
-    return QString("%1://%2:%3").arg(url.scheme(), url.host()).arg(url.port(url.scheme() == "https" ? 443 : 80)).toStdString();
+    return QString("%1://%2:%3")
+        .arg(url.scheme(), url.host())
+        .arg(url.port(url.scheme() == "https" ? 443 : 80))
+        .toStdString();
 }
 
 std::string keyVariableFor(const Endpoint& endpoint)
@@ -67,7 +72,8 @@ std::string keyVariableFor(const Endpoint& endpoint)
     // Every Azure customer has an address of their own, so the key goes only to the one that is set beside it.
     if (isAzureHost(endpoint) && origin == originOf(qgetenv("AZURE_OPENAI_ENDPOINT").toStdString()))
         return "AZURE_OPENAI_API_KEY";
-    const auto* vendor = std::ranges::find(table, origin, [](const Preset& preset) { return originOf(std::string(preset.baseUrl)); });
+    const auto* vendor =
+        std::ranges::find(table, origin, [](const Preset& preset) { return originOf(std::string(preset.baseUrl)); });
     return vendor == table.end() ? "" : std::string(vendor->keyVariable);
 }
 
@@ -82,10 +88,12 @@ std::string requestSettings(const Endpoint& endpoint)
     constexpr int anthropicDefaultCap = 8192;
     const bool anthropic = endpoint.api == Api::Anthropic;
     // OpenAI's reasoning models refuse max_tokens, and Ollama ignores its successor.
-    const bool newCapName = !anthropic && (urlOf(endpoint.baseUrl).host().endsWith("api.openai.com") || isAzureHost(endpoint));
+    const bool newCapName =
+        !anthropic && (urlOf(endpoint.baseUrl).host().endsWith("api.openai.com") || isAzureHost(endpoint));
     Json settings{{"model", endpoint.model}};
     if (endpoint.maxTokens || anthropic)
-        settings[newCapName ? "max_completion_tokens" : "max_tokens"] = endpoint.maxTokens.value_or(anthropicDefaultCap);
+        settings[newCapName ? "max_completion_tokens" : "max_tokens"] =
+            endpoint.maxTokens.value_or(anthropicDefaultCap);
     if (endpoint.temperature)
         settings["temperature"] = *endpoint.temperature;
     if (const Json extra = parseJson(endpoint.extraFields); extra.is_object())

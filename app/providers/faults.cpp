@@ -31,9 +31,12 @@ ServerFault explainTransport(const HttpResponse& response, const HttpRequest& re
     const std::string server = originOf(request.url);
     switch (response.failure) {
     case HttpResponse::Unreachable:
-        return {concat("could not reach ", server, "; check that the server is running and the address is right (", response.detail, ")"), true};
+        return {concat("could not reach ", server, "; check that the server is running and the address is right (",
+                       response.detail, ")"),
+                true};
     case HttpResponse::TimedOut:
-        return {concat(server, " did not finish within the time-out of ", std::to_string(request.timeoutSeconds), " s; raise the time-out, or set a token cap")};
+        return {concat(server, " did not finish within the time-out of ", std::to_string(request.timeoutSeconds),
+                       " s; raise the time-out, or set a token cap")};
     case HttpResponse::Untrusted:
         return {concat("no secure connection to ", server, " could be made (", response.detail, ")")};
     default:
@@ -49,13 +52,17 @@ ServerFault explainStatus(const HttpResponse& response, const HttpRequest& reque
         return std::ranges::any_of(signs, [&](std::string_view sign) { return body.find(sign) != std::string::npos; });
     };
     if (status / 100 == 3)
-        return {"the server redirects to another address, and redirects are not followed; use that address if you trust it"};
+        return {"the server redirects to another address, and redirects are not followed; use that address if you "
+                "trust it"};
     if (status == 401 || status == 403)
         return {"the server refused the key; check that one is set, and that it is for this server and model"};
-    if (status == 402 || mentions({"insufficient_quota", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded", "credit balance is too low"}))
+    if (status == 402 || mentions({"insufficient_quota", "credit_balance_exhausted", "spend_limit",
+                                   "usage_limit_exceeded", "credit balance is too low"}))
         return {"the account's quota or credit is spent; add credit or raise its limit"};
-    if (status == 413 || mentions({"context_length_exceeded", "prompt is too long", "maximum context length", "exceed_context_size"}))
-        return {"the prompt does not fit the model's context; use a larger context, a lower token cap or a shorter output"};
+    if (status == 413 ||
+        mentions({"context_length_exceeded", "prompt is too long", "maximum context length", "exceed_context_size"}))
+        return {
+            "the prompt does not fit the model's context; use a larger context, a lower token cap or a shorter output"};
     if (status == 404)
         return {concat("nothing was found at ", request.url, "; check the address and the model's name")};
     if (status == 429)
@@ -71,7 +78,8 @@ std::string serverMessage(std::string_view body)
 {
     const Json parsed = parseJson(body);
     const Json& root = parsed.is_array() ? at(parsed, {"0"}) : parsed;
-    const std::string message = textAt(root, {"error", "message"}) + textAt(root, {"error"}) + textAt(root, {"message"});
+    const std::string message =
+        textAt(root, {"error", "message"}) + textAt(root, {"error"}) + textAt(root, {"message"});
     return json::shortened(json::trimmed(message.empty() ? body : message), 400);
 }
 

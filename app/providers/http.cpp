@@ -18,7 +18,8 @@ struct Transfer {
     {
         const std::string_view line(data, count);
         if (const size_t colon = line.find(':'); colon != std::string_view::npos)
-            static_cast<Transfer*>(self)->response.headers[json::lowerAscii(line.substr(0, colon))] = json::trimmed(line.substr(colon + 1));
+            static_cast<Transfer*>(self)->response.headers[json::lowerAscii(line.substr(0, colon))] =
+                json::trimmed(line.substr(colon + 1));
         return count;
     }
 
@@ -67,7 +68,8 @@ struct HttpClient::Connection {
     {
         const std::stop_callback wake(stop, [this] { curl_multi_wakeup(multi.get()); });
         curl_multi_add_handle(multi.get(), easy.get());
-        for (int running = 1; !stop.stop_requested() && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0;)
+        for (int running = 1;
+             !stop.stop_requested() && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0;)
             curl_multi_poll(multi.get(), nullptr, 0, 1000, nullptr);
         int left = 0;
         const CURLMsg* done = curl_multi_info_read(multi.get(), &left);
@@ -93,7 +95,8 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     m_idle.pop_back();
     lock.unlock();
 
-    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
+    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(curl_slist_append(nullptr, "Expect:"),
+                                                                        curl_slist_free_all);
     for (const std::string& header : request.headers)
         curl_slist_append(headers.get(), header.c_str());
     CURL* easy = connection->easy.get();

@@ -33,7 +33,8 @@ struct HttpResponse {
     bool succeeded() const { return status / 100 == 2; }
 };
 
-/// Makes requests from any number of threads and reuses connections. It never follows a redirect, so a key cannot follow one.
+/// Makes requests from any number of threads and reuses connections. It never follows a redirect, so a key cannot
+/// follow one.
 class HttpClient {
 public:
     /// Gets the body of a successful response as it comes, and returns false to abort.

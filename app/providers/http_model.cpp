@@ -34,7 +34,8 @@ std::string shellQuoted(const std::string& text)
 bool suitsStrictMode(const Json& schema)
 {
     if (at(schema, {"properties"}).is_object() && !at(schema, {"type"}).is_object() &&
-        (at(schema, {"additionalProperties"}) != false || at(schema, {"required"}).size() != at(schema, {"properties"}).size()))
+        (at(schema, {"additionalProperties"}) != false ||
+         at(schema, {"required"}).size() != at(schema, {"properties"}).size()))
         return false;
     for (const char* keyword : {"allOf", "oneOf", "not", "if", "dependentRequired", "dependentSchemas"}) {
         if (schema.contains(keyword))
@@ -45,8 +46,9 @@ bool suitsStrictMode(const Json& schema)
 
 } // namespace
 
-HttpModel::HttpModel(Endpoint endpoint, std::string key)
-    : m_endpoint(std::move(endpoint)), m_key(json::trimmed(key))
+HttpModel::HttpModel(Endpoint endpoint, const std::string& key)
+    : m_endpoint(std::move(endpoint))
+    , m_key(json::trimmed(key))
 {
 }
 
@@ -69,8 +71,10 @@ std::string HttpModel::body(const repair::Request& request) const
         body["output_config"] = {{"format", {{"type", "json_schema"}, {"schema", schema}}}};
     } else if (schema.is_object()) {
         const bool strict = at(schema, {"type"}) == "object" && suitsStrictMode(schema);
-        body["response_format"] = {{"type", "json_schema"}, {"json_schema", {{"name", "repair"}, {"strict", strict}, {"schema", schema}}}};
-    } else if (m_endpoint.jsonMode != JsonMode::Off && !anthropic && json::lowerAscii(request.prompt).find("json") != std::string::npos) {
+        body["response_format"] = {{"type", "json_schema"},
+                                   {"json_schema", {{"name", "repair"}, {"strict", strict}, {"schema", schema}}}};
+    } else if (m_endpoint.jsonMode != JsonMode::Off && !anthropic &&
+               json::lowerAscii(request.prompt).find("json") != std::string::npos) {
         body["response_format"] = {{"type", "json_object"}};
     }
     body.merge_patch(parseJson(requestSettings(m_endpoint))); // an extra field that is null removes ours
@@ -84,29 +88,36 @@ std::vector<std::string> HttpModel::headers(std::string_view key) const
     if (anthropic)
         lines.emplace_back("anthropic-version: 2023-06-01");
     if (!m_key.empty())
-        lines.push_back(concat(anthropic ? "x-api-key: " : isAzureHost(m_endpoint) ? "api-key: " : "Authorization: Bearer ", key));
+        lines.push_back(concat(anthropic                 ? "x-api-key: "
+                               : isAzureHost(m_endpoint) ? "api-key: "
+                                                         : "Authorization: Bearer ",
+                               key));
     return lines;
 }
 
 std::string HttpModel::fingerprint(const repair::Request& request) const
 {
-    return concat(m_endpoint.localModel.empty() ? routeUrl(m_endpoint, "chat") : m_endpoint.localModel, "\n", body(request));
+    return concat(m_endpoint.localModel.empty() ? routeUrl(m_endpoint, "chat") : m_endpoint.localModel, "\n",
+                  body(request));
 }
 
 std::string HttpModel::hideKey(std::string text, bool isAnswer) const
 {
     if (m_key.size() < (isAnswer ? shortestRealKey : 4))
         return text;
-    for (const std::string& spelling : {m_key, replaced(m_key, "/", "\\/"), QUrl::toPercentEncoding(QString::fromStdString(m_key)).toStdString()})
+    for (const std::string& spelling :
+         {m_key, replaced(m_key, "/", "\\/"), QUrl::toPercentEncoding(QString::fromStdString(m_key)).toStdString()})
         text = replaced(text, spelling, hiddenKey);
     return text;
 }
 
 void HttpModel::describeExchange(Reply& reply, const HttpRequest& request, const HttpResponse& response) const
 {
-    reply.request = hideKey(concat("POST ", request.url, "\n", json::joined(headers(hiddenKey), "\n"), "\n\n", request.body), true);
+    reply.request =
+        hideKey(concat("POST ", request.url, "\n", json::joined(headers(hiddenKey), "\n"), "\n\n", request.body), true);
     const std::string variable = keyVariableFor(m_endpoint);
-    const bool plainName = !variable.empty() && std::ranges::all_of(variable, [](char c) { return json::isWordByte(c); });
+    const bool plainName =
+        !variable.empty() && std::ranges::all_of(variable, [](char c) { return json::isWordByte(c); });
     reply.curl = "curl -N " + shellQuoted(request.url);
     for (const std::string& header : headers(concat("$", plainName ? variable : "API_KEY")))
         reply.curl += concat(" \\\n  -H \"", header, "\"");
@@ -114,10 +125,12 @@ void HttpModel::describeExchange(Reply& reply, const HttpRequest& request, const
     // A key that was streamed in pieces cannot be cut out of the raw events.
     const bool echoed = response.succeeded() && reply.text.find(hiddenKey) != std::string::npos;
     if (response.status != 0)
-        reply.response = concat("HTTP ", std::to_string(response.status), "\n\n", echoed ? "[withheld: the reply repeats the key]" : response.body);
+        reply.response = concat("HTTP ", std::to_string(response.status), "\n\n",
+                                echoed ? "[withheld: the reply repeats the key]" : response.body);
 }
 
-Reply HttpModel::attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop, HttpResponse& response)
+Reply HttpModel::attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop,
+                         HttpResponse& response)
 {
     ReplyDecoder decoder(m_endpoint.api);
     size_t shown = 0;
@@ -126,7 +139,8 @@ Reply HttpModel::attempt(const HttpRequest& request, const repair::Listener& lis
         const bool more = decoder.feed(bytes);
         // Whatever may be the start of the key waits until the next piece shows that it is not.
         const std::string_view fresh = std::string_view(decoder.text()).substr(shown);
-        size_t held = m_key.size() < shortestRealKey || fresh.ends_with(m_key) ? 0 : std::min(fresh.size(), m_key.size());
+        size_t held =
+            m_key.size() < shortestRealKey || fresh.ends_with(m_key) ? 0 : std::min(fresh.size(), m_key.size());
         while (held > 0 && !m_key.starts_with(fresh.substr(fresh.size() - held)))
             --held;
         if (listener.moreText && fresh.size() > held)
@@ -140,7 +154,8 @@ Reply HttpModel::attempt(const HttpRequest& request, const repair::Listener& lis
     reply.text = hideKey(std::move(reply.text), true);
     reply.model = reply.model.empty() ? name() : hideKey(reply.model, true);
     if (!decoder.errorBody().empty())
-        reply.error = concat("the server failed in the middle of the reply (", serverMessage(hideKey(decoder.errorBody())), ")");
+        reply.error =
+            concat("the server failed in the middle of the reply (", serverMessage(hideKey(decoder.errorBody())), ")");
     else if (reply.ending == Ending::Failed && response.headers["content-type"].starts_with("text/html"))
         reply.error = concat(request.url, " answered with a web page, not a model's reply; check the address");
     return reply;
@@ -160,18 +175,21 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
         if (stop.stop_requested() && !reply.isAttempt())
             break;
         describeExchange(reply, http, response);
-        const bool transportFailed = response.failure != HttpResponse::None && response.failure != HttpResponse::Aborted;
+        const bool transportFailed =
+            response.failure != HttpResponse::None && response.failure != HttpResponse::Aborted;
         if (reply.isAttempt() || (response.succeeded() && !transportFailed)) {
             m_outages = 0;
             return reply;
         }
 
         const ServerFault fault = explainFault(response, http);
-        const double backOff = std::min(m_firstBackOff * (1 << retries), 8.0) * (0.75 + QRandomGenerator::global()->bounded(0.25));
+        const double backOff =
+            std::min(m_firstBackOff * (1 << retries), 8.0) * (0.75 + QRandomGenerator::global()->bounded(0.25));
         const double wait = fault.waitSeconds.value_or(backOff);
         reply.error = hideKey(fault.message);
         // Once several calls in a row have found the server down, the rest of a long log does not wait for it.
-        if (!fault.temporary || retries == maxRetries || wait > longestWait || (m_outages >= outagesBeforeGivingUp && !fault.rateLimit)) {
+        if (!fault.temporary || retries == maxRetries || wait > longestWait ||
+            (m_outages >= outagesBeforeGivingUp && !fault.rateLimit)) {
             m_outages += fault.temporary && !fault.rateLimit ? 1 : 0;
             return reply;
         }
@@ -179,8 +197,15 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
         if (fault.rateLimit)
             m_notBefore = std::max(resume, m_notBefore.load());
         if (listener.notice) {
-            const char* cause = fault.rateLimit ? "Rate limited" : response.status == 0 ? "No answer from the server" : "The server is failing";
-            listener.notice(QString("%1; retry %2 of %3 in %4 s").arg(cause).arg(retries + 1).arg(maxRetries).arg(wait, 0, 'f', 1).toStdString());
+            const char* cause = fault.rateLimit        ? "Rate limited"
+                                : response.status == 0 ? "No answer from the server"
+                                                       : "The server is failing";
+            listener.notice(QString("%1; retry %2 of %3 in %4 s")
+                                .arg(cause)
+                                .arg(retries + 1)
+                                .arg(maxRetries)
+                                .arg(wait, 0, 'f', 1)
+                                .toStdString());
         }
     }
     return {.ending = Ending::Stopped};

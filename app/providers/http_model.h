@@ -9,16 +9,17 @@
 
 namespace mendbench::providers {
 
-/// A model behind the Chat Completions or Anthropic Messages protocol. Rate limits and outages are retried here, so they
-/// never count as attempts. The key is hidden in everything that comes out.
+/// A model behind the Chat Completions or Anthropic Messages protocol. Rate limits and outages are retried here, so
+/// they never count as attempts. The key is hidden in everything that comes out.
 class HttpModel final : public repair::Model {
 public:
     static constexpr int maxRetries = 3;
 
-    HttpModel(Endpoint endpoint, std::string key);
+    HttpModel(Endpoint endpoint, const std::string& key);
 
     std::string name() const override { return m_endpoint.model.empty() ? m_endpoint.label : m_endpoint.model; }
-    repair::Reply complete(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop) override;
+    repair::Reply complete(const repair::Request& request, const repair::Listener& listener,
+                           const std::stop_token& stop) override;
     std::string fingerprint(const repair::Request& request) const override;
 
     /// The names that the server offers. Throws std::runtime_error with what went wrong.
@@ -32,7 +33,8 @@ private:
     std::vector<std::string> headers(std::string_view key) const;
     std::string hideKey(std::string text, bool isAnswer = false) const;
     void describeExchange(repair::Reply& reply, const HttpRequest& request, const HttpResponse& response) const;
-    repair::Reply attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop, HttpResponse& response);
+    repair::Reply attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop,
+                          HttpResponse& response);
 
     Endpoint m_endpoint;
     std::string m_key;

@@ -14,12 +14,16 @@ using namespace std::chrono_literals;
 
 class LocalServer::Client final : public repair::Model {
 public:
-    Client(const Endpoint& endpoint, const std::string& key) : m_model(endpoint, key) {}
+    Client(const Endpoint& endpoint, const std::string& key)
+        : m_model(endpoint, key)
+    {
+    }
 
     std::string name() const override { return m_model.name(); }
     std::string fingerprint(const repair::Request& request) const override { return m_model.fingerprint(request); }
 
-    repair::Reply complete(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop) override
+    repair::Reply complete(const repair::Request& request, const repair::Listener& listener,
+                           const std::stop_token& stop) override
     {
         std::unique_lock lock(m_mutex);
         if (m_state == State::Loading && listener.notice)
@@ -49,7 +53,8 @@ private:
 };
 
 LocalServer::LocalServer(Endpoint endpoint, QObject* parent)
-    : QObject(parent), m_endpoint(std::move(endpoint))
+    : QObject(parent)
+    , m_endpoint(std::move(endpoint))
 {
     start();
 }
@@ -82,7 +87,8 @@ void LocalServer::setState(State state, const QString& status)
 void LocalServer::readLog()
 {
     const QStringList lines = QString::fromUtf8(m_log.readAll()).replace('\r', '\n').split('\n', Qt::SkipEmptyParts);
-    if (const QStringList errors = lines.filter("error", Qt::CaseInsensitive); !errors.isEmpty() && m_lastError.isEmpty())
+    if (const QStringList errors = lines.filter("error", Qt::CaseInsensitive);
+        !errors.isEmpty() && m_lastError.isEmpty())
         m_lastError = errors.first().left(300);
     if (m_state == State::Loading && !lines.isEmpty())
         setState(State::Loading, lines.last().left(300));
@@ -103,7 +109,8 @@ void LocalServer::start()
 
     const QString program = QStandardPaths::findExecutable("llama-server");
     if (program.isEmpty()) {
-        return setState(State::Failed, tr("llama-server is not on the PATH. Install llama.cpp, for example with \"conda install -c conda-forge llama.cpp\" "
+        return setState(State::Failed, tr("llama-server is not on the PATH. Install llama.cpp, for example with "
+                                          "\"conda install -c conda-forge llama.cpp\" "
                                           "or from github.com/ggml-org/llama.cpp/releases, and start Mendbench again"));
     }
     if (isFile && !QFileInfo(source).isFile())
@@ -126,7 +133,8 @@ void LocalServer::start()
     m_process.setProcessEnvironment(environment);
     m_process.setProcessChannelMode(QProcess::MergedChannels);
     system::tieToThisProcess(m_process);
-    m_process.start(program, {isFile ? "-m" : "-hf", source, "--alias", name, "--host", "127.0.0.1", "--port", port, "-c", "8192"});
+    m_process.start(
+        program, {isFile ? "-m" : "-hf", source, "--alias", name, "--host", "127.0.0.1", "--port", port, "-c", "8192"});
 
     m_poller = std::jthread([this, health = HttpRequest{served.baseUrl + "/health"}](const std::stop_token& stop) {
         HttpClient client;

@@ -10,10 +10,14 @@ const Recording* RecordedModel::find(const repair::Request& request) const
     return found == m_recordings.end() ? nullptr : &*found;
 }
 
-repair::Reply RecordedModel::complete(const repair::Request& request, const repair::Listener& /*listener*/, const std::stop_token& /*stop*/)
+repair::Reply RecordedModel::complete(const repair::Request& request, const repair::Listener& /*listener*/,
+                                      const std::stop_token& /*stop*/)
 {
     const Recording* recording = find(request);
-    return recording ? recording->reply : repair::Reply::failure("this prompt differs from the recorded one, so no recorded reply answers it; choose a live model");
+    return recording
+               ? recording->reply
+               : repair::Reply::failure(
+                     "this prompt differs from the recorded one, so no recorded reply answers it; choose a live model");
 }
 
 } // namespace mendbench::providers

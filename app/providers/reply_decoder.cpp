@@ -12,7 +12,11 @@ using repair::Ending;
 /// Reads one event, or a whole body, of either protocol.
 class ReplyDecoder::Event {
 public:
-    explicit Event(ReplyDecoder& decoder) : m_decoder(decoder), m_reply(decoder.m_reply) {}
+    explicit Event(ReplyDecoder& decoder)
+        : m_decoder(decoder)
+        , m_reply(decoder.m_reply)
+    {
+    }
 
     void read(const std::string& data)
     {
@@ -114,7 +118,8 @@ bool ReplyDecoder::feed(std::string_view bytes)
     // An event wraps a token in some hundred bytes, so the stream may be far longer than the reply.
     m_received += bytes.size();
     const size_t held = m_reply.text.size() + m_toolArguments.size() + m_refusal.size();
-    if (held > json::maxOutputBytes || m_line.size() + m_data.size() > 4 * json::maxOutputBytes || m_received > 8 * json::maxOutputBytes)
+    if (held > json::maxOutputBytes || m_line.size() + m_data.size() > 4 * json::maxOutputBytes ||
+        m_received > 8 * json::maxOutputBytes)
         m_reply.error = "the reply passed the limit of 16 MB; set a token cap";
     return m_reply.error.empty() && m_errorBody.empty();
 }
@@ -157,7 +162,8 @@ repair::Reply ReplyDecoder::finish()
     } else if (!m_refusal.empty() || isOneOf(m_finishReason, {"refusal", "content_filter"})) {
         reply.ending = Ending::Refusal;
         reply.text += m_refusal;
-    } else if (isOneOf(m_finishReason, {"length", "max_tokens", "model_context_window_exceeded", "repetition", "pause_turn"})) {
+    } else if (isOneOf(m_finishReason,
+                       {"length", "max_tokens", "model_context_window_exceeded", "repetition", "pause_turn"})) {
         reply.ending = Ending::TokenCap;
     }
     return reply;

@@ -9,7 +9,10 @@ namespace mendbench::providers {
 /// server-sent events or, from a server that ignores `stream`, one JSON object.
 class ReplyDecoder {
 public:
-    explicit ReplyDecoder(Api api) : m_api(api) {}
+    explicit ReplyDecoder(Api api)
+        : m_api(api)
+    {
+    }
 
     /// False once there is no point in reading on.
     bool feed(std::string_view bytes);

@@ -11,14 +11,16 @@ const std::vector<Prompt>& builtInPrompts()
     static const std::vector<Prompt> prompts = {
         {"concise", concise},
         {"focused", "{{#focus}}{{#needs_schema}}Schema: {{schema}}\n\n{{/needs_schema}}" + failure +
-                    "Write only the corrected values on one line, as {{reply_form}}{{/focus}}{{^focus}}" + concise + "{{/focus}}"},
+                        "Write only the corrected values on one line, as {{reply_form}}{{/focus}}{{^focus}}" + concise +
+                        "{{/focus}}"},
         {"classic", "The following output failed validation.\n\n"
                     "Output:\n{{output}}\n\n"
                     "Error: {{brief_error}}\n\n"
                     "Schema: {{schema}}\n\n"
                     "Return only the corrected JSON."},
         {"blind", "Schema: {{schema}}\n\nThis JSON is wrong:\n{{output}}\n\n" + request},
-        {"history", "Schema: {{schema}}\n\n{{#history}}" + failure + "You were asked to correct it, and replied as follows.\n\n{{/history}}" + failure + request},
+        {"history", "Schema: {{schema}}\n\n{{#history}}" + failure +
+                        "You were asked to correct it, and replied as follows.\n\n{{/history}}" + failure + request},
     };
     return prompts;
 }

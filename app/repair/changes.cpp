@@ -1,9 +1,9 @@
 #include "repair/changes.h"
 
-#include "json/decimal.h"
-#include "json/diff.h"
 #include "repair/original.h"
 #include "schema/keywords.h"
+#include "json/decimal.h"
+#include "json/diff.h"
 
 #include <array>
 
@@ -43,7 +43,11 @@ std::string substance(std::string_view text)
 class Comparison {
 public:
     Comparison(const Original& original, const Document& final, const schema::Contract& contract)
-        : m_original(original), m_final(final), m_contract(contract), m_locator(final.root()), m_finalHashes(hashAll(final.root()))
+        : m_original(original)
+        , m_final(final)
+        , m_contract(contract)
+        , m_locator(final.root())
+        , m_finalHashes(hashAll(final.root()))
     {
     }
 
@@ -82,7 +86,9 @@ private:
     {
         const auto& fixes = m_original.salvaged().fixes;
         const auto unclear = [](const Fix& fix) { return fix.doubt == Fault::AmbiguousQuote; };
-        const auto otherDoubt = [&](const Fix& fix) { return fix.doubt && !unclear(fix) && fix.doubt != Fault::Unexpected; };
+        const auto otherDoubt = [&](const Fix& fix) {
+            return fix.doubt && !unclear(fix) && fix.doubt != Fault::Unexpected;
+        };
         if (std::ranges::none_of(fixes, unclear) || std::ranges::any_of(fixes, otherDoubt))
             return false;
         const Span answer = m_original.salvaged().origin(m_original.document().root().span());
@@ -95,11 +101,13 @@ private:
     {
         if (!hasRoomFor(kind))
             return nullptr;
-        Change& change = m_changes.emplace_back(Change{kind, after ? m_locator.pointer(*after) : m_original.locator().pointer(*before)});
+        Change& change = m_changes.emplace_back(
+            Change{kind, after ? m_locator.pointer(*after) : m_original.locator().pointer(*before)});
         change.note = text;
         if (before) {
             change.beforeSpan = m_original.salvaged().origin(before->span());
-            change.before = m_original.doubtAbout(*before) ? shortened(change.beforeSpan->in(m_original.text()), 200) : preview(*before, 200);
+            change.before = m_original.doubtAbout(*before) ? shortened(change.beforeSpan->in(m_original.text()), 200)
+                                                           : preview(*before, 200);
         }
         if (after) {
             change.afterSpan = after->span();
@@ -126,11 +134,15 @@ private:
             std::string_view text = fix.name;
             if (fix.doubt && (isCutOff(*fix.doubt) || fix.doubt == Fault::Elision)) {
                 kind = Invented;
-                text = fix.doubt == Fault::Elision ? "the original left content out here" : "the original is cut off here, so any ending is a guess";
-            } else if (fix.doubt == Fault::TwoAnswers || fix.doubt == Fault::Fragment || fix.doubt == Fault::Unexpected) {
+                text = fix.doubt == Fault::Elision ? "the original left content out here"
+                                                   : "the original is cut off here, so any ending is a guess";
+            } else if (fix.doubt == Fault::TwoAnswers || fix.doubt == Fault::Fragment ||
+                       fix.doubt == Fault::Unexpected) {
                 kind = NotAskedFor;
-                text = fix.doubt == Fault::TwoAnswers ? "the original gives two answers, and one was dropped" : "text that could not be placed was dropped";
-            } else if (fix.doubt == Fault::AmbiguousQuote || fix.doubt == Fault::AmbiguousNumber || (fix.doubt == Fault::MissingValue && fix.after.size() == 0)) {
+                text = fix.doubt == Fault::TwoAnswers ? "the original gives two answers, and one was dropped"
+                                                      : "text that could not be placed was dropped";
+            } else if (fix.doubt == Fault::AmbiguousQuote || fix.doubt == Fault::AmbiguousNumber ||
+                       (fix.doubt == Fault::MissingValue && fix.after.size() == 0)) {
                 kind = Invented;
                 text = "the original can be read in more than one way here";
             } else if (fix.doubt) {
@@ -138,8 +150,10 @@ private:
             }
             if (!hasRoomFor(kind))
                 continue;
-            m_changes.push_back({kind, m_original.locator().pointer(m_original.valueAt(fix.after.start)), shortened(fix.before.in(m_original.text()), 200),
-                                 kind == Form ? shortened(fix.after.in(salvaged.text), 200) : "", std::string(text), fix.before});
+            m_changes.push_back({kind, m_original.locator().pointer(m_original.valueAt(fix.after.start)),
+                                 shortened(fix.before.in(m_original.text()), 200),
+                                 kind == Form ? shortened(fix.after.in(salvaged.text), 200) : "", std::string(text),
+                                 fix.before});
             if (isFinal)
                 m_changes.back().afterSpan = fix.after;
         }
@@ -161,12 +175,14 @@ private:
         if (doubt == Fault::NotFinite && after.isNull())
             note(AskedFor, &before, &after, "JSON has no such number");
         else if (doubt == Fault::MissingValue || (doubt && !equal(before, after)))
-            note(Invented, &before, &after, isCutOff(*doubt) ? "a cut-off value was finished" : "the original has no readable value here");
+            note(Invented, &before, &after,
+                 isCutOff(*doubt) ? "a cut-off value was finished" : "the original has no readable value here");
         else if (equal(before, after))
             return;
         else if (sameContent(before, after) && m_original.isWrong(before))
             note(Form, &before, &after, "only its quotes changed");
-        else if (before.isNull() || (before.isString() && isBlank(before.text())) || (before.isContainer() && before.size() == 0))
+        else if (before.isNull() || (before.isString() && isBlank(before.text())) ||
+                 (before.isContainer() && before.size() == 0))
             note(Invented, &before, &after, "a blank value was filled in");
         else if ((before.isContainer() || after.isContainer()) && m_original.isWrong(before))
             replaceWhole(before, after);
@@ -183,9 +199,11 @@ private:
         m_bytesJudged += m_final.text().size();
         if (m_bytesJudged > mostBytesJudged)
             return false;
-        const std::string trial = applyEdits(m_final.text(), {{after.span(), std::string(m_original.document().source(before))}});
+        const std::string trial =
+            applyEdits(m_final.text(), {{after.span(), std::string(m_original.document().source(before))}});
         const auto problems = schema::judge(trial, m_contract).problems;
-        return std::ranges::any_of(problems, [&](const schema::Problem& problem) { return problem.span.start == after.span().start; });
+        return std::ranges::any_of(
+            problems, [&](const schema::Problem& problem) { return problem.span.start == after.span().start; });
     }
 
     void compareObjects(const Value& before, const Value& after)
@@ -210,7 +228,8 @@ private:
                 compare(value, *pair->second.second);
                 continue;
             }
-            const bool movable = newKeys.size() < 100 && pair == pairs.end() && (m_original.isMisplaced(value) || m_original.isStray(value));
+            const bool movable = newKeys.size() < 100 && pair == pairs.end() &&
+                                 (m_original.isMisplaced(value) || m_original.isStray(value));
             if (const auto meant = movable ? schema::nearMiss(key.text(), newKeys) : std::nullopt) {
                 const Value& renamed = *pairs[*meant].second;
                 std::erase(newKeys, *meant);
@@ -274,7 +293,9 @@ private:
     void placeAdded(const Value& value)
     {
         auto& sources = m_movable[contentHash(value, newHash(value))];
-        const auto touched = [&](const Value* source) { return m_moved.contains(source) || m_emptied.contains(source); };
+        const auto touched = [&](const Value* source) {
+            return m_moved.contains(source) || m_emptied.contains(source);
+        };
         while (!sources.empty() && touched(sources.back()))
             sources.pop_back();
         if (!sources.empty() && sameContent(*sources.back(), value)) {
@@ -283,7 +304,9 @@ private:
                 m_moved.insert(node);
             for (const Value* node = m_original.locator().parent(source); node && m_emptied.insert(node).second;)
                 node = m_original.locator().parent(*node);
-            note(Form, &source, &value, concat("moved from ", &source == &m_original.document().root() ? "the top" : m_original.locator().pointer(source)));
+            note(Form, &source, &value,
+                 concat("moved from ",
+                        &source == &m_original.document().root() ? "the top" : m_original.locator().pointer(source)));
             return;
         }
         if (value.size() == 0)
@@ -305,11 +328,13 @@ private:
             }
         } else if (m_original.isMisplaced(value) || isFaulty(value)) {
             note(AskedFor, &value, nullptr, "it broke the schema or a rule, and was removed");
-        } else if (Change* change = note(NotAskedFor, &value, nullptr, "it broke nothing, yet was dropped"); change && removed.holder) {
+        } else if (Change* change = note(NotAskedFor, &value, nullptr, "it broke nothing, yet was dropped");
+                   change && removed.holder) {
             const std::string_view source = m_original.document().source(value);
             const size_t at = removed.next ? removed.next->span().start : 0;
             change->restore = removed.next ? Edit{{at, at}, concat(source, ", ")}
-                                           : appendChild(m_final, *removed.holder, removed.holder->isObject() ? (&value)[-1].text() : "", source);
+                                           : appendChild(m_final, *removed.holder,
+                                                         removed.holder->isObject() ? (&value)[-1].text() : "", source);
         }
     }
 
@@ -337,7 +362,8 @@ std::string_view changeKindName(ChangeKind kind)
     return names[static_cast<size_t>(kind)];
 }
 
-std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract, bool truncated)
+std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract,
+                                bool truncated)
 {
     const Document document(final);
     if (!document.ok() || original == final)

@@ -25,8 +25,9 @@ struct Change {
     bool faithful() const { return kind <= ChangeKind::AskedFor; }
 };
 
-/// Compares a final output, which must be JSON, with the original, which need not be, value by value. Unfaithful changes
-/// come first; of each kind at most schema::maxListedProblems are listed.
-std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract, bool truncated = false);
+/// Compares a final output, which must be JSON, with the original, which need not be, value by value. Unfaithful
+/// changes come first; of each kind at most schema::maxListedProblems are listed.
+std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract,
+                                bool truncated = false);
 
 } // namespace mendbench::repair

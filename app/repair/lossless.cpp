@@ -1,7 +1,7 @@
 #include "repair/lossless.h"
 
-#include "json/pointer.h"
 #include "schema/node.h"
+#include "json/pointer.h"
 
 #include <unordered_set>
 
@@ -12,9 +12,24 @@ using namespace json;
 using schema::Check;
 using schema::Violation;
 
+/// A string's content, mended if it is a container with certain faults and nothing but a fence round it.
+OwnedDocument jsonInside(std::string_view content)
+{
+    if (!isOneOf(byteAt(content, 0), "{[`") || Document(content).ok())
+        return OwnedDocument(std::string(content));
+    const Recovery recovery = recover(content);
+    const bool whole = !recovery.obstacle() &&
+                       std::ranges::find(recovery.findings, Fault::Prose, &Finding::fault) == recovery.findings.end();
+    return OwnedDocument(whole ? applyEdits(content, recovery.edits) : "");
+}
+
 class LosslessFinder {
 public:
-    LosslessFinder(const schema::Schema& schema, const Document& document) : m_schema(schema), m_document(document) {}
+    LosslessFinder(const schema::Schema& schema, const Document& document)
+        : m_schema(schema)
+        , m_document(document)
+    {
+    }
 
     std::vector<NamedEdit> run()
     {
@@ -22,14 +37,16 @@ public:
         schema::findViolations(m_schema, m_document, violations);
         const Value& root = m_document.root();
         const bool rootMisshapen = std::ranges::any_of(violations, [&](const Violation& violation) {
-            return violation.layer == schema::Verdict::Shape && (violation.value == &root || (violation.value == &root + 1 && violation.value->isKey()));
+            return violation.layer == schema::Verdict::Shape &&
+                   (violation.value == &root || (violation.value == &root + 1 && violation.value->isKey()));
         });
         if (rootMisshapen && unwrapRoot())
             return std::move(m_edits);
         if (m_document.hasRepeatedKeys())
             dropEqualRepeats();
         for (const Violation& violation : m_edits.empty() ? violations : std::vector<Violation>()) {
-            if (violation.check == Check::Type || violation.check == Check::Listed || violation.check == Check::NoAlternative)
+            if (violation.check == Check::Type || violation.check == Check::Listed ||
+                violation.check == Check::NoAlternative)
                 fixValue(violation);
             else if (violation.check == Check::MissingKey || violation.check == Check::UnexpectedKey)
                 fixKeyCase(violation);
@@ -47,7 +64,8 @@ private:
     /// The only child of a container, unless its key says that it is no answer.
     static const Value* wrapped(const Value& value)
     {
-        if (value.size() != 1 || (value.isObject() && isOneOf(lowerAscii((&value)[1].text()), {"error", "errors", "refusal", "example"})))
+        if (value.size() != 1 ||
+            (value.isObject() && isOneOf(lowerAscii((&value)[1].text()), {"error", "errors", "refusal", "example"})))
             return nullptr;
         return &value + (value.isObject() ? 2 : 1);
     }
@@ -74,7 +92,8 @@ private:
             bool recognised = outline.members.empty() && (!inner->isObject() || inner->size() > 0);
             for (const auto member : inner->members())
                 recognised |= outline.declares(member.key.text());
-            if (recognised && std::ranges::find(violations, schema::Verdict::Shape, &Violation::layer) == violations.end()) {
+            if (recognised &&
+                std::ranges::find(violations, schema::Verdict::Shape, &Violation::layer) == violations.end()) {
                 unwrap(m_document.root(), *inner);
                 return true;
             }
@@ -88,8 +107,10 @@ private:
             std::unordered_map<std::string_view, const Value*> firsts;
             size_t previousEnd = 0;
             for (const auto [key, value] : object->members()) {
-                if (const auto [first, added] = firsts.emplace(key.text(), &value); !added && equal(*first->second, value))
-                    m_edits.push_back({"Removed a key repeated with the same value", {{previousEnd, value.span().end}, {}}});
+                if (const auto [first, added] = firsts.emplace(key.text(), &value);
+                    !added && equal(*first->second, value))
+                    m_edits.push_back(
+                        {"Removed a key repeated with the same value", {{previousEnd, value.span().end}, {}}});
                 previousEnd = value.span().end;
             }
         }
@@ -109,11 +130,14 @@ private:
             const auto listed = target->listedValues();
             types |= listed.empty() || value.isContainer() ? target->possibleTypes : 0;
             std::ranges::copy_if(listed, std::back_inserter(alike), [&](const Value* option) {
-                return !folded.empty() && !option->isContainer() && option->text().size() == folded.size() && foldCase(option->text()) == folded;
+                return !folded.empty() && !option->isContainer() && option->text().size() == folded.size() &&
+                       foldCase(option->text()) == folded;
             });
         }
         if (alike.size() == 1)
-            return replace(alike[0]->kind() == value.kind() ? "Matched the letter case of a listed value" : "Matched the type of a listed value", value, compact(*alike[0]));
+            return replace(alike[0]->kind() == value.kind() ? "Matched the letter case of a listed value"
+                                                            : "Matched the type of a listed value",
+                           value, compact(*alike[0]));
         if ((types & schema::typesOf(value)) == 0)
             fixType(value, types);
     }
@@ -123,13 +147,19 @@ private:
         if (value.isString()) {
             const std::string lower = lowerAscii(value.text().substr(0, 6));
             const std::string_view content = isOneOf(lower, {"true", "false"}) ? lower : trimmed(value.text());
-            const Document inner(content);
-            if (inner.ok() && (schema::typesOf(inner.root()) & types) != 0)
-                replace(inner.root().isContainer() ? "Took JSON out of a string" : "Took a value out of quotes", value, std::string(content));
+            const OwnedDocument inner = jsonInside(content);
+            // A string that was encoded twice comes out one level a round.
+            const bool stillEncoded =
+                inner.ok() && inner.root().isString() && isOneOf(byteAt(inner.root().text(), 0), "{[");
+            if (stillEncoded || (inner.ok() && (schema::typesOf(inner.root()) & types) != 0))
+                replace(stillEncoded || inner.root().isContainer() ? "Took JSON out of a string"
+                                                                   : "Took a value out of quotes",
+                        value, std::string(inner.text()));
         } else if (value.isNumber() || value.isBoolean()) {
             if ((types & schema::typeBit("string")) != 0)
                 replace("Put a value in quotes", value, quote(value.text()));
-        } else if (const Value* inner = wrapped(value); inner && &value != &m_document.root() && !m_edited.contains(&value)) {
+        } else if (const Value* inner = wrapped(value);
+                   inner && &value != &m_document.root() && !m_edited.contains(&value)) {
             // An object's key may be content, as in {"kg": 3}, unless all that it does is name a list.
             if ((schema::typesOf(*inner) & types) != 0 && !inner->isNull() && (value.isArray() || inner->isArray()))
                 unwrap(value, *inner);
@@ -145,7 +175,9 @@ private:
         if (object.size() > mostCompared || violation.node->properties.size() > mostCompared)
             return;
         const std::string folded = foldCase(violation.key);
-        const auto alike = [&](std::string_view name) { return name.size() == folded.size() && foldCase(name) == folded; };
+        const auto alike = [&](std::string_view name) {
+            return name.size() == folded.size() && foldCase(name) == folded;
+        };
         std::vector<const Value*> written;
         std::vector<std::string_view> declared;
         for (const auto member : object.members()) {

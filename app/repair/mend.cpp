@@ -25,7 +25,8 @@ void applyRound(Mending& mending, const std::vector<Edit>& edits, std::vector<Fi
 
 bool addsEnding(const Finding& finding)
 {
-    return finding.fault == Fault::MissingCloser || finding.fault == Fault::WrongCloser || finding.fault == Fault::MissingQuote;
+    return finding.fault == Fault::MissingCloser || finding.fault == Fault::WrongCloser ||
+           finding.fault == Fault::MissingQuote;
 }
 
 void applyRecovery(Mending& mending, const Recovery& recovery, bool truncated)
@@ -68,7 +69,7 @@ bool applyLossless(Mending& mending, const schema::Schema& schema)
     // Whatever is mended must keep its backslashes, even if they were no syntax error.
     std::vector<Edit> edits;
     std::vector<Fix> fixes;
-    for (const Span span : edited && document.ok() ? suspectEscapes(document) : std::vector<Span>()) {
+    for (const Span span : edited&& document.ok() ? suspectEscapes(document) : std::vector<Span>()) {
         edits.push_back({{span.start, span.start}, mending.text[span.start + 1] == '\\' ? R"(\\)" : R"(\)"});
         fixes.push_back({cureName(Fault::LostBackslash), span});
     }
@@ -86,19 +87,24 @@ Shift::Shift(const std::vector<Edit>& edits, const std::vector<Span>& placed)
         if (placed[i].start != SIZE_MAX)
             m_moves.push_back({edits[i].span, placed[i]});
     }
-    std::ranges::sort(m_moves, {}, [](const Move& move) { return std::tuple(move.before.start, move.before.end, move.after.start); });
+    std::ranges::sort(
+        m_moves, {}, [](const Move& move) { return std::tuple(move.before.start, move.before.end, move.after.start); });
 }
 
-Span Shift::follow(Span span, Span Move::*from, Span Move::*to) const
+Span Shift::follow(Span span, Span Move::* from, Span Move::* to) const
 {
     // An edit that touches either end of the span is taken into it.
-    const auto first = std::ranges::partition_point(m_moves, [&](const Move& move) { return (move.*from).start < span.start; });
-    const auto last = std::ranges::partition_point(m_moves, [&](const Move& move) { return (move.*from).start < span.end || (move.*from).end == span.end; });
+    const auto first =
+        std::ranges::partition_point(m_moves, [&](const Move& move) { return (move.*from).start < span.start; });
+    const auto last = std::ranges::partition_point(
+        m_moves, [&](const Move& move) { return (move.*from).start < span.end || (move.*from).end == span.end; });
     const auto past = [&](auto next, size_t offset, bool isStart) {
         if (next == m_moves.begin())
             return offset;
         const Move& move = next[-1];
-        return offset >= (move.*from).end ? (move.*to).end + (offset - (move.*from).end) : isStart ? (move.*to).start : (move.*to).end;
+        return offset >= (move.*from).end ? (move.*to).end + (offset - (move.*from).end)
+               : isStart                  ? (move.*to).start
+                                          : (move.*to).end;
     };
     const size_t start = past(first, span.start, true);
     return {start, std::max(start, past(last, span.end, false))};
@@ -136,7 +142,9 @@ Mending mend(std::string_view text, const schema::Contract& contract, bool trunc
 {
     schema::Validator validator;
     const schema::Verdict verdict = validator.judge(text, contract, schema::Detail::Groups).verdict;
-    return verdict == schema::Verdict::Valid || verdict == schema::Verdict::Error ? Mending() : mend(validator, *contract.schema, truncated);
+    return verdict == schema::Verdict::Valid || verdict == schema::Verdict::Error
+               ? Mending()
+               : mend(validator, *contract.schema, truncated);
 }
 
 Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated)

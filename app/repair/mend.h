@@ -26,7 +26,7 @@ private:
         json::Span before;
         json::Span after;
     };
-    json::Span follow(json::Span span, json::Span Move::*from, json::Span Move::*to) const;
+    json::Span follow(json::Span span, json::Span Move::* from, json::Span Move::* to) const;
 
     std::vector<Move> m_moves;
 };
@@ -51,8 +51,8 @@ Mending mend(const schema::Validator& validator, const schema::Schema& schema, b
 /// A text that passes is left untouched.
 Mending mend(std::string_view text, const schema::Contract& contract, bool truncated = false);
 
-/// The best reading of any text as JSON, guesses included and marked. It is what a repair is compared with, and is never
-/// offered as one. `text` is always set, and is not JSON if there was nothing to salvage.
+/// The best reading of any text as JSON, guesses included and marked. It is what a repair is compared with, and is
+/// never offered as one. `text` is always set, and is not JSON if there was nothing to salvage.
 Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated);
 
 } // namespace mendbench::repair

@@ -8,7 +8,9 @@ using namespace json;
 using schema::Check;
 
 Original::Original(std::string_view text, const schema::Contract& contract, bool truncated)
-    : m_text(text), m_salvaged(salvage(text, *contract.schema, truncated)), m_document(m_salvaged.text)
+    : m_text(text)
+    , m_salvaged(salvage(text, *contract.schema, truncated))
+    , m_document(m_salvaged.text)
 {
     if (!hasJson())
         return;
@@ -40,7 +42,8 @@ Original::Original(std::string_view text, const schema::Contract& contract, bool
             m_wrong.insert(value);
             if (violation.other)
                 m_misplaced.insert(violation.other);
-            if (value->isContainer() && !violation.keyword.starts_with("min") && !(violation.check == Check::Contains && violation.count == 0))
+            if (value->isContainer() && !violation.keyword.starts_with("min") &&
+                !(violation.check == Check::Contains && violation.count == 0))
                 m_wrongContainers.insert(value);
         }
     }
@@ -59,7 +62,8 @@ void Original::noteRuleFailure(const schema::RuleSet::Failure& failure)
 {
     const std::string& expression = failure.expression;
     const auto named = [&](std::string_view key) {
-        for (size_t at = expression.find(key); !key.empty() && at != std::string::npos; at = expression.find(key, at + 1)) {
+        for (size_t at = expression.find(key); !key.empty() && at != std::string::npos;
+             at = expression.find(key, at + 1)) {
             if (!isWordByte(byteAt(expression, at - 1)) && !isWordByte(byteAt(expression, at + key.size())))
                 return true;
         }
@@ -98,7 +102,9 @@ std::optional<Fault> Original::doubtAbout(const Value& value) const
 const Value& Original::valueAt(size_t offset) const
 {
     const Value& root = m_document.root();
-    const Value* node = std::partition_point(&root + 1, root.after(), [&](const Value& value) { return value.span().start <= offset; }) - 1;
+    const Value* node = std::partition_point(&root + 1, root.after(),
+                                             [&](const Value& value) { return value.span().start <= offset; }) -
+                        1;
     while (node != &root && node->span().end <= offset)
         node = m_locator->parent(*node);
     return node->isKey() ? node[1] : *node;

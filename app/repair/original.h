@@ -1,7 +1,7 @@
 #pragma once
 
-#include "json/pointer.h"
 #include "repair/mend.h"
+#include "json/pointer.h"
 
 #include <unordered_set>
 

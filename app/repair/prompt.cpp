@@ -1,8 +1,8 @@
 #include "repair/prompt.h"
 
-#include "json/pointer.h"
 #include "repair/splice.h"
 #include "schema/keywords.h"
+#include "json/pointer.h"
 
 #include <kainjow/mustache.hpp>
 
@@ -47,7 +47,8 @@ std::vector<Group> groupProblems(const schema::Judgement& judgement, size_t& unl
     unlisted = judgement.problemCount;
     for (const Problem& problem : judgement.problems) {
         const auto alike = std::ranges::find_if(groups, [&](const Group& group) {
-            return group.first->rule == problem.rule && group.first->path == problem.path && group.first->key == problem.key;
+            return group.first->rule == problem.rule && group.first->path == problem.path &&
+                   group.first->key == problem.key;
         });
         if (alike == groups.end() && groups.size() == mostGroups)
             continue;
@@ -66,7 +67,8 @@ std::string briefError(const schema::Judgement& judgement)
     const std::string name = problem.pointer.empty() ? "value" : pointerTokens(problem.pointer).back();
     std::string text = "invalid " + name;
     if (problem.check == schema::Check::Syntax)
-        text = concat("invalid JSON at line ", std::to_string(problem.position.line), ", column ", std::to_string(problem.position.column));
+        text = concat("invalid JSON at line ", std::to_string(problem.position.line), ", column ",
+                      std::to_string(problem.position.column));
     else if (!problem.key.empty())
         text = concat(problem.check == schema::Check::MissingKey ? "missing" : "unexpected", " key ", problem.key);
     return concat(verdictName(judgement.verdict), ": ", text);
@@ -80,14 +82,21 @@ data describeFailure(const Failure& failure)
     data problems{data::type::list};
     for (const auto& [problem, count] : groupProblems(*failure.judgement, unlisted)) {
         const std::string where = problem->check == schema::Check::Syntax ? "" : problem->path + ", ";
-        lines.push_back(concat(layer, ": ", problem->message, count > 1 ? concat(" (", where, std::to_string(count), " times)") : ""));
-        problems.push_back(kainjow::mustache::object{{"path", problem->pointer}, {"message", problem->message}, {"found", problem->found},
-                                                     {"rule", problem->rule}, {"count", std::to_string(count)}});
+        lines.push_back(concat(layer, ": ", problem->message,
+                               count > 1 ? concat(" (", where, std::to_string(count), " times)") : ""));
+        problems.push_back(kainjow::mustache::object{{"path", problem->pointer},
+                                                     {"message", problem->message},
+                                                     {"found", problem->found},
+                                                     {"rule", problem->rule},
+                                                     {"count", std::to_string(count)}});
     }
     if (unlisted > 0)
         lines.push_back(concat("and ", counted(unlisted, "more problem")));
-    return kainjow::mustache::object{{"output", std::string(failure.output)}, {"error", joined(lines, "\n")}, {"layer", layer},
-                                     {"brief_error", briefError(*failure.judgement)}, {"problems", problems}};
+    return kainjow::mustache::object{{"output", std::string(failure.output)},
+                                     {"error", joined(lines, "\n")},
+                                     {"layer", layer},
+                                     {"brief_error", briefError(*failure.judgement)},
+                                     {"problems", problems}};
 }
 
 struct Tag {
@@ -99,7 +108,8 @@ struct Tag {
 std::vector<Tag> findTags(std::string_view text)
 {
     std::vector<Tag> tags;
-    for (size_t start = text.find("{{"); start != std::string_view::npos; start = text.find("{{", tags.back().span.end)) {
+    for (size_t start = text.find("{{"); start != std::string_view::npos;
+         start = text.find("{{", tags.back().span.end)) {
         const std::string_view closer = byteAt(text, start + 2) == '{' ? "}}}" : "}}";
         const size_t end = text.find(closer, start);
         if (end == std::string_view::npos) {
@@ -133,7 +143,8 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
             found.push_back({tag.span, "this tag is never closed with }}"});
         } else if (!isOneOf(tag.sigil, "!=/") && std::ranges::find(names, tag.name) == names.end()) {
             const auto meant = schema::nearMiss(tag.name, names);
-            found.push_back({tag.span, concat("there is no variable ", quote(shortened(tag.name, 40)), meant ? concat("; did you mean ", quote(*meant), "?") : "")});
+            found.push_back({tag.span, concat("there is no variable ", quote(shortened(tag.name, 40)),
+                                              meant ? concat("; did you mean ", quote(*meant), "?") : "")});
         }
     }
     constexpr size_t mostTags = 2000;
@@ -141,7 +152,8 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
         found.push_back({tags[mostTags].span, "a prompt may hold 2,000 tags at most"});
     else if (const kainjow::mustache::mustache parsed(text); found.empty() && !parsed.is_valid())
         found.push_back({tags.empty() ? Span() : tags.back().span, parsed.error_message()});
-    if (found.empty() && std::ranges::none_of(tags, [](const Tag& tag) { return tag.name == "output" || tag.sigil == '='; }))
+    if (found.empty() &&
+        std::ranges::none_of(tags, [](const Tag& tag) { return tag.name == "output" || tag.sigil == '='; }))
         found.push_back({{}, "the prompt has no {{output}}, so the model will not see what to repair", true});
     return found;
 }
@@ -167,7 +179,9 @@ Request buildRequest(const std::string& templateText, std::span<const Failure> f
     values.set("focus", !request.focus.empty());
     values.set("reply_form", replyForm(request.focus));
     values.set("needs_schema", judgement.verdict == schema::Verdict::Shape ||
-                                   std::ranges::any_of(judgement.problems, [](const Problem& problem) { return problem.found.empty() || isOneOf(problem.found[0], "[{"); }));
+                                   std::ranges::any_of(judgement.problems, [](const Problem& problem) {
+                                       return problem.found.empty() || isOneOf(problem.found[0], "[{");
+                                   }));
     if (request.focus.empty() && !isBlank(schema.text()))
         request.schema = schema.promptText().substr(0, schema.promptText().find('\n'));
 

@@ -21,7 +21,9 @@ std::string_view outcomeName(Outcome outcome)
 }
 
 Run::Run(std::string original, Setup setup, bool truncated, const std::vector<Turn>& turns)
-    : m_setup(std::move(setup)), m_truncated(truncated), m_steps()
+    : m_setup(std::move(setup))
+    , m_truncated(truncated)
+    , m_steps()
 {
     addStep({Source::Original, std::move(original)}, truncated);
     for (const Turn& turn : turns)
@@ -40,7 +42,9 @@ void Run::addTurn(Turn turn)
 {
     m_turns.push_back(std::move(turn));
     const Turn& added = m_turns.back();
-    addStep({added.source, added.output, {}, m_steps.back().calls + (added.source == Source::Call ? 1 : 0), m_turns.size()}, added.reply.ending == Ending::TokenCap);
+    addStep(
+        {added.source, added.output, {}, m_steps.back().calls + (added.source == Source::Call ? 1 : 0), m_turns.size()},
+        added.reply.ending == Ending::TokenCap);
 }
 
 void Run::addStep(Step step, bool truncated)
@@ -55,7 +59,13 @@ void Run::addStep(Step step, bool truncated)
     step.declined = std::move(mending.declined);
     m_steps.push_back(std::move(step));
     if (mending.changed())
-        addStep({Source::Local, std::move(mending.text), {}, m_steps.back().calls, m_turns.size(), std::move(mending.fixes)}, false);
+        addStep({Source::Local,
+                 std::move(mending.text),
+                 {},
+                 m_steps.back().calls,
+                 m_turns.size(),
+                 std::move(mending.fixes)},
+                false);
 }
 
 size_t Run::lastStep(int ceiling) const
@@ -127,17 +137,21 @@ Result Run::result(int ceiling) const
     }
     if (last.judgement.valid()) {
         result.changes = listChanges(original(), last.output, m_setup.contract, m_truncated);
-        result.outcome = result.step == 0 ? Outcome::Valid : std::ranges::all_of(result.changes, &Change::faithful) ? Outcome::Repaired : Outcome::Review;
+        result.outcome = result.step == 0                                         ? Outcome::Valid
+                         : std::ranges::all_of(result.changes, &Change::faithful) ? Outcome::Repaired
+                                                                                  : Outcome::Review;
     } else if (last.judgement.verdict == Verdict::Error || (m_failedCall && last.calls < ceiling)) {
         result.outcome = Outcome::Error;
         result.error = last.judgement.verdict == Verdict::Error ? last.judgement.error : m_failedCall->reply.error;
     } else {
-        result.error = json::concat("failed after ", std::to_string(last.calls), " retries: ", last.judgement.headline());
+        result.error =
+            json::concat("failed after ", std::to_string(last.calls), " retries: ", last.judgement.headline());
     }
     return result;
 }
 
-void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop, const std::function<void(const Run&)>& afterCall)
+void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop,
+              const std::function<void(const Run&)>& afterCall)
 {
     for (bool answered = true; answered && run.needsCall() && !stop.stop_requested();) {
         const Request request = run.nextRequest();

@@ -23,7 +23,8 @@ constexpr size_t outcomeCount = 5;
 std::string_view sourceName(Source source);
 std::string_view outcomeName(Outcome outcome);
 
-/// Something that happened to an output and cannot be worked out again: a model's reply, or the user's restoring of a value.
+/// Something that happened to an output and cannot be worked out again: a model's reply, or the user's restoring of a
+/// value.
 struct Turn {
     Source source = Source::Call;
     std::string prompt;
@@ -56,8 +57,8 @@ struct Result {
     std::vector<Change> changes;
 };
 
-/// The bounded repair loop, as a value that advances one step at a time. It calls no model itself. Its steps follow from
-/// the original, the turns and the setup, so building it again with another setup judges everything afresh.
+/// The bounded repair loop, as a value that advances one step at a time. It calls no model itself. Its steps follow
+/// from the original, the turns and the setup, so building it again with another setup judges everything afresh.
 class Run {
 public:
     Run() = default;
@@ -104,7 +105,9 @@ private:
     std::optional<Turn> m_failedCall;
 };
 
-/// Calls the model until the run ends, the server fails or `stop` is requested. `afterCall` sees the run after each reply.
-void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop, const std::function<void(const Run&)>& afterCall = {});
+/// Calls the model until the run ends, the server fails or `stop` is requested. `afterCall` sees the run after each
+/// reply.
+void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop,
+              const std::function<void(const Run&)>& afterCall = {});
 
 } // namespace mendbench::repair

@@ -15,10 +15,14 @@ constexpr std::array<std::string_view, 3> endingNames = {"complete", "token_cap"
 void writeReply(Writer& writer, const Turn& turn)
 {
     const Reply& reply = turn.reply;
-    writer.field("prompt", turn.prompt).field("model", reply.model).field("ending", endingNames[static_cast<size_t>(reply.ending)]);
+    writer.field("prompt", turn.prompt)
+        .field("model", reply.model)
+        .field("ending", endingNames[static_cast<size_t>(reply.ending)]);
     if (reply.text != turn.output)
         writer.field("reply", reply.text);
-    writer.field("input_tokens", reply.inputTokens).field("output_tokens", reply.outputTokens).field("seconds", reply.seconds);
+    writer.field("input_tokens", reply.inputTokens)
+        .field("output_tokens", reply.outputTokens)
+        .field("seconds", reply.seconds);
     if (reply.cached)
         writer.field("cached", true);
 }
@@ -34,9 +38,10 @@ void writeStep(Writer& writer, const Run& run, const Step& step)
     if (!step.declined.empty())
         writer.field("declined", step.declined);
     if (step.source == Source::Local) {
-        writer.objects("fixes", std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)), [&](const Fix& fix) {
-            writer.field("name", fix.name).field("start", fix.before.start).field("end", fix.before.end);
-        });
+        writer.objects("fixes", std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)),
+                       [&](const Fix& fix) {
+                           writer.field("name", fix.name).field("start", fix.before.start).field("end", fix.before.end);
+                       });
     }
 }
 
@@ -58,21 +63,28 @@ void writeJudgement(Writer& writer, const schema::Judgement& judgement)
         writer.field("error", judgement.error);
     if (!judgement.hints.empty()) {
         writer.objects("hints", judgement.hints, [&](Span span) {
-            writer.field("message", R"(this reads as a control character; a backslash is written \\)").field("start", span.start).field("end", span.end);
+            writer.field("message", R"(this reads as a control character; a backslash is written \\)")
+                .field("start", span.start)
+                .field("end", span.end);
         });
     }
 }
 
 void writeRun(Writer& writer, const Run& run, const Result& result)
 {
-    writer.field("outcome", outcomeName(result.outcome)).field("output", run.steps()[result.step].output).field("calls", result.calls);
+    writer.field("outcome", outcomeName(result.outcome))
+        .field("output", run.steps()[result.step].output)
+        .field("calls", result.calls);
     writer.field("input_tokens", result.inputTokens).field("output_tokens", result.outputTokens);
     writer.field("error", result.error.empty() ? std::nullopt : std::optional(result.error));
     writer.objects("changes", result.changes, [&](const Change& change) {
-        writer.field("kind", changeKindName(change.kind)).field("pointer", change.pointer).field("faithful", change.faithful());
+        writer.field("kind", changeKindName(change.kind))
+            .field("pointer", change.pointer)
+            .field("faithful", change.faithful());
         writer.field("before", change.before).field("after", change.after).field("note", change.note);
     });
-    writer.objects("steps", std::span(run.steps()).first(result.step + 1), [&](const Step& step) { writeStep(writer, run, step); });
+    writer.objects("steps", std::span(run.steps()).first(result.step + 1),
+                   [&](const Step& step) { writeStep(writer, run, step); });
 }
 
 void writeTurn(Writer& writer, const Turn& turn)
@@ -80,7 +92,9 @@ void writeTurn(Writer& writer, const Turn& turn)
     writer.field("source", sourceName(turn.source)).field("output", turn.output);
     if (turn.source == Source::Call) {
         writeReply(writer, turn);
-        writer.field("request", turn.reply.request).field("curl", turn.reply.curl).field("response", turn.reply.response);
+        writer.field("request", turn.reply.request)
+            .field("curl", turn.reply.curl)
+            .field("response", turn.reply.response);
     }
 }
 
@@ -88,14 +102,20 @@ std::vector<Turn> readTurns(const Value& steps)
 {
     std::vector<Turn> turns;
     for (const Value& step : steps.items()) {
-        const auto text = [&](std::string_view key) { return step.find(key) ? std::string(step.find(key)->text()) : std::string(); };
-        const auto tokens = [&](std::string_view key) { return isNumber(text(key)) ? Tokens(Decimal(text(key)).toCount() % INT32_MAX) : std::nullopt; };
+        const auto text = [&](std::string_view key) {
+            return step.find(key) ? std::string(step.find(key)->text()) : std::string();
+        };
+        const auto tokens = [&](std::string_view key) {
+            return isNumber(text(key)) ? Tokens(Decimal(text(key)).toCount() % INT32_MAX) : std::nullopt;
+        };
         const bool restored = text("source") == sourceName(Source::Restored);
         if (!restored && text("source") != sourceName(Source::Call))
             continue;
-        Turn& turn = turns.emplace_back(Turn{restored ? Source::Restored : Source::Call, text("prompt"), {}, text("output")});
+        Turn& turn =
+            turns.emplace_back(Turn{restored ? Source::Restored : Source::Call, text("prompt"), {}, text("output")});
         turn.reply = {.text = step.find("reply") ? text("reply") : turn.output,
-                      .ending = static_cast<Ending>((std::ranges::find(endingNames, text("ending")) - endingNames.begin()) % endingNames.size()),
+                      .ending = static_cast<Ending>(
+                          (std::ranges::find(endingNames, text("ending")) - endingNames.begin()) % endingNames.size()),
                       .inputTokens = tokens("input_tokens"),
                       .outputTokens = tokens("output_tokens"),
                       .model = text("model"),

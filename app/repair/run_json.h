@@ -1,7 +1,7 @@
 #pragma once
 
-#include "json/writer.h"
 #include "repair/run.h"
+#include "json/writer.h"
 
 /// The JSON that the command line prints and the window exports. Exported runs can be read back as logs.
 namespace mendbench::repair {

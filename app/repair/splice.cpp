@@ -1,7 +1,7 @@
 #include "repair/splice.h"
 
-#include "json/pointer.h"
 #include "repair/mend.h"
+#include "json/pointer.h"
 
 namespace mendbench::repair {
 namespace {
@@ -18,7 +18,8 @@ const Value* findAnswer(const Value& reply, const std::string& pointer, const st
     if (const Value* unslashed = reply.find(pointer.substr(1)))
         return unslashed;
     const std::string key = pointerTokens(pointer).back();
-    const auto sharing = std::ranges::count_if(focus, [&](const std::string& other) { return pointerTokens(other).back() == key; });
+    const auto sharing =
+        std::ranges::count_if(focus, [&](const std::string& other) { return pointerTokens(other).back() == key; });
     if (sharing == 1 && reply.find(key))
         return reply.find(key);
     return focus.size() == 1 && !reply.isObject() ? &reply : nullptr;
@@ -37,7 +38,8 @@ std::vector<std::string> findFocus(const schema::Judgement& judgement)
         if (!missing && (problem.layer != schema::Verdict::Semantic || problem.pointer.empty()))
             return {};
         const std::string pointer = missing ? childPointer(problem.pointer, problem.key) : problem.pointer;
-        if (std::ranges::none_of(focus, [&](const std::string& outer) { return (pointer + '/').starts_with(outer + '/'); }))
+        if (std::ranges::none_of(focus,
+                                 [&](const std::string& outer) { return (pointer + '/').starts_with(outer + '/'); }))
             focus.push_back(pointer);
     }
     return focus;

@@ -34,9 +34,10 @@ public:
     }
 
     Sandbox()
-        : m_parse(m_engine.evaluate("JSON.parse")),
-          // The expression is compiled by Function, so it cannot close its own wrapper and run early.
-          m_compile(m_engine.evaluate(R"js((function (expression) {
+        : m_parse(m_engine.evaluate("JSON.parse"))
+        ,
+        // The expression is compiled by Function, so it cannot close its own wrapper and run early.
+        m_compile(m_engine.evaluate(R"js((function (expression) {
               const sum = (list, key) => Number(list.reduce((total, item) =>
                   total + (key === undefined ? item : typeof key === "function" ? key(item) : item[key]), 0).toPrecision(15));
               const isRecord = value => value !== null && typeof value === "object" && !Array.isArray(value);
@@ -48,8 +49,8 @@ public:
                       return String(error);
                   }
               };
-          }))js")),
-          m_watchdog([this](const std::stop_token& stop) { watch(stop); })
+          }))js"))
+        , m_watchdog([this](const std::stop_token& stop) { watch(stop); })
     {
     }
 
@@ -73,7 +74,7 @@ public:
         if (std::exchange(m_idle, false))
             m_wake.notify_one();
         lock.unlock();
-        const QJSValue result = function.call(arguments);
+        QJSValue result = function.call(arguments);
         lock.lock();
         m_deadline.reset();
         if (!m_engine.isInterrupted())
@@ -124,7 +125,9 @@ std::vector<Target> findTargets(const Target& root, std::string_view place)
         for (const Target& target : targets) {
             for (const auto [key, value] : target.value->members()) {
                 if (token == "*" || token == key.text())
-                    next.push_back({&value, target.script.property(QString::fromUtf8(key.text().data(), key.text().size())), target.script});
+                    next.push_back({&value,
+                                    target.script.property(QString::fromUtf8(key.text().data(), key.text().size())),
+                                    target.script});
             }
             quint32 index = 0;
             for (const Value& item : target.value->items()) {
@@ -153,9 +156,15 @@ std::vector<Rule> parseRules(std::string_view text)
         const std::string name = concat(blame, std::to_string(rules.size() + 1));
         Rule& rule = rules.emplace_back();
         for (const auto [key, value] : entry.members()) {
-            std::string* field = key.text() == "place" ? &rule.place : key.text() == "expression" ? &rule.expression : key.text() == "message" ? &rule.message : nullptr;
-            if (!field || !value.isString())
-                throw std::runtime_error(concat(name, " has ", preview(key), R"(; expected only the texts "place", "expression" and "message")"));
+            std::string* field = key.text() == "place"        ? &rule.place
+                                 : key.text() == "expression" ? &rule.expression
+                                 : key.text() == "message"    ? &rule.message
+                                                              : nullptr;
+            if (!field)
+                throw std::runtime_error(
+                    concat(name, " has ", preview(key), R"(; expected only "place", "expression" and "message")"));
+            if (!value.isString())
+                throw std::runtime_error(concat(name, ": ", preview(key), " must be text; found ", preview(value)));
             *field = value.text();
         }
         if (isBlank(rule.expression))
@@ -173,7 +182,8 @@ std::string syntaxError(const std::string& expression)
 }
 
 ScriptRules::ScriptRules(std::vector<Rule> rules)
-    : m_rules(std::move(rules)), m_timeouts(m_rules.size())
+    : m_rules(std::move(rules))
+    , m_timeouts(m_rules.size())
 {
 }
 
@@ -193,12 +203,16 @@ std::vector<schema::RuleSet::Failure> ScriptRules::check(const Document& documen
         const Rule& rule = m_rules[i];
         if (isBlank(rule.expression))
             continue;
-        const auto fault = [&](std::string_view reason) { return schema::EvaluationError(concat(blame, std::to_string(i + 1), " is at fault: ", reason)); };
+        const auto fault = [&](std::string_view reason) {
+            return schema::EvaluationError(concat(blame, std::to_string(i + 1), " is at fault: ", reason));
+        };
         const QJSValue function = sandbox.compiled(rule.expression);
         if (!function.isCallable())
             throw fault(function.toString().toStdString());
         for (const Target& target : findTargets(root, rule.place)) {
-            const auto result = m_timeouts[i] < mostTimeouts ? sandbox.call(function, {target.script, target.parent, root.script}) : std::nullopt;
+            const auto result = m_timeouts[i] < mostTimeouts
+                                    ? sandbox.call(function, {target.script, target.parent, root.script})
+                                    : std::nullopt;
             if (!result) {
                 ++m_timeouts[i];
                 throw fault("it ran past the limit of 1 second");
@@ -208,7 +222,8 @@ std::vector<schema::RuleSet::Failure> ScriptRules::check(const Document& documen
             if (result->property(0).isUndefined())
                 throw fault("it gave undefined, not true or false");
             if (!result->property(0).toBool())
-                failures.push_back({target.value, isBlank(rule.message) ? "expected " + rule.expression : rule.message, rule.expression});
+                failures.push_back({target.value, isBlank(rule.message) ? "expected " + rule.expression : rule.message,
+                                    rule.expression});
         }
     }
     return failures;

@@ -34,7 +34,8 @@ void findTag(Alternatives& choice)
                 schemas.push_back(takesObjects(branch) ? declaredProperty(*branch, property.name) : nullptr);
                 if (!schemas.back())
                     return !takesObjects(branch);
-                return std::ranges::all_of(schemas.back()->listedValues(), [&](const Value* value) { return values.insert(hash(*value)).second; });
+                return std::ranges::all_of(schemas.back()->listedValues(),
+                                           [&](const Value* value) { return values.insert(hash(*value)).second; });
             });
             if (distinguishes) {
                 choice.tag = property.name;
@@ -51,7 +52,8 @@ void summarise(Node& node)
     if (node.constant || node.enumeration) {
         unsigned listed = 0;
         for (const Value* value : node.listedValues())
-            listed |= typesOf(*value) & (value->isNumber() && (typesOf(*value) & integerType) != 0 ? integerType : anyType);
+            listed |=
+                typesOf(*value) & (value->isNumber() && (typesOf(*value) & integerType) != 0 ? integerType : anyType);
         types &= listed;
     }
     for (const Node* part : node.allOf)
@@ -68,7 +70,8 @@ void summarise(Node& node)
 
 class Analyser {
 public:
-    Analyser(std::deque<Node>& nodes, std::vector<Malformation>& faults) : m_faults(faults)
+    Analyser(std::deque<Node>& nodes, std::vector<Malformation>& faults)
+        : m_faults(faults)
     {
         for (Node& node : nodes)
             m_visits[&node].node = &node;
@@ -80,7 +83,8 @@ public:
         constexpr size_t longestChain = 600;
         Visit& state = m_visits[node];
         if (state.open)
-            return fail(*node, "this schema refers to itself without reaching any key or item, so checking would never end");
+            return fail(*node,
+                        "this schema refers to itself without reaching any key or item, so checking would never end");
         if (state.height == 0 && depth <= longestChain) {
             state.open = true;
             for (const Node* inner : node->inPlaceSchemas()) {
@@ -121,7 +125,10 @@ class OutlineBuilder {
 public:
     using Nodes = std::set<const Node*>;
 
-    explicit OutlineBuilder(std::deque<Outline>& storage) : m_storage(storage) {}
+    explicit OutlineBuilder(std::deque<Outline>& storage)
+        : m_storage(storage)
+    {
+    }
 
     void run(const Node& root)
     {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "json/outline.h"
 #include "schema/node.h"
+#include "json/outline.h"
 
 #include <deque>
 

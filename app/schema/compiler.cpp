@@ -10,12 +10,16 @@ using namespace json;
 /// Fills in nodes from a queue, so that a long chain of references costs no stack.
 class Compiler {
 public:
-    explicit Compiler(Library& library) : m_library(library) {}
+    explicit Compiler(Library& library)
+        : m_library(library)
+    {
+    }
 
     const Node& run(const Value& root)
     {
         const Node* first = nodeAt(m_library.openRoot(root));
         size_t filled = 0;
+        // NOLINTNEXTLINE(modernize-loop-convert): following a reference can add resources
         for (size_t resource = 0; resource < m_library.resources().size(); ++resource) {
             Resource& owner = m_library.resources()[resource];
             for (const auto& [name, value] : owner.dynamicAnchors)
@@ -39,7 +43,10 @@ private:
     }
 
     const Value* get(std::string_view name) const { return keyword(*m_place.value, name, m_place.resource->dialect); }
-    const Node* child(const Value* value) { return value ? nodeAt(m_library.placeOf(*value, *m_place.resource)) : nullptr; }
+    const Node* child(const Value* value)
+    {
+        return value ? nodeAt(m_library.placeOf(*value, *m_place.resource)) : nullptr;
+    }
 
     std::vector<const Node*> children(const Value* list)
     {
@@ -72,7 +79,8 @@ private:
     {
         auto compiled = std::make_unique<Pattern>(source.text());
         if (!compiled->error().empty())
-            m_library.faults.push_back({&source, concat("the pattern ", preview(source), " is not a regular expression: ", compiled->error())});
+            m_library.faults.push_back({&source, concat("the pattern ", preview(source),
+                                                        " is not a regular expression: ", compiled->error())});
         return compiled;
     }
 
@@ -91,7 +99,8 @@ private:
             fillApplicators(node);
         }
         node.hasApplicators = node.dynamicFallback || !node.inPlaceSchemas().empty();
-        node.intricate = node.hasApplicators || node.never || node.metaSchema || node.unevaluatedItems || node.unevaluatedProperties;
+        node.intricate =
+            node.hasApplicators || node.never || node.metaSchema || node.unevaluatedItems || node.unevaluatedProperties;
     }
 
     void fillReferences(Node& node)
@@ -108,8 +117,10 @@ private:
             if (!target.value)
                 continue;
             const size_t hash = reference->text().find('#');
-            const std::string_view anchor = name == "$dynamicRef" && hash != std::string_view::npos ? reference->text().substr(hash + 1) : "";
-            if (name != "$ref" && (name == "$recursiveRef" || !anchor.empty()) && target.resource->dynamicAnchors.contains(anchor)) {
+            const std::string_view anchor =
+                name == "$dynamicRef" && hash != std::string_view::npos ? reference->text().substr(hash + 1) : "";
+            if (name != "$ref" && (name == "$recursiveRef" || !anchor.empty()) &&
+                target.resource->dynamicAnchors.contains(anchor)) {
                 node.dynamicFallback = nodeAt(target);
                 node.dynamicAnchor = anchor;
                 m_library.hasDynamicReferences = true;
@@ -169,16 +180,20 @@ private:
             return added ? node.properties.emplace_back(Property{name}) : node.properties[entry->second];
         };
         readRange(node.keyCount, "minProperties", "maxProperties");
-        forEachMember("properties", [&](const Value& key, const Value& value) { property(key.text()).schema = child(&value); });
+        forEachMember("properties",
+                      [&](const Value& key, const Value& value) { property(key.text()).schema = child(&value); });
         if (const Value* required = get("required")) {
             for (const Value& name : required->items())
                 property(name.text()).required = true;
         }
         node.requiredCount = std::ranges::count_if(node.properties, &Property::required);
-        forEachMember("patternProperties", [&](const Value& key, const Value& value) { node.patternProperties.emplace_back(pattern(key), child(&value)); });
+        forEachMember("patternProperties", [&](const Value& key, const Value& value) {
+            node.patternProperties.emplace_back(pattern(key), child(&value));
+        });
         for (const std::string_view name : {"dependencies", "dependentRequired", "dependentSchemas"}) {
             forEachMember(name, [&](const Value& key, const Value& value) {
-                node.dependencies.push_back(value.isArray() ? Dependency{key.text(), &value} : Dependency{key.text(), nullptr, child(&value)});
+                node.dependencies.push_back(value.isArray() ? Dependency{key.text(), &value}
+                                                            : Dependency{key.text(), nullptr, child(&value)});
             });
         }
         node.additionalProperties = child(get("additionalProperties"));

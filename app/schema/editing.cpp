@@ -1,8 +1,8 @@
 #include "schema/editing.h"
 
-#include "json/pointer.h"
 #include "schema/node.h"
 #include "schema/uri.h"
+#include "json/pointer.h"
 
 #include <array>
 
@@ -37,7 +37,8 @@ std::string withType(const std::string& text, const std::string& schema, std::st
 {
     const std::string pointer = schema + "/type";
     const std::string current = sourceAt(text, pointer);
-    return withListed(current.starts_with('"') ? withValue(text, pointer, concat("[", current, "]")) : text, pointer, quote(type), true);
+    return withListed(current.starts_with('"') ? withValue(text, pointer, concat("[", current, "]")) : text, pointer,
+                      quote(type), true);
 }
 
 std::string_view typeName(const Value& value)
@@ -78,7 +79,8 @@ struct FieldReader {
             std::string next;
             if (reference && reference->text().starts_with('#')) {
                 next = rootPointer + percentDecoded(reference->text().substr(1));
-            } else if (any && any->isArray() && any->size() == 2 && (isNullSchema(any[1]) || isNullSchema(*any[1].after()))) {
+            } else if (any && any->isArray() && any->size() == 2 &&
+                       (isNullSchema(any[1]) || isNullSchema(*any[1].after()))) {
                 field.nullable = true;
                 next = field.rulesPointer + (isNullSchema(any[1]) ? "/anyOf/1" : "/anyOf/0");
             } else if (all && all->isArray() && all->size() == 1) {
@@ -101,15 +103,22 @@ struct FieldReader {
             for (const Value* name = type->isArray() ? type + 1 : type; name != type->after(); name = name->after())
                 types.push_back(name->text());
         }
-        field.nullable |= (types.size() > 1 && std::erase(types, "null") > 0) || (schema.find("nullable") && schema.find("nullable")->isTrue());
-        const bool combined = schema.find("anyOf") || schema.find("oneOf") || schema.find("allOf") || schema.find("$ref");
-        field.type = types.size() == 1 ? lowerAscii(types[0]) : types.size() > 1 || combined ? "mixed" : schema.find("properties") ? "object" : "any";
+        field.nullable |= (types.size() > 1 && std::erase(types, "null") > 0) ||
+                          (schema.find("nullable") && schema.find("nullable")->isTrue());
+        const bool combined =
+            schema.find("anyOf") || schema.find("oneOf") || schema.find("allOf") || schema.find("$ref");
+        field.type = types.size() == 1              ? lowerAscii(types[0])
+                     : types.size() > 1 || combined ? "mixed"
+                     : schema.find("properties")    ? "object"
+                                                    : "any";
     }
 
     Field read(Field field)
     {
         const Value& schema = *rulesOf(field);
-        const auto textOf = [&](std::string_view keyword) { return schema.find(keyword) ? std::string(schema.find(keyword)->text()) : ""; };
+        const auto textOf = [&](std::string_view keyword) {
+            return schema.find(keyword) ? std::string(schema.find(keyword)->text()) : "";
+        };
         readType(field, schema);
         if (const Value* allowed = schema.find("enum")) {
             for (const Value& value : allowed->items())
@@ -129,7 +138,8 @@ struct FieldReader {
         unfolding.push_back(&schema);
         if (const Value* properties = schema.find("properties")) {
             for (const auto member : properties->members()) {
-                Field child{Field::Property, std::string(member.key.text()), childPointer(field.rulesPointer + "/properties", member.key.text())};
+                Field child{Field::Property, std::string(member.key.text()),
+                            childPointer(field.rulesPointer + "/properties", member.key.text())};
                 if (const Value* required = schema.find("required")) {
                     for (const Value& name : required->items())
                         child.required |= name.text() == child.name;
@@ -162,24 +172,31 @@ std::optional<Loosening> loosen(const Schema& schema, const Problem& problem, st
         return Loosening{concat("Make ", key, " optional"), withListed(text, rule, quote(problem.key), false)};
     if (problem.rule == "additionalProperties" || problem.rule == "unevaluatedProperties") {
         const std::string added = value->isNull() ? "{}" : concat(R"({"type": )", quote(typeName(*value)), "}");
-        return Loosening{concat("Allow the key ", key), withValue(text, childPointer(owner + "/properties", problem.key), added)};
+        return Loosening{concat("Allow the key ", key),
+                         withValue(text, childPointer(owner + "/properties", problem.key), added)};
     }
     if (problem.rule == "enum")
         return Loosening{allowValue, withListed(text, rule, compact(*value), true)};
     if (problem.rule == "const")
-        return Loosening{allowValue, withoutValue(withValue(text, owner + "/enum", concat("[", sourceAt(text, rule), ", ", compact(*value), "]")), rule)};
+        return Loosening{
+            allowValue,
+            withoutValue(
+                withValue(text, owner + "/enum", concat("[", sourceAt(text, rule), ", ", compact(*value), "]")), rule)};
     if (problem.rule == "type") {
         const std::string typed = withType(text, owner, typeName(*value));
         const bool listed = !sourceAt(text, owner + "/enum").empty();
-        return Loosening{concat("Allow the type ", typeName(*value)), listed ? withListed(typed, owner + "/enum", compact(*value), true) : typed};
+        return Loosening{concat("Allow the type ", typeName(*value)),
+                         listed ? withListed(typed, owner + "/enum", compact(*value), true) : typed};
     }
     if (isOneOf(problem.rule, {"minimum", "maximum"}))
         return Loosening{allowValue, withValue(text, rule, value->text())};
     if (isOneOf(problem.rule, {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"})) {
         const size_t size = value->isString() ? countCharacters(value->text()) : value->size();
-        return Loosening{concat("Set ", problem.rule, " to ", std::to_string(size)), withValue(text, rule, std::to_string(size))};
+        return Loosening{concat("Set ", problem.rule, " to ", std::to_string(size)),
+                         withValue(text, rule, std::to_string(size))};
     }
-    if (isOneOf(problem.rule, {"pattern", "format", "multipleOf", "uniqueItems", "exclusiveMinimum", "exclusiveMaximum"}))
+    if (isOneOf(problem.rule,
+                {"pattern", "format", "multipleOf", "uniqueItems", "exclusiveMinimum", "exclusiveMaximum"}))
         return Loosening{concat("Remove ", problem.rule), withoutValue(text, rule)};
     return std::nullopt;
 }
@@ -193,7 +210,8 @@ std::optional<Field> readFields(std::string_view text, const std::string& rootPo
 }
 
 FieldEditor::FieldEditor(std::string text, Field field)
-    : m_text(isBlank(text) ? "{}" : std::move(text)), m_field(std::move(field))
+    : m_text(isBlank(text) ? "{}" : std::move(text))
+    , m_field(std::move(field))
 {
 }
 
@@ -212,7 +230,8 @@ std::string FieldEditor::addChild(std::string& name) const
     name = "field";
     for (int number = 2; std::ranges::find(m_field.children, name, &Field::name) != m_field.children.end(); ++number)
         name = "field" + std::to_string(number);
-    const std::string text = withValue(m_field.type == "object" ? m_text : setType("object"), childPointer(rule("properties"), name), R"({"type": "string"})");
+    const std::string text = withValue(m_field.type == "object" ? m_text : setType("object"),
+                                       childPointer(rule("properties"), name), R"({"type": "string"})");
     return withListed(text, rule("required"), quote(name), true);
 }
 
@@ -255,7 +274,9 @@ std::string FieldEditor::setType(const std::string& type) const
         return withoutValue(text, rule("type"));
     const bool listsNull = m_field.nullable && sourceAt(text, rule("type")).starts_with('[');
     text = withValue(text, rule("type"), listsNull ? concat("[", quote(type), R"(, "null"])") : quote(type));
-    return type == "array" && sourceAt(text, rule("items")).empty() ? withValue(text, rule("items"), R"({"type": "string"})") : text;
+    return type == "array" && sourceAt(text, rule("items")).empty()
+               ? withValue(text, rule("items"), R"({"type": "string"})")
+               : text;
 }
 
 std::string FieldEditor::setRequired(bool required) const
@@ -268,7 +289,8 @@ std::string FieldEditor::setNullable(bool nullable) const
     const std::string any = m_field.pointer + "/anyOf";
     const bool own = m_field.rulesPointer == m_field.pointer;
     if (nullable && !own)
-        return withValue(m_text, m_field.pointer, concat(R"({"anyOf": [)", sourceAt(m_text, m_field.pointer), R"(, {"type": "null"}]})"));
+        return withValue(m_text, m_field.pointer,
+                         concat(R"({"anyOf": [)", sourceAt(m_text, m_field.pointer), R"(, {"type": "null"}]})"));
     if (!nullable && !sourceAt(m_text, any).empty())
         return withListed(m_text, any, R"({"type": "null"})", false);
     std::string text = withoutValue(m_text, rule("nullable"));
@@ -278,12 +300,14 @@ std::string FieldEditor::setNullable(bool nullable) const
         return text;
     if (nullable)
         return withType(text, m_field.rulesPointer, "null");
-    return m_field.type == "mixed" ? withListed(text, rule("type"), quote("null"), false) : withValue(text, rule("type"), quote(m_field.type));
+    return m_field.type == "mixed" ? withListed(text, rule("type"), quote("null"), false)
+                                   : withValue(text, rule("type"), quote(m_field.type));
 }
 
 std::string FieldEditor::setClosed(bool closed) const
 {
-    return closed ? withValue(m_text, rule("additionalProperties"), "false") : withoutValue(m_text, rule("additionalProperties"));
+    return closed ? withValue(m_text, rule("additionalProperties"), "false")
+                  : withoutValue(m_text, rule("additionalProperties"));
 }
 
 std::string FieldEditor::setAllowed(const std::vector<std::string>& values) const
@@ -294,10 +318,12 @@ std::string FieldEditor::setAllowed(const std::vector<std::string>& values) cons
         const bool literal = isNumber(value) || isOneOf(value, {"true", "false", "null"});
         if (numeric && !literal)
             throw std::invalid_argument(concat(quote(value), " is not a number."));
-        items.push_back(literal && (m_field.type != "string" || (value == "null" && m_field.nullable)) ? value : quote(value));
+        items.push_back(literal && (m_field.type != "string" || (value == "null" && m_field.nullable)) ? value
+                                                                                                       : quote(value));
     }
     const std::string text = withoutValue(m_text, rule("const"));
-    return items.empty() ? withoutValue(text, rule("enum")) : withValue(text, rule("enum"), concat("[", joined(items, ", "), "]"));
+    return items.empty() ? withoutValue(text, rule("enum"))
+                         : withValue(text, rule("enum"), concat("[", joined(items, ", "), "]"));
 }
 
 std::string FieldEditor::setRange(const std::string& least, const std::string& most) const

@@ -37,8 +37,11 @@ bool isListed(const Node& node, const Value& value)
 class Evaluator {
 public:
     Evaluator(const Schema& schema, const Value& root, std::vector<Violation>* violations)
-        : m_root(root), m_violations(violations), m_dynamic(schema.hasDynamicReferences()),
-          m_budget(std::min<int64_t>(2'000'000 + 4 * (root.after() - &root) * static_cast<int64_t>(schema.nodeCount()), 200'000'000))
+        : m_root(root)
+        , m_violations(violations)
+        , m_dynamic(schema.hasDynamicReferences())
+        , m_budget(std::min<int64_t>(2'000'000 + 4 * (root.after() - &root) * static_cast<int64_t>(schema.nodeCount()),
+                                     200'000'000))
     {
     }
 
@@ -51,13 +54,15 @@ public:
             return true;
         if (!matchesTypes(value, node.types))
             return failType<Explain>(node, value);
-        return node.intricate || m_dynamic ? checkIntricate<Explain>(node, value, evaluated) : checkOwn<Explain>(node, value, evaluated);
+        return node.intricate || m_dynamic ? checkIntricate<Explain>(node, value, evaluated)
+                                           : checkOwn<Explain>(node, value, evaluated);
     }
 
 private:
     Verdict layerOfType(const Value& value, unsigned types) const
     {
-        const bool wantsContainer = (types & containerTypes) != 0 && (types & ~containerTypes & ~Outline::bit(Kind::Null)) == 0;
+        const bool wantsContainer =
+            (types & containerTypes) != 0 && (types & ~containerTypes & ~Outline::bit(Kind::Null)) == 0;
         const bool wrongType = !matchesTypes(value, types);
         return wrongType && (wantsContainer || &value == &m_root) ? Verdict::Shape : Verdict::Semantic;
     }
@@ -86,7 +91,8 @@ private:
     {
         if (const auto found = pattern.search(text.text()))
             return *found;
-        throw EvaluationError(concat("the pattern ", quote(shortened(pattern.source(), 60)), " takes too long on ", preview(text, 30), ", so checking was stopped"));
+        throw EvaluationError(concat("the pattern ", quote(shortened(pattern.source(), 60)), " takes too long on ",
+                                     preview(text, 30), ", so checking was stopped"));
     }
 
     template <bool Explain>
@@ -135,7 +141,8 @@ private:
         const size_t bytes = value.text().size();
         if (!node.length.holds(bytes) || !node.length.holds((bytes + 3) / 4)) {
             if (const size_t length = countCharacters(value.text()); !node.length.holds(length))
-                ok = failValue<Explain>(Check::Length, node, value, length < node.length.least ? "minLength" : "maxLength");
+                ok = failValue<Explain>(Check::Length, node, value,
+                                        length < node.length.least ? "minLength" : "maxLength");
         }
         if (node.format && !node.format->accepts(value.text()))
             return failValue<Explain>(Check::Format, node, value, "format");
@@ -150,9 +157,12 @@ private:
         bool ok = true;
         const bool overlong = node.items && node.items->never && array.size() > node.prefixItems.size();
         if (overlong || !node.itemCount.holds(array.size())) {
-            const std::string_view keyword = array.size() < node.itemCount.least ? "minItems" : array.size() > node.itemCount.most ? "maxItems" : node.items->source[-1].text();
+            const std::string_view keyword = array.size() < node.itemCount.least  ? "minItems"
+                                             : array.size() > node.itemCount.most ? "maxItems"
+                                                                                  : node.items->source[-1].text();
             const bool tuple = node.isTuple() || overlong;
-            ok = fail<Explain>({tuple ? Check::TupleLength : Check::ItemCount, tuple ? Verdict::Shape : Verdict::Semantic, &array, &node, keyword});
+            ok = fail<Explain>({tuple ? Check::TupleLength : Check::ItemCount,
+                                tuple ? Verdict::Shape : Verdict::Semantic, &array, &node, keyword});
         }
         size_t index = 0;
         size_t contained = 0;
@@ -169,7 +179,12 @@ private:
             ++index;
         }
         if (node.contains && !node.containsCount.holds(contained))
-            ok = fail<Explain>({.check = Check::Contains, .layer = Verdict::Semantic, .value = &array, .node = &node, .keyword = "contains", .count = contained});
+            ok = fail<Explain>({.check = Check::Contains,
+                                .layer = Verdict::Semantic,
+                                .value = &array,
+                                .node = &node,
+                                .keyword = "contains",
+                                .count = contained});
         return (!node.uniqueItems || checkUnique<Explain>(node, array)) && ok;
     }
 
@@ -230,7 +245,8 @@ private:
                 return false;
         }
         if (!node.keyCount.holds(object.size()))
-            ok = fail<Explain>({Check::KeyCount, Verdict::Shape, &object, &node, object.size() < node.keyCount.least ? "minProperties" : "maxProperties"});
+            ok = fail<Explain>({Check::KeyCount, Verdict::Shape, &object, &node,
+                                object.size() < node.keyCount.least ? "minProperties" : "maxProperties"});
         if (required < node.requiredCount)
             ok = Explain && failMissing(node, object);
         return (node.dependencies.empty() || checkDependentKeys<Explain>(node, object)) && ok;
@@ -258,10 +274,12 @@ private:
             const Value* trigger = dependency.names ? object.find(dependency.key) : nullptr;
             if (!trigger)
                 continue;
-            const std::string_view keyword = node.source->find("dependentRequired") ? "dependentRequired" : "dependencies";
+            const std::string_view keyword =
+                node.source->find("dependentRequired") ? "dependentRequired" : "dependencies";
             for (const Value& name : dependency.names->items()) {
                 if (!object.find(name.text()))
-                    ok = fail<Explain>({Check::MissingKey, Verdict::Shape, &object, &node, keyword, name.text(), trigger - 1});
+                    ok = fail<Explain>(
+                        {Check::MissingKey, Verdict::Shape, &object, &node, keyword, name.text(), trigger - 1});
             }
         }
         return ok;
@@ -274,12 +292,15 @@ private:
         if (node.never)
             return failValue<Explain>(Check::Never, node, value, "false");
         if (++m_depth > deepest)
-            throw EvaluationError("the schema's references go round in a circle on this output, so checking was stopped");
+            throw EvaluationError(
+                "the schema's references go round in a circle on this output, so checking was stopped");
         const bool entered = m_dynamic && (m_scope.empty() || m_scope.back() != node.resource);
         if (entered)
             m_scope.push_back(node.resource);
 
-        const Node* rest = value.isArray() ? node.unevaluatedItems : value.isObject() ? node.unevaluatedProperties : nullptr;
+        const Node* rest = value.isArray()    ? node.unevaluatedItems
+                           : value.isObject() ? node.unevaluatedProperties
+                                              : nullptr;
         Evaluated own(rest ? value.size() : 0);
         Evaluated* evaluated = rest ? &own : outer;
         bool ok = checkOwn<Explain>(node, value, evaluated);
@@ -309,7 +330,8 @@ private:
         for (const Value& item : value.items()) {
             if (evaluated[index++])
                 continue;
-            ok &= rest.never ? fail<Explain>({Check::Never, Verdict::Shape, &item, &node, "unevaluatedItems"}) : check<Explain>(rest, item);
+            ok &= rest.never ? fail<Explain>({Check::Never, Verdict::Shape, &item, &node, "unevaluatedItems"})
+                             : check<Explain>(rest, item);
         }
         return ok;
     }
@@ -329,7 +351,8 @@ private:
     const Node& dynamicTarget(const Node& node) const
     {
         for (const Resource* resource : m_scope) {
-            if (const auto found = resource->dynamicTargets.find(node.dynamicAnchor); found != resource->dynamicTargets.end())
+            if (const auto found = resource->dynamicTargets.find(node.dynamicAnchor);
+                found != resource->dynamicTargets.end())
                 return *found->second;
         }
         return *node.dynamicFallback;
@@ -339,7 +362,9 @@ private:
     bool checkApplicators(const Node& node, const Value& value, Evaluated* evaluated)
     {
         bool ok = true;
-        const auto require = [&](const Node* schema) { ok &= !schema || (!ok && !Explain) || check<Explain>(*schema, value, evaluated); };
+        const auto require = [&](const Node* schema) {
+            ok &= !schema || (!ok && !Explain) || check<Explain>(*schema, value, evaluated);
+        };
         for (const Node* part : node.allOf)
             require(part);
         if (node.dynamicFallback)
@@ -367,7 +392,8 @@ private:
     /// The branches that a value can be aiming at, by its type and its tag.
     bool mayAimAt(const Alternatives& choice, size_t branch, const Value& value, const Value* tag)
     {
-        return matchesTypes(value, choice.branches[branch]->possibleTypes) && (!tag || check<false>(*choice.tagSchemas[branch], *tag));
+        return matchesTypes(value, choice.branches[branch]->possibleTypes) &&
+               (!tag || check<false>(*choice.tagSchemas[branch], *tag));
     }
 
     template <bool Explain>
@@ -381,8 +407,13 @@ private:
         if (matched == 1 || (matched > 1 && !choice.exactlyOne))
             return true;
         if constexpr (Explain) {
-            Violation violation{.check = Check::SeveralAlternatives, .layer = Verdict::Semantic, .value = &value, .node = &node,
-                                .keyword = choice.exactlyOne ? "oneOf" : "anyOf", .choice = &choice, .count = matched};
+            Violation violation{.check = Check::SeveralAlternatives,
+                                .layer = Verdict::Semantic,
+                                .value = &value,
+                                .node = &node,
+                                .keyword = choice.exactlyOne ? "oneOf" : "anyOf",
+                                .choice = &choice,
+                                .count = matched};
             if (matched > 1)
                 return fail<true>(violation);
             explainAlternatives(violation, tag, evaluated);
@@ -416,7 +447,8 @@ private:
         const size_t first = m_violations->size();
         check<true>(aimed.size() == 1 ? *aimed[0] : closestBranch(aimed, value), value, evaluated);
         for (size_t i = first; i < m_violations->size(); ++i)
-            (*m_violations)[i].nullAllowed |= (*m_violations)[i].value == &value && (types & Outline::bit(Kind::Null)) != 0;
+            (*m_violations)[i].nullAllowed |=
+                (*m_violations)[i].value == &value && (types & Outline::bit(Kind::Null)) != 0;
     }
 
     const Node& closestBranch(const std::vector<const Node*>& branches, const Value& value)

@@ -29,7 +29,9 @@ std::string textPhrase(const Node& node)
         return std::string(node.format->description);
     if (node.pattern)
         return patternPhrase(*node.pattern);
-    return node.length.least > 0 || node.length.most < SIZE_MAX ? concat("text of ", rangePhrase(node.length, "character")) : "text";
+    return node.length.least > 0 || node.length.most < SIZE_MAX
+               ? concat("text of ", rangePhrase(node.length, "character"))
+               : "text";
 }
 
 std::string objectPhrase(const Node& node)
@@ -43,7 +45,7 @@ std::string objectPhrase(const Node& node)
 }
 
 /// The ways to pass a schema, and the values that it lists.
-struct Options {
+struct AllowedForms {
     std::vector<std::string> forms;
     std::vector<const Value*> values;
     bool null = false;
@@ -78,9 +80,13 @@ struct Options {
         if (types == anyType) {
             // With no "type", the other keywords show which one is meant.
             const bool text = node.pattern || node.format || textPhrase(node) != "text";
-            types = typeBit(text ? "string" : !node.bounds.empty() || node.multipleOf ? "number" : node.requiredCount > 0 ? "object" : "");
+            types = typeBit(text                                      ? "string"
+                            : !node.bounds.empty() || node.multipleOf ? "number"
+                            : node.requiredCount > 0                  ? "object"
+                                                                      : "");
             if (types == 0)
-                addForm(node.source->size() > 0 ? concat("a value that matches ", preview(*node.source, 80)) : "any value");
+                addForm(node.source->size() > 0 ? concat("a value that matches ", preview(*node.source, 80))
+                                                : "any value");
         }
         const auto has = [&](std::string_view name) { return (types & typeBit(name)) != 0; };
         if (has("string"))
@@ -119,7 +125,7 @@ std::string expectation(const Node& node)
 
 std::string expectation(const std::vector<const Node*>& alternatives)
 {
-    Options options;
+    AllowedForms options;
     for (const Node* node : alternatives) {
         if (node)
             options.add(*node);
@@ -134,7 +140,9 @@ std::string listPhrase(const std::vector<const Value*>& values)
         shown.push_back(preview(*values[i], 40));
     if (shown.size() < 2)
         return shown.empty() ? "nothing, since the list of allowed values is empty" : shown[0];
-    return concat("one of ", joined(shown, ", "), values.size() > mostListed ? concat(" and ", std::to_string(values.size() - mostListed), " more") : "");
+    return concat("one of ", joined(shown, ", "),
+                  values.size() > mostListed ? concat(" and ", std::to_string(values.size() - mostListed), " more")
+                                             : "");
 }
 
 std::string boundsPhrase(const Node& node)
@@ -145,20 +153,24 @@ std::string boundsPhrase(const Node& node)
     constexpr std::array words = {" of at least ", " above ", " of at most ", " below "};
     std::string phrase;
     for (const Bound& bound : bounds)
-        phrase += concat(phrase.empty() ? "" : " and", words[(bound.upper ? 2 : 0) + (bound.exclusive ? 1 : 0)], bound.source->text());
+        phrase += concat(phrase.empty() ? "" : " and", words[(bound.upper ? 2 : 0) + (bound.exclusive ? 1 : 0)],
+                         bound.source->text());
     return phrase;
 }
 
 std::string patternPhrase(const Pattern& pattern)
 {
-    return pattern.source() == "\\S" ? "text that is not blank" : concat("text that matches /", shortened(pattern.source(), 120), "/");
+    return pattern.source() == "\\S" ? "text that is not blank"
+                                     : concat("text that matches /", shortened(pattern.source(), 120), "/");
 }
 
 std::string rangePhrase(Range range, std::string_view noun)
 {
     if (range.most == SIZE_MAX)
         return concat("at least ", counted(range.least, noun));
-    const std::string lead = range.least == range.most ? "exactly " : range.least == 0 ? "at most " : concat(std::to_string(range.least), " to ");
+    const std::string lead = range.least == range.most ? "exactly "
+                             : range.least == 0        ? "at most "
+                                                       : concat(std::to_string(range.least), " to ");
     return concat(lead, counted(range.most, noun));
 }
 

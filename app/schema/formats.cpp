@@ -1,8 +1,8 @@
 #include "schema/formats.h"
 
-#include "json/text.h"
 #include "schema/pattern.h"
 #include "schema/uri.h"
+#include "json/text.h"
 
 #include <array>
 #include <chrono>
@@ -16,7 +16,9 @@ constexpr size_t npos = std::string_view::npos;
 /// In `shape`, 9 stands for a digit and x for a hexadecimal one.
 bool hasShape(std::string_view text, std::string_view shape)
 {
-    return std::ranges::equal(text, shape, [](char c, char wanted) { return wanted == '9' ? isDigit(c) : wanted == 'x' ? isHex(c) : c == wanted; });
+    return std::ranges::equal(text, shape, [](char c, char wanted) {
+        return wanted == '9' ? isDigit(c) : wanted == 'x' ? isHex(c) : c == wanted;
+    });
 }
 
 int number(std::string_view digits)
@@ -40,7 +42,8 @@ bool everyPart(std::string_view text, char separator, Test test)
 bool isDate(std::string_view text)
 {
     using namespace std::chrono;
-    return hasShape(text, "9999-99-99") && (year(number(text.substr(0, 4))) / number(text.substr(5, 2)) / number(text.substr(8))).ok();
+    return hasShape(text, "9999-99-99") &&
+           (year(number(text.substr(0, 4))) / number(text.substr(5, 2)) / number(text.substr(8))).ok();
 }
 
 /// Minutes since midnight in "HH:MM", or -1.
@@ -60,7 +63,9 @@ bool isTime(std::string_view text)
     std::string_view zone = text.substr(8);
     if (zone.starts_with('.') && isDigit(byteAt(zone, 1)))
         zone.remove_prefix(std::min(zone.find_first_not_of("0123456789", 1), zone.size()));
-    const int offset = zone == "Z" || zone == "z" ? 0 : isOneOf(byteAt(zone, 0), "+-") ? clockMinutes(zone.substr(1)) : -1;
+    const int offset = zone == "Z" || zone == "z"       ? 0
+                       : isOneOf(byteAt(zone, 0), "+-") ? clockMinutes(zone.substr(1))
+                                                        : -1;
     if (minutes < 0 || offset < 0 || second > 60)
         return false;
     // A leap second ends a day in UTC.
@@ -84,8 +89,9 @@ bool isDuration(std::string_view text)
 bool isIpv4(std::string_view text)
 {
     return std::ranges::count(text, '.') == 3 && everyPart(text, '.', [](std::string_view part) {
-        return !part.empty() && part.size() <= 3 && std::ranges::all_of(part, isDigit) && number(part) < 256 && (part.size() == 1 || part[0] != '0');
-    });
+               return !part.empty() && part.size() <= 3 && std::ranges::all_of(part, isDigit) && number(part) < 256 &&
+                      (part.size() == 1 || part[0] != '0');
+           });
 }
 
 bool isIpv6(std::string_view text)
@@ -94,10 +100,10 @@ bool isIpv6(std::string_view text)
     size_t groups = 0;
     const auto side = [&](std::string_view parts) {
         return parts.empty() || everyPart(parts, ':', [&](std::string_view part) {
-            const bool embedded = part.end() == text.end() && isIpv4(part);
-            groups += embedded ? 2 : 1;
-            return embedded || (!part.empty() && part.size() <= 4 && std::ranges::all_of(part, isHex));
-        });
+                   const bool embedded = part.end() == text.end() && isIpv4(part);
+                   groups += embedded ? 2 : 1;
+                   return embedded || (!part.empty() && part.size() <= 4 && std::ranges::all_of(part, isHex));
+               });
     };
     if (gap == npos)
         return side(text) && groups == 8;
@@ -107,14 +113,15 @@ bool isIpv6(std::string_view text)
 bool isHostname(std::string_view text)
 {
     return text.size() <= 253 && everyPart(text, '.', [](std::string_view label) {
-        return !label.empty() && label.size() <= 63 && label.front() != '-' && label.back() != '-' &&
-               std::ranges::all_of(label, [](char c) { return isLetter(c) || isDigit(c) || c == '-'; });
-    });
+               return !label.empty() && label.size() <= 63 && label.front() != '-' && label.back() != '-' &&
+                      std::ranges::all_of(label, [](char c) { return isLetter(c) || isDigit(c) || c == '-'; });
+           });
 }
 
 bool isEmail(std::string_view text)
 {
-    static const Pattern local(R"re(^(?:[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*|"(?:[ !#-\[\]-~]|\\[ -~])*")$)re");
+    static const Pattern local(
+        R"re(^(?:[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*|"(?:[ !#-\[\]-~]|\\[ -~])*")$)re");
     const size_t at = text.rfind('@');
     if (at == npos || !local.search(text.substr(0, at)).value_or(false))
         return false;
@@ -148,7 +155,8 @@ bool isAuthority(std::string_view text)
     if (!text.starts_with('[') || !text.ends_with(']'))
         return isUriPart(text, "");
     text = text.substr(1, text.size() - 2);
-    return isIpv6(text) || (isOneOf(byteAt(text, 0), "vV") && isHex(byteAt(text, 1)) && text.find('.') < text.size() - 1 && isUriPart(text, ":"));
+    return isIpv6(text) || (isOneOf(byteAt(text, 0), "vV") && isHex(byteAt(text, 1)) &&
+                            text.find('.') < text.size() - 1 && isUriPart(text, ":"));
 }
 
 bool isUriReference(std::string_view text)
@@ -183,9 +191,11 @@ constexpr std::array table = std::to_array<Format>({
     {"duration", "an ISO 8601 duration, such as P3DT4H", isDuration},
     {"email", "an email address", isEmail},
     {"hostname", "a host name", isHostname},
-    {"uri", "an absolute URI with its scheme, such as https://…", [](std::string_view text) { return schemeLength(text) > 0 && isUriReference(text); }},
+    {"uri", "an absolute URI with its scheme, such as https://…",
+     [](std::string_view text) { return schemeLength(text) > 0 && isUriReference(text); }},
     {"uri-reference", "a URI or a relative reference", isUriReference},
-    {"uuid", "a UUID of 8-4-4-4-12 hexadecimal digits", [](std::string_view text) { return hasShape(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"); }},
+    {"uuid", "a UUID of 8-4-4-4-12 hexadecimal digits",
+     [](std::string_view text) { return hasShape(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"); }},
     {"ipv4", "an IPv4 address", isIpv4},
     {"ipv6", "an IPv6 address", isIpv6},
     {"regex", "an ECMA-262 regular expression", isRegex},

@@ -1,7 +1,7 @@
 #include "schema/infer.h"
 
-#include "json/document.h"
 #include "schema/node.h"
+#include "json/document.h"
 
 #include <set>
 
@@ -34,15 +34,21 @@ void describeObjects(const Samples& samples, std::vector<std::string>& keywords)
             required.push_back(quote(key));
     }
     if (!order.empty())
-        keywords.push_back(concat(R"("properties":{)", joined(properties, ","), R"(},"required":[)", joined(required, ","), R"(],"additionalProperties":false)"));
+        keywords.push_back(concat(R"("properties":{)", joined(properties, ","), R"(},"required":[)",
+                                  joined(required, ","), R"(],"additionalProperties":false)"));
 }
 
 void describeTexts(const Samples& samples, std::vector<std::string>& keywords)
 {
-    const auto allTexts = [&](auto test) { return std::ranges::all_of(samples, [&](const Value* value) { return !value->isString() || test(value->text()); }); };
+    const auto allTexts = [&](auto test) {
+        return std::ranges::all_of(samples,
+                                   [&](const Value* value) { return !value->isString() || test(value->text()); });
+    };
     for (const std::string_view name : {"date-time", "date", "time", "uuid", "email", "ipv4", "uri"}) {
         const Format& format = *findFormat(name);
-        if (allTexts([&](std::string_view text) { return format.accepts(text) && (name != "uri" || text.starts_with("http")); }))
+        if (allTexts([&](std::string_view text) {
+                return format.accepts(text) && (name != "uri" || text.starts_with("http"));
+            }))
             return keywords.push_back(concat(R"("format":)", quote(name)));
     }
     constexpr size_t mostChoices = 8;
@@ -72,7 +78,8 @@ std::string infer(const Samples& samples)
         if ((types & typeBit(name)) != 0)
             names.push_back(quote(name));
     }
-    std::vector<std::string> keywords{concat(R"("type":)", names.size() == 1 ? names[0] : concat("[", joined(names, ","), "]"))};
+    std::vector<std::string> keywords{
+        concat(R"("type":)", names.size() == 1 ? names[0] : concat("[", joined(names, ","), "]"))};
     describeObjects(samples, keywords);
     if (!items.empty())
         keywords.push_back(concat(R"("items":)", infer(items)));

@@ -11,8 +11,25 @@ namespace {
 using namespace json;
 
 enum class Form : uint8_t {
-    Any, Text, Boolean, Number, Positive, Count, Limit, List, Object, Names, NamesByKey, Type, Anchor, Id,
-    Schema, SchemaList, SchemaMap, Items, Dependencies,
+    Any,
+    Text,
+    Boolean,
+    Number,
+    Positive,
+    Count,
+    Limit,
+    List,
+    Object,
+    Names,
+    NamesByKey,
+    Type,
+    Anchor,
+    Id,
+    Schema,
+    SchemaList,
+    SchemaMap,
+    Items,
+    Dependencies,
 };
 
 struct Keyword {
@@ -26,32 +43,71 @@ struct Keyword {
 using enum Vocabulary;
 using enum Draft;
 constexpr std::array keywords = std::to_array<Keyword>({
-    {"$schema", Form::Text, Core}, {"id", Form::Text, Core, Four, Four}, {"$id", Form::Id, Core, Six},
-    {"$ref", Form::Text, Core}, {"$anchor", Form::Anchor, Core, Y2019}, {"$comment", Form::Text, Core, Seven},
-    {"$recursiveRef", Form::Text, Core, Y2019, Y2019}, {"$recursiveAnchor", Form::Boolean, Core, Y2019, Y2019},
-    {"$dynamicRef", Form::Text, Core, Y2020}, {"$dynamicAnchor", Form::Anchor, Core, Y2020},
-    {"$vocabulary", Form::Object, Core, Y2019}, {"$defs", Form::SchemaMap, Core, Y2019}, {"definitions", Form::SchemaMap, Core},
-    {"allOf", Form::SchemaList, Applicator}, {"anyOf", Form::SchemaList, Applicator}, {"oneOf", Form::SchemaList, Applicator},
-    {"not", Form::Schema, Applicator}, {"if", Form::Schema, Applicator, Seven}, {"then", Form::Schema, Applicator, Seven},
-    {"else", Form::Schema, Applicator, Seven}, {"properties", Form::SchemaMap, Applicator},
-    {"patternProperties", Form::SchemaMap, Applicator}, {"additionalProperties", Form::Schema, Applicator},
-    {"propertyNames", Form::Schema, Applicator, Six}, {"dependencies", Form::Dependencies, Applicator},
-    {"dependentSchemas", Form::SchemaMap, Applicator, Y2019}, {"items", Form::Items, Applicator},
-    {"prefixItems", Form::SchemaList, Applicator, Y2020}, {"additionalItems", Form::Schema, Applicator},
-    {"contains", Form::Schema, Applicator, Six}, {"unevaluatedItems", Form::Schema, Unevaluated, Y2019},
+    {"$schema", Form::Text, Core},
+    {"id", Form::Text, Core, Four, Four},
+    {"$id", Form::Id, Core, Six},
+    {"$ref", Form::Text, Core},
+    {"$anchor", Form::Anchor, Core, Y2019},
+    {"$comment", Form::Text, Core, Seven},
+    {"$recursiveRef", Form::Text, Core, Y2019, Y2019},
+    {"$recursiveAnchor", Form::Boolean, Core, Y2019, Y2019},
+    {"$dynamicRef", Form::Text, Core, Y2020},
+    {"$dynamicAnchor", Form::Anchor, Core, Y2020},
+    {"$vocabulary", Form::Object, Core, Y2019},
+    {"$defs", Form::SchemaMap, Core, Y2019},
+    {"definitions", Form::SchemaMap, Core},
+    {"allOf", Form::SchemaList, Applicator},
+    {"anyOf", Form::SchemaList, Applicator},
+    {"oneOf", Form::SchemaList, Applicator},
+    {"not", Form::Schema, Applicator},
+    {"if", Form::Schema, Applicator, Seven},
+    {"then", Form::Schema, Applicator, Seven},
+    {"else", Form::Schema, Applicator, Seven},
+    {"properties", Form::SchemaMap, Applicator},
+    {"patternProperties", Form::SchemaMap, Applicator},
+    {"additionalProperties", Form::Schema, Applicator},
+    {"propertyNames", Form::Schema, Applicator, Six},
+    {"dependencies", Form::Dependencies, Applicator},
+    {"dependentSchemas", Form::SchemaMap, Applicator, Y2019},
+    {"items", Form::Items, Applicator},
+    {"prefixItems", Form::SchemaList, Applicator, Y2020},
+    {"additionalItems", Form::Schema, Applicator},
+    {"contains", Form::Schema, Applicator, Six},
+    {"unevaluatedItems", Form::Schema, Unevaluated, Y2019},
     {"unevaluatedProperties", Form::Schema, Unevaluated, Y2019},
-    {"type", Form::Type, Validation}, {"nullable", Form::Boolean, Validation}, {"enum", Form::List, Validation},
-    {"const", Form::Any, Validation, Six}, {"multipleOf", Form::Positive, Validation}, {"minimum", Form::Number, Validation},
-    {"maximum", Form::Number, Validation}, {"exclusiveMinimum", Form::Limit, Validation},
-    {"exclusiveMaximum", Form::Limit, Validation}, {"minLength", Form::Count, Validation}, {"maxLength", Form::Count, Validation},
-    {"pattern", Form::Text, Validation}, {"minItems", Form::Count, Validation}, {"maxItems", Form::Count, Validation},
-    {"uniqueItems", Form::Boolean, Validation}, {"minContains", Form::Count, Validation, Y2019},
-    {"maxContains", Form::Count, Validation, Y2019}, {"minProperties", Form::Count, Validation},
-    {"maxProperties", Form::Count, Validation}, {"required", Form::Names, Validation},
-    {"dependentRequired", Form::NamesByKey, Validation, Y2019}, {"format", Form::Text, Format},
-    {"title", Form::Text, Notes}, {"description", Form::Text, Notes}, {"default", Form::Any, Notes}, {"examples", Form::Any, Notes},
-    {"example", Form::Any, Notes}, {"deprecated", Form::Any, Notes}, {"readOnly", Form::Any, Notes}, {"writeOnly", Form::Any, Notes},
-    {"contentEncoding", Form::Text, Notes}, {"contentMediaType", Form::Text, Notes}, {"contentSchema", Form::Schema, Notes, Y2019},
+    {"type", Form::Type, Validation},
+    {"nullable", Form::Boolean, Validation},
+    {"enum", Form::List, Validation},
+    {"const", Form::Any, Validation, Six},
+    {"multipleOf", Form::Positive, Validation},
+    {"minimum", Form::Number, Validation},
+    {"maximum", Form::Number, Validation},
+    {"exclusiveMinimum", Form::Limit, Validation},
+    {"exclusiveMaximum", Form::Limit, Validation},
+    {"minLength", Form::Count, Validation},
+    {"maxLength", Form::Count, Validation},
+    {"pattern", Form::Text, Validation},
+    {"minItems", Form::Count, Validation},
+    {"maxItems", Form::Count, Validation},
+    {"uniqueItems", Form::Boolean, Validation},
+    {"minContains", Form::Count, Validation, Y2019},
+    {"maxContains", Form::Count, Validation, Y2019},
+    {"minProperties", Form::Count, Validation},
+    {"maxProperties", Form::Count, Validation},
+    {"required", Form::Names, Validation},
+    {"dependentRequired", Form::NamesByKey, Validation, Y2019},
+    {"format", Form::Text, Format},
+    {"title", Form::Text, Notes},
+    {"description", Form::Text, Notes},
+    {"default", Form::Any, Notes},
+    {"examples", Form::Any, Notes},
+    {"example", Form::Any, Notes},
+    {"deprecated", Form::Any, Notes},
+    {"readOnly", Form::Any, Notes},
+    {"writeOnly", Form::Any, Notes},
+    {"contentEncoding", Form::Text, Notes},
+    {"contentMediaType", Form::Text, Notes},
+    {"contentSchema", Form::Schema, Notes, Y2019},
 });
 
 const Keyword* findKeyword(std::string_view name)
@@ -127,12 +183,14 @@ std::string_view lack(Form form, const Value& value, Dialect dialect)
                           std::ranges::all_of(value.text(), [](char c) { return isWordByte(c) || isOneOf(c, "-.:"); }),
                       "a plain name");
     case Form::Id:
-        return unless(value.isString() && (dialect.draft < Y2019 || !dialect.declared || value.text().find('#') >= value.text().size() - 1),
+        return unless(value.isString() && (dialect.draft < Y2019 || !dialect.declared ||
+                                           value.text().find('#') >= value.text().size() - 1),
                       "a URI with no fragment");
     case Form::Items:
         if (value.isArray() && dialect.draft == Y2020 && dialect.declared)
             return R"(one schema in draft 2020-12; a tuple uses "prefixItems")";
-        return unless(isSchema(value) || (value.isArray() && everyChild(value, isSchema)), "a schema or a list of schemas");
+        return unless(isSchema(value) || (value.isArray() && everyChild(value, isSchema)),
+                      "a schema or a list of schemas");
     case Form::Schema:
         return unless(isSchema(value), "a schema: an object, true or false");
     case Form::SchemaList:
@@ -140,7 +198,8 @@ std::string_view lack(Form form, const Value& value, Dialect dialect)
     case Form::SchemaMap:
         return unless(value.isObject(), "an object of schemas");
     case Form::Dependencies:
-        return unless(value.isObject() && everyChild(value, [](const Value& need) { return isSchema(need) || isNames(need); }),
+        return unless(value.isObject() &&
+                          everyChild(value, [](const Value& need) { return isSchema(need) || isNames(need); }),
                       "an object of schemas or lists of key names");
     }
     return {};
@@ -157,7 +216,8 @@ std::string simplified(std::string_view word)
 
 std::optional<Draft> draftOf(std::string_view uri)
 {
-    constexpr std::array<std::string_view, 5> names = {"draft-04", "draft-06", "draft-07", "draft/2019-09", "draft/2020-12"};
+    constexpr std::array<std::string_view, 5> names = {"draft-04", "draft-06", "draft-07", "draft/2019-09",
+                                                       "draft/2020-12"};
     uri.remove_suffix(uri.ends_with('#') ? 1 : 0);
     for (size_t i = 0; i < names.size(); ++i) {
         for (const std::string_view scheme : {"http", "https"}) {
@@ -170,7 +230,8 @@ std::optional<Draft> draftOf(std::string_view uri)
 
 unsigned typeBit(std::string_view name)
 {
-    constexpr std::array<std::string_view, 7> names = {"null", "boolean", "number", "string", "array", "object", "integer"};
+    constexpr std::array<std::string_view, 7> names = {"null",  "boolean", "number", "string",
+                                                       "array", "object",  "integer"};
     return (1U << (std::ranges::find(names, name) - names.begin())) & anyType;
 }
 
@@ -218,7 +279,10 @@ void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformatio
             std::vector<std::string_view> names(keywords.size());
             std::ranges::transform(keywords, names.begin(), &Keyword::name);
             if (const auto meant = nearMiss(key.text(), names))
-                found.push_back({&key, concat(preview(key), " is not a keyword and has no effect; did you mean ", quote(*meant), "?"), true});
+                found.push_back(
+                    {&key,
+                     concat(preview(key), " is not a keyword and has no effect; did you mean ", quote(*meant), "?"),
+                     true});
         }
     }
 }

@@ -28,13 +28,16 @@ Library::Library(OwnedDocument document, Options options)
     : m_options(std::move(options))
 {
     std::error_code ignored;
-    const std::string folder = m_options.folder.empty() ? "/" : (fs::absolute(m_options.folder, ignored) / "").lexically_normal().generic_string();
+    const std::string folder = m_options.folder.empty()
+                                   ? "/"
+                                   : (fs::absolute(m_options.folder, ignored) / "").lexically_normal().generic_string();
     m_files.push_back({concat("file://", folder), std::move(document)});
 }
 
 const Library::File* Library::fileOf(const Value& value) const
 {
-    const auto found = std::ranges::find_if(m_files, [&](const File& file) { return file.document.root().holds(value); });
+    const auto found =
+        std::ranges::find_if(m_files, [&](const File& file) { return file.document.root().holds(value); });
     return found == m_files.end() ? nullptr : &*found;
 }
 
@@ -70,7 +73,10 @@ Dialect Library::dialectOf(const Value& schema, Dialect inherited)
     const File* file = load(std::string(splitFragment(name->text()).first), error);
     if (!file) {
         const bool tooOld = name->text().find("/draft-03/") != std::string_view::npos;
-        faults.push_back({name, tooOld ? "draft 3 is not supported; use draft 4 or later" : "this meta-schema is unknown, so draft 2020-12 applies", !tooOld});
+        faults.push_back({name,
+                          tooOld ? "draft 3 is not supported; use draft 4 or later"
+                                 : "this meta-schema is unknown, so draft 2020-12 applies",
+                          !tooOld});
         return {};
     }
     const Value& meta = file->document.root();
@@ -85,9 +91,12 @@ Dialect Library::dialectOf(const Value& schema, Dialect inherited)
             if (!official && required.isTrue())
                 faults.push_back({name, concat("its meta-schema needs the unknown vocabulary ", preview(uri))});
             else if (word == "applicator")
-                dialect.vocabularies |= bit(Vocabulary::Applicator) | (dialect.draft == Draft::Y2019 ? bit(Vocabulary::Unevaluated) : 0);
+                dialect.vocabularies |=
+                    bit(Vocabulary::Applicator) | (dialect.draft == Draft::Y2019 ? bit(Vocabulary::Unevaluated) : 0);
             else if (word == "unevaluated" || word == "validation" || word.starts_with("format"))
-                dialect.vocabularies |= bit(word[0] == 'u' ? Vocabulary::Unevaluated : word[0] == 'v' ? Vocabulary::Validation : Vocabulary::Format);
+                dialect.vocabularies |= bit(word[0] == 'u'   ? Vocabulary::Unevaluated
+                                            : word[0] == 'v' ? Vocabulary::Validation
+                                                             : Vocabulary::Format);
         }
     }
     return dialect;
@@ -122,7 +131,8 @@ void Library::index(const Value& schema, Resource* resource, bool isFileRoot)
                 resource->dynamicAnchors.emplace(anchor->text(), &schema);
         }
     }
-    if (const Value* recursive = keyword(schema, "$recursiveAnchor", dialect); recursive && recursive->isTrue() && resource->root == &schema)
+    if (const Value* recursive = keyword(schema, "$recursiveAnchor", dialect);
+        recursive && recursive->isTrue() && resource->root == &schema)
         resource->dynamicAnchors.emplace("", &schema);
     checkKeywords(schema, dialect, faults);
     forEachSubschema(schema, dialect, [&](const Value& inner) { placeOf(inner, *resource); });
@@ -143,7 +153,8 @@ std::string Library::pathFor(const std::string& uri) const
     if (uri.starts_with("file://"))
         return percentDecoded(uri.substr(7));
     // A schema whose $id is a web address still finds the files that lie beside it.
-    return m_root && uri.starts_with(folderOf(m_root->uri)) ? under(folderOf(m_root->uri), m_options.folder) : std::string();
+    return m_root && uri.starts_with(folderOf(m_root->uri)) ? under(folderOf(m_root->uri), m_options.folder)
+                                                            : std::string();
 }
 
 const Library::File* Library::load(const std::string& uri, std::string& error)
@@ -154,8 +165,9 @@ const Library::File* Library::load(const std::string& uri, std::string& error)
     std::error_code failure;
     const uintmax_t size = path.empty() ? 0 : fs::file_size(path, failure);
     if (path.empty()) {
-        error = uri.starts_with("file:") ? "open the schema from a file, so that the files beside it can be found"
-                                         : "references are never fetched; put the file beside the schema, or map its address with --ref";
+        error = uri.starts_with("file:")
+                    ? "open the schema from a file, so that the files beside it can be found"
+                    : "references are never fetched; put the file beside the schema, or map its address with --ref";
     } else if (failure || size > maxOutputBytes) {
         error = concat(path, ": ", failure ? failure.message() : "larger than 16 MB");
     } else {
@@ -164,7 +176,8 @@ const Library::File* Library::load(const std::string& uri, std::string& error)
         OwnedDocument document(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
         if (document.ok())
             return &m_files.emplace_back(File{uri, std::move(document)});
-        error = concat(path, " is not valid JSON at line ", std::to_string(PositionFinder(document.text()).at(document.errorOffset()).line));
+        error = concat(path, " is not valid JSON at line ",
+                       std::to_string(PositionFinder(document.text()).at(document.errorOffset()).line));
     }
     return nullptr;
 }
@@ -172,7 +185,8 @@ const Library::File* Library::load(const std::string& uri, std::string& error)
 Library::Place Library::resolve(const Value& reference, const Resource& from)
 {
     const auto fail = [&](std::string_view reason) {
-        faults.push_back({&reference, concat("the reference ", preview(reference, 120), " cannot be resolved: ", reason)});
+        faults.push_back(
+            {&reference, concat("the reference ", preview(reference, 120), " cannot be resolved: ", reason)});
         return Place{};
     };
     const auto [address, fragment] = splitFragment(reference.text());
@@ -198,7 +212,8 @@ Library::Place Library::resolve(const Value& reference, const Resource& from)
             for (const auto member : at->members())
                 names.push_back(member.key.text());
             const auto meant = nearMiss(token, names);
-            return fail(concat("there is no ", quote(token), meant ? concat("; did you mean ", quote(*meant), "?") : ""));
+            return fail(
+                concat("there is no ", quote(token), meant ? concat("; did you mean ", quote(*meant), "?") : ""));
         }
         at = next;
         resource = m_places.contains(at) ? m_places[at] : resource;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "json/pointer.h"
 #include "schema/node.h"
 #include "schema/schema.h"
+#include "json/pointer.h"
 
 namespace mendbench::schema {
 

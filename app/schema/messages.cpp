@@ -1,7 +1,7 @@
 #include "schema/messages.h"
 
-#include "json/pointer.h"
 #include "schema/expectation.h"
+#include "json/pointer.h"
 
 namespace mendbench::schema {
 namespace {
@@ -65,7 +65,8 @@ std::string allowedKeys(const Violation& violation)
         return concat("; did you mean ", quotedKey(*meant), "?");
     if (keys.empty() || !node.patternProperties.empty())
         return {};
-    return concat("; expected only ", std::string_view(listPhrase(keys)).substr(keys.size() > 1 ? std::string_view("one of ").size() : 0));
+    return concat("; expected only ",
+                  std::string_view(listPhrase(keys)).substr(keys.size() > 1 ? std::string_view("one of ").size() : 0));
 }
 
 /// Completes "expected …" for a check on a value.
@@ -105,7 +106,8 @@ std::string expected(const Violation& violation)
     case Check::NoAlternative:
         return expectation(violation.count > 0 ? violation.choice->tagSchemas : violation.choice->branches);
     case Check::MetaSchema:
-        return concat("a well-formed schema, but ", findMalformation(*violation.value, {*node.metaSchema, true})->message);
+        return concat("a well-formed schema, but ",
+                      findMalformation(*violation.value, {*node.metaSchema, true})->message);
     default:
         return expectation(node);
     }
@@ -121,9 +123,12 @@ std::string whatWasFound(const Violation& violation, const Locator& locator)
     case Check::TupleLength:
         return concat("has ", counted(value.size(), "item"));
     case Check::Contains:
-        return concat("has ", counted(violation.count, "item that is ", "items that are "), expectation(*violation.node->contains));
+        return concat("has ", counted(violation.count, "item that is ", "items that are "),
+                      expectation(*violation.node->contains));
     case Check::Length:
-        return concat("is ", preview(value), value.text().empty() ? "" : concat(" (", counted(countCharacters(value.text()), "character"), ")"));
+        return concat("is ", preview(value),
+                      value.text().empty() ? ""
+                                           : concat(" (", counted(countCharacters(value.text()), "character"), ")"));
     case Check::Unique:
         return concat("is ", preview(value), ", the same as ", locator.pointer(*violation.other));
     case Check::SeveralAlternatives:
@@ -146,7 +151,8 @@ std::string missingKeyMessage(const Violation& violation, const Value* near)
     return schema && schema->possibleTypes != anyType ? concat(lead, "; expected ", expectation(*schema)) : lead;
 }
 
-std::string message(std::span<const Violation> group, const Locator& locator, const std::string& pointer, const Value* near)
+std::string message(std::span<const Violation> group, const Locator& locator, const std::string& pointer,
+                    const Value* near)
 {
     const Violation& first = group[0];
     const std::string owner = placeName(parentPointer(pointer));
@@ -158,7 +164,8 @@ std::string message(std::span<const Violation> group, const Locator& locator, co
     case Check::UnexpectedKey:
         return concat(owner, " has the unexpected key ", quotedKey(first.key), allowedKeys(first));
     case Check::KeyName:
-        return concat(owner, " has the key ", quotedKey(first.key), "; expected each key to be ", expectation(*first.node->propertyNames));
+        return concat(owner, " has the key ", quotedKey(first.key), "; expected each key to be ",
+                      expectation(*first.node->propertyNames));
     default:
         break;
     }
@@ -176,7 +183,8 @@ std::string message(std::span<const Violation> group, const Locator& locator, co
                 std::ranges::copy(branch->listedValues(), std::back_inserter(listed));
         }
     }
-    return concat(placeName(pointer), " ", whatWasFound(first, locator), "; expected ", joined(wanted, " and "), didYouMean(*first.value, listed));
+    return concat(placeName(pointer), " ", whatWasFound(first, locator), "; expected ", joined(wanted, " and "),
+                  didYouMean(*first.value, listed));
 }
 
 void addSchemaLocation(Problem& problem, const Schema& schema, const Violation& violation)
@@ -197,10 +205,13 @@ std::string placeName(std::string_view pointer)
     return pointer.empty() ? "the output" : shortened(pointer, 200);
 }
 
-size_t listProblems(const Schema& schema, const Document& document, std::vector<Violation>& violations, bool worded, std::vector<Problem>& problems)
+size_t listProblems(const Schema& schema, const Document& document, std::vector<Violation>& violations, bool worded,
+                    std::vector<Problem>& problems)
 {
     // A type fault comes first, since it makes the value's other faults moot.
-    const auto order = [](const Violation& violation) { return std::pair(violation.value, violation.check != Check::Type); };
+    const auto order = [](const Violation& violation) {
+        return std::pair(violation.value, violation.check != Check::Type);
+    };
     if (!std::ranges::is_sorted(violations, {}, order))
         std::ranges::stable_sort(violations, {}, order);
     const Locator locator(document.root());
@@ -210,7 +221,9 @@ size_t listProblems(const Schema& schema, const Document& document, std::vector<
     for (size_t at = 0, end = 0; at < violations.size(); at = end) {
         const Violation& first = violations[at];
         const auto sameFault = [&](const Violation& other) {
-            return other.value == first.value && (isAboutKeys(first.check) ? other.check == first.check && other.key == first.key : !isAboutKeys(other.check));
+            return other.value == first.value &&
+                   (isAboutKeys(first.check) ? other.check == first.check && other.key == first.key
+                                             : !isAboutKeys(other.check));
         };
         end = std::find_if_not(violations.begin() + at + 1, violations.end(), sameFault) - violations.begin();
         if (first.check == Check::UnexpectedKey && std::ranges::find(explainedKeys, first.value) != explainedKeys.end())

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "json/decimal.h"
-#include "json/value.h"
 #include "schema/formats.h"
 #include "schema/keywords.h"
 #include "schema/pattern.h"
+#include "json/decimal.h"
+#include "json/value.h"
 
 #include <map>
 #include <unordered_map>

@@ -21,22 +21,57 @@ struct Freer {
 using Program = std::unique_ptr<pcre2_code, Freer<pcre2_code_free>>;
 
 constexpr std::string_view spaces = R"(\t-\r \u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF)";
-constexpr std::string_view nonSpaces = R"(\u0000-\u0008\u000E-\u001F!-\u009F\u00A1-\u167F\u1681-\u1FFF\u200B-\u2027\u202A-\u202E)"
-                                       R"(\u2030-\u205E\u2060-\u2FFF\u3001-\uFEFE\uFF00-\u{10FFFF})";
+constexpr std::string_view nonSpaces =
+    R"(\u0000-\u0008\u000E-\u001F!-\u009F\u00A1-\u167F\u1681-\u1FFF\u200B-\u2027\u202A-\u202E)"
+    R"(\u2030-\u205E\u2060-\u2FFF\u3001-\uFEFE\uFF00-\u{10FFFF})";
 
 /// PCRE2 knows general categories only by their short names.
 std::string_view propertyName(std::string_view name)
 {
     static const std::map<std::string_view, std::string_view> shortNames = {
-        {"Letter", "L"}, {"Cased_Letter", "L&"}, {"LC", "L&"}, {"Uppercase_Letter", "Lu"}, {"Lowercase_Letter", "Ll"},
-        {"Titlecase_Letter", "Lt"}, {"Modifier_Letter", "Lm"}, {"Other_Letter", "Lo"}, {"Mark", "M"}, {"Combining_Mark", "M"},
-        {"Nonspacing_Mark", "Mn"}, {"Spacing_Mark", "Mc"}, {"Enclosing_Mark", "Me"}, {"Number", "N"}, {"Decimal_Number", "Nd"},
-        {"digit", "Nd"}, {"Letter_Number", "Nl"}, {"Other_Number", "No"}, {"Punctuation", "P"}, {"punct", "P"},
-        {"Connector_Punctuation", "Pc"}, {"Dash_Punctuation", "Pd"}, {"Open_Punctuation", "Ps"}, {"Close_Punctuation", "Pe"},
-        {"Initial_Punctuation", "Pi"}, {"Final_Punctuation", "Pf"}, {"Other_Punctuation", "Po"}, {"Symbol", "S"},
-        {"Math_Symbol", "Sm"}, {"Currency_Symbol", "Sc"}, {"Modifier_Symbol", "Sk"}, {"Other_Symbol", "So"}, {"Separator", "Z"},
-        {"Space_Separator", "Zs"}, {"Line_Separator", "Zl"}, {"Paragraph_Separator", "Zp"}, {"Other", "C"}, {"Control", "Cc"},
-        {"cntrl", "Cc"}, {"Format", "Cf"}, {"Surrogate", "Cs"}, {"Private_Use", "Co"}, {"Unassigned", "Cn"},
+        {"Letter", "L"},
+        {"Cased_Letter", "L&"},
+        {"LC", "L&"},
+        {"Uppercase_Letter", "Lu"},
+        {"Lowercase_Letter", "Ll"},
+        {"Titlecase_Letter", "Lt"},
+        {"Modifier_Letter", "Lm"},
+        {"Other_Letter", "Lo"},
+        {"Mark", "M"},
+        {"Combining_Mark", "M"},
+        {"Nonspacing_Mark", "Mn"},
+        {"Spacing_Mark", "Mc"},
+        {"Enclosing_Mark", "Me"},
+        {"Number", "N"},
+        {"Decimal_Number", "Nd"},
+        {"digit", "Nd"},
+        {"Letter_Number", "Nl"},
+        {"Other_Number", "No"},
+        {"Punctuation", "P"},
+        {"punct", "P"},
+        {"Connector_Punctuation", "Pc"},
+        {"Dash_Punctuation", "Pd"},
+        {"Open_Punctuation", "Ps"},
+        {"Close_Punctuation", "Pe"},
+        {"Initial_Punctuation", "Pi"},
+        {"Final_Punctuation", "Pf"},
+        {"Other_Punctuation", "Po"},
+        {"Symbol", "S"},
+        {"Math_Symbol", "Sm"},
+        {"Currency_Symbol", "Sc"},
+        {"Modifier_Symbol", "Sk"},
+        {"Other_Symbol", "So"},
+        {"Separator", "Z"},
+        {"Space_Separator", "Zs"},
+        {"Line_Separator", "Zl"},
+        {"Paragraph_Separator", "Zp"},
+        {"Other", "C"},
+        {"Control", "Cc"},
+        {"cntrl", "Cc"},
+        {"Format", "Cf"},
+        {"Surrogate", "Cs"},
+        {"Private_Use", "Co"},
+        {"Unassigned", "Cn"},
     };
     if (name.starts_with("General_Category=") || name.starts_with("gc="))
         name.remove_prefix(name.find('=') + 1);
@@ -105,12 +140,15 @@ struct Translator {
 
 Program compile(const std::string& pattern, uint32_t options, std::string& error)
 {
-    const std::unique_ptr<pcre2_compile_context, Freer<pcre2_compile_context_free>> context(pcre2_compile_context_create(nullptr));
+    const std::unique_ptr<pcre2_compile_context, Freer<pcre2_compile_context_free>> context(
+        pcre2_compile_context_create(nullptr));
     pcre2_set_compile_extra_options(context.get(), PCRE2_EXTRA_ALT_BSUX | PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
-    options |= PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF | PCRE2_NEVER_BACKSLASH_C;
+    options |= PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF |
+               PCRE2_NEVER_BACKSLASH_C;
     int code = 0;
     size_t offset = 0;
-    Program program(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.c_str()), pattern.size(), options, &code, &offset, context.get()));
+    Program program(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.c_str()), pattern.size(), options, &code,
+                                  &offset, context.get()));
     if (!program) {
         std::array<PCRE2_UCHAR, 200> message{};
         pcre2_get_error_message(code, message.data(), message.size());
@@ -123,7 +161,8 @@ Program compile(const std::string& pattern, uint32_t options, std::string& error
 struct Matcher {
     std::unique_ptr<pcre2_match_data, Freer<pcre2_match_data_free>> data{pcre2_match_data_create(1, nullptr)};
     std::unique_ptr<pcre2_match_context, Freer<pcre2_match_context_free>> context{pcre2_match_context_create(nullptr)};
-    std::unique_ptr<pcre2_jit_stack, Freer<pcre2_jit_stack_free>> stack{pcre2_jit_stack_create(32 << 10, 128 << 20, nullptr)};
+    std::unique_ptr<pcre2_jit_stack, Freer<pcre2_jit_stack_free>> stack{
+        pcre2_jit_stack_create(32 << 10, 128 << 20, nullptr)};
     int64_t budget = 0;
     size_t position = 0;
 
@@ -144,7 +183,8 @@ struct Matcher {
 
 } // namespace
 
-/// PCRE2's match limit starts afresh at each position in the text, so a long text gets a program that reports its steps.
+/// PCRE2's match limit starts afresh at each position in the text, so a long text gets a program that reports its
+/// steps.
 struct Pattern::Programs {
     std::string translated;
     Program plain;
@@ -154,7 +194,8 @@ struct Pattern::Programs {
 };
 
 Pattern::Pattern(std::string_view source)
-    : m_source(source), m_programs(std::make_unique<Programs>())
+    : m_source(source)
+    , m_programs(std::make_unique<Programs>())
 {
     Translator translator{source};
     translator.run();
@@ -185,7 +226,8 @@ std::optional<bool> Pattern::search(std::string_view text) const
     }
     pcre2_set_match_limit(matcher.context.get(), 1'000'000 + 10 * text.size());
     const auto match = programs.jit && program == programs.plain.get() ? pcre2_jit_match : pcre2_match;
-    const int result = match(program, reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, PCRE2_NO_UTF_CHECK, matcher.data.get(), matcher.context.get());
+    const int result = match(program, reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, PCRE2_NO_UTF_CHECK,
+                             matcher.data.get(), matcher.context.get());
     return result >= PCRE2_ERROR_NOMATCH ? std::optional(result >= 0) : std::nullopt;
 }
 

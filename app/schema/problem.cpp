@@ -14,7 +14,8 @@ std::string Judgement::headline() const
 {
     if (problems.empty())
         return valid() ? "valid" : error;
-    const std::string more = problemCount > 1 ? json::concat(" (and ", json::counted(problemCount - 1, "more problem"), ")") : "";
+    const std::string more =
+        problemCount > 1 ? json::concat(" (and ", json::counted(problemCount - 1, "more problem"), ")") : "";
     return json::concat(verdictName(verdict), ": ", problems[0].message, more);
 }
 

@@ -13,8 +13,29 @@ std::string_view verdictName(Verdict verdict);
 
 /// Which kind of check failed.
 enum class Check : uint8_t {
-    Syntax, RepeatedKey, MissingKey, UnexpectedKey, KeyName, KeyCount, TupleLength, Type, Never, Listed, Bound, MultipleOf,
-    Length, Pattern, Format, ItemCount, Unique, Contains, NoAlternative, SeveralAlternatives, Negation, MetaSchema, Rule,
+    Syntax,
+    RepeatedKey,
+    MissingKey,
+    UnexpectedKey,
+    KeyName,
+    KeyCount,
+    TupleLength,
+    Type,
+    Never,
+    Listed,
+    Bound,
+    MultipleOf,
+    Length,
+    Pattern,
+    Format,
+    ItemCount,
+    Unique,
+    Contains,
+    NoAlternative,
+    SeveralAlternatives,
+    Negation,
+    MetaSchema,
+    Rule,
 };
 
 constexpr size_t maxListedProblems = 1000;

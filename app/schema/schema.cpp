@@ -1,8 +1,8 @@
 #include "schema/schema.h"
 
-#include "json/recovery.h"
 #include "schema/analysis.h"
 #include "schema/compiler.h"
+#include "json/recovery.h"
 
 #include <array>
 
@@ -31,7 +31,8 @@ std::pair<std::string, std::string> unwrap(const Value& root)
     const Value* type = root.find("type");
     if (root.find("properties") || root.find("$schema") || root.find("$ref") || (type && typeBit(type->text()) != 0))
         return {};
-    for (const std::string_view outer : {"", "/response_format", "/text/format", "/output_config/format", "/format", "/tools/0", "/functions/0", "/0"}) {
+    for (const std::string_view outer : {"", "/response_format", "/text/format", "/output_config/format", "/format",
+                                         "/tools/0", "/functions/0", "/0"}) {
         for (const Wrapper& wrapper : wrappers) {
             const std::string pointer = concat(outer, wrapper.pointer);
             const Value* found = resolve(root, pointer);
@@ -67,9 +68,11 @@ Schema::Schema(std::string text, const Options& options)
 {
     compile(options);
     std::ranges::stable_sort(m_diagnostics, {}, [](const Diagnostic& diagnostic) { return diagnostic.span.start; });
-    if (const auto first = std::ranges::find(m_diagnostics, false, &Diagnostic::warning); first != m_diagnostics.end()) {
+    if (const auto first = std::ranges::find(m_diagnostics, false, &Diagnostic::warning);
+        first != m_diagnostics.end()) {
         const Position position = PositionFinder(m_text).at(first->span.start);
-        m_error = concat("line ", std::to_string(position.line), ", column ", std::to_string(position.column), ": ", first->message);
+        m_error = concat("line ", std::to_string(position.line), ", column ", std::to_string(position.column), ": ",
+                         first->message);
     }
 }
 
@@ -126,7 +129,8 @@ const std::string& Schema::promptText() const
         writeForPrompt(m_promptText, *m_root->source, *m_library);
         for (const Library::File& file : m_library->files()) {
             if (&file != &m_library->files()[0] && m_library->isSchema(file.document.root()))
-                writeForPrompt(m_promptText += concat("\n", file.uri.substr(file.uri.rfind('/') + 1), ": "), file.document.root(), *m_library);
+                writeForPrompt(m_promptText += concat("\n", file.uri.substr(file.uri.rfind('/') + 1), ": "),
+                               file.document.root(), *m_library);
         }
     });
     return m_promptText;
@@ -140,7 +144,8 @@ bool Schema::isInOwnText(const Value& value) const
 std::string Schema::locate(const Value& value) const
 {
     const Library::File* file = m_library->fileOf(value);
-    const std::string_view name = std::string_view(file->uri).substr(file->uri.starts_with("file:") ? file->uri.rfind('/') + 1 : 0);
+    const std::string_view name =
+        std::string_view(file->uri).substr(file->uri.starts_with("file:") ? file->uri.rfind('/') + 1 : 0);
     return concat(name, "#", file->locator.pointer(value));
 }
 

@@ -1,7 +1,7 @@
 #include "schema/validator.h"
 
-#include "json/pointer.h"
 #include "schema/messages.h"
+#include "json/pointer.h"
 
 namespace mendbench::schema {
 
@@ -79,7 +79,8 @@ void Validator::judgeSyntax(const Contract& contract, Detail detail)
         if (!isError(finding) || ++m_judgement.problemCount > maxListedProblems)
             continue;
         // Grouping needs each kind of fault only once.
-        if (detail == Detail::Groups && std::ranges::find(m_judgement.problems, finding.fault, &Problem::fault) != m_judgement.problems.end())
+        if (detail == Detail::Groups &&
+            std::ranges::find(m_judgement.problems, finding.fault, &Problem::fault) != m_judgement.problems.end())
             continue;
         Problem& problem = m_judgement.problems.emplace_back();
         problem.rule = faultName(finding.fault);
@@ -90,7 +91,8 @@ void Validator::judgeSyntax(const Contract& contract, Detail detail)
             const size_t at = finding.fault == Fault::CutOffInString ? finding.span.end : finding.span.start;
             problem.position = positions.at(finding.span.start);
             const Position named = at == finding.span.start ? problem.position : PositionFinder(positions).at(at);
-            problem.message = concat("line ", std::to_string(named.line), ", column ", std::to_string(named.column), ": ", describe(finding, text));
+            problem.message = concat("line ", std::to_string(named.line), ", column ", std::to_string(named.column),
+                                     ": ", describe(finding, text));
             if (isMendable(finding.fault))
                 problem.cure = m_recovery.editsOf(finding);
         }
@@ -107,7 +109,8 @@ void Validator::judgeValues(const Contract& contract, Detail detail)
         const bool shape = std::ranges::find(m_violations, Verdict::Shape, &Violation::layer) != m_violations.end();
         m_judgement.verdict = shape ? Verdict::Shape : Verdict::Semantic;
         std::erase_if(m_violations, [&](const Violation& violation) { return violation.layer != m_judgement.verdict; });
-        m_judgement.problemCount = listProblems(*contract.schema, m_document, m_violations, detail == Detail::Full, m_judgement.problems);
+        m_judgement.problemCount =
+            listProblems(*contract.schema, m_document, m_violations, detail == Detail::Full, m_judgement.problems);
     }
     if (contract.rules && m_judgement.verdict != Verdict::Shape)
         addRuleFailures(*contract.rules);
@@ -131,8 +134,17 @@ void Validator::addRuleFailures(const RuleSet& rules)
     for (const auto& [value, message, expression] : failures) {
         if (++m_judgement.problemCount > maxListedProblems)
             continue;
-        Problem problem{Verdict::Semantic, Check::Rule, message, locator.pointer(*value, true), {}, value->isContainer() ? "" : preview(*value), value->span(), locator.pointer(*value)};
-        problem.message = concat(placeName(problem.pointer), problem.found.empty() ? " breaks a rule: " : concat(" is ", problem.found, "; "), message);
+        Problem problem{Verdict::Semantic,
+                        Check::Rule,
+                        message,
+                        locator.pointer(*value, true),
+                        {},
+                        value->isContainer() ? "" : preview(*value),
+                        value->span(),
+                        locator.pointer(*value)};
+        problem.message =
+            concat(placeName(problem.pointer),
+                   problem.found.empty() ? " breaks a rule: " : concat(" is ", problem.found, "; "), message);
         problem.schemaLocation = expression;
         problems.push_back(std::move(problem));
     }

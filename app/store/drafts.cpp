@@ -27,7 +27,7 @@ DraftSlot::DraftSlot(bool forNewWork)
     QStringList paths;
     for (const QString& name : folder.entryList({"*.json"}, QDir::Files, QDir::Time))
         paths << folder.filePath(name);
-    const auto saved = std::stable_partition(paths.begin(), paths.end(), holdsUnsavedEdits);
+    const auto saved = std::ranges::stable_partition(paths, holdsUnsavedEdits).begin();
     if (forNewWork)
         paths = QStringList(saved, paths.end());
     paths << folder.filePath(QUuid::createUuid().toString(QUuid::Id128) + ".json");
@@ -47,7 +47,8 @@ std::optional<DraftSlot::Draft> DraftSlot::load() const
     try {
         return readNamed(m_path, [&] {
             const Json stored = parseStored(system::readTextFile(m_path, qint64{1} << 30), "mendbench_draft", 1);
-            const WorkspaceFile file(QString::fromStdString(stored.at("file")), QByteArray::fromStdString(stored.at("digest")));
+            const WorkspaceFile file(QString::fromStdString(stored.at("file")),
+                                     QByteArray::fromStdString(stored.at("digest")));
             return Draft{parseWorkspace(providers::dump(stored.at("workspace")), m_path), file, stored.at("modified")};
         });
     } catch (const std::runtime_error&) {
@@ -59,8 +60,10 @@ std::optional<DraftSlot::Draft> DraftSlot::load() const
 void DraftSlot::save(const Draft& draft) const
 {
     system::writeFile(m_path,
-                      json::concat(R"({"mendbench_draft":1,"modified":)", draft.modified ? "true" : "false", R"(,"file":)", json::quote(draft.file.path().toStdString()),
-                                   R"(,"digest":)", json::quote(draft.file.digest().toStdString()), R"(,"workspace":)", serialise(draft.workspace, m_path), "}\n"),
+                      json::concat(R"({"mendbench_draft":1,"modified":)", draft.modified ? "true" : "false",
+                                   R"(,"file":)", json::quote(draft.file.path().toStdString()), R"(,"digest":)",
+                                   json::quote(draft.file.digest().toStdString()), R"(,"workspace":)",
+                                   serialise(draft.workspace, m_path), "}\n"),
                       true);
 }
 

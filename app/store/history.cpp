@@ -22,7 +22,7 @@ namespace {
 using system::FileError;
 using system::toQString;
 
-constexpr int version = 1;
+constexpr int historyVersion = 1;
 
 } // namespace
 
@@ -49,27 +49,32 @@ void History::open()
 {
     if (m_path.isEmpty())
         m_path = dataPath("history.sqlite");
-    // SQLite gives its side files the permissions of this one. Opening a file that exists would drop this process's locks on it.
+    // SQLite gives its side files the permissions of this one. Opening a file that exists would drop this process's
+    // locks on it.
     if (!QFile::exists(m_path))
-        std::ignore = QFile(m_path).open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
-    QSqlDatabase database = QSqlDatabase::contains(m_connection) ? QSqlDatabase::database(m_connection, false) : QSqlDatabase::addDatabase("QSQLITE", m_connection);
+        std::ignore =
+            QFile(m_path).open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
+    QSqlDatabase database = QSqlDatabase::contains(m_connection) ? QSqlDatabase::database(m_connection, false)
+                                                                 : QSqlDatabase::addDatabase("QSQLITE", m_connection);
     database.setDatabaseName(m_path);
     database.setConnectOptions("QSQLITE_BUSY_TIMEOUT=20000");
     if (!database.open())
         throw FileError(m_path, database.lastError().text());
-    if (executeHere("PRAGMA user_version")[0][0].toInt() > version)
+    if (executeHere("PRAGMA user_version")[0][0].toInt() > historyVersion)
         throw FileError(m_path, "this history is from a newer Mendbench, and was left untouched");
     // Switching the journal does not wait for another program that is doing the same.
     for (int tries = 0; !QSqlQuery(database).exec("PRAGMA journal_mode = WAL") && tries < 50; ++tries)
         QThread::msleep(20);
     for (const char* statement : {"PRAGMA synchronous = NORMAL", "PRAGMA secure_delete = ON",
-                                  "CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, time INTEGER, title TEXT, model TEXT, outcome TEXT, calls INTEGER, tokens INTEGER, data TEXT)",
+                                  "CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, time INTEGER, title TEXT, "
+                                  "model TEXT, outcome TEXT, calls INTEGER, tokens INTEGER, data TEXT)",
                                   "CREATE INDEX IF NOT EXISTS runs_by_time ON runs (time)",
-                                  "CREATE TABLE IF NOT EXISTS comparisons (id TEXT PRIMARY KEY, time INTEGER, title TEXT, finished INTEGER, rates TEXT, data TEXT)",
+                                  "CREATE TABLE IF NOT EXISTS comparisons (id TEXT PRIMARY KEY, time INTEGER, title "
+                                  "TEXT, finished INTEGER, rates TEXT, data TEXT)",
                                   "CREATE TABLE IF NOT EXISTS replies (id TEXT PRIMARY KEY, data TEXT)"})
         executeHere(statement);
-    if (executeHere("PRAGMA user_version")[0][0].toInt() < version)
-        executeHere(QString("PRAGMA user_version = %1").arg(version));
+    if (executeHere("PRAGMA user_version")[0][0].toInt() < historyVersion)
+        executeHere(QString("PRAGMA user_version = %1").arg(historyVersion));
     m_ready = true;
 }
 
@@ -114,17 +119,21 @@ void History::saveRun(const QString& id, const SavedRun& saved, const repair::Re
     const auto call = std::ranges::find(saved.turns, repair::Source::Call, &repair::Turn::source);
     const repair::Tokens tokens = repair::add(result.inputTokens, result.outputTokens);
     execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            {id, QDateTime::currentMSecsSinceEpoch(), toQString(saved.title), toQString(call == saved.turns.end() ? "" : call->reply.model),
-             toQString(outcomeName(result.outcome)), result.calls, tokens ? QVariant(static_cast<qlonglong>(*tokens)) : QVariant(), toQString(serialise(saved))});
+            {id, QDateTime::currentMSecsSinceEpoch(), toQString(saved.title),
+             toQString(call == saved.turns.end() ? "" : call->reply.model), toQString(outcomeName(result.outcome)),
+             result.calls, tokens ? QVariant(static_cast<qlonglong>(*tokens)) : QVariant(),
+             toQString(serialise(saved))});
 }
 
 std::vector<RunEntry> History::runs(const QString& containing, int limit)
 {
     const QString filter = containing.isEmpty() ? "? IS NULL" : "instr(lower(outcome || data), lower(?)) > 0";
     std::vector<RunEntry> entries;
-    for (const QVariantList& row : execute("SELECT id, time, title, model, outcome, calls, tokens FROM runs WHERE " + filter + " ORDER BY time DESC LIMIT ?",
+    for (const QVariantList& row : execute("SELECT id, time, title, model, outcome, calls, tokens FROM runs WHERE " +
+                                               filter + " ORDER BY time DESC LIMIT ?",
                                            {containing.isEmpty() ? QVariant() : containing, limit})) {
-        entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toString(), row[4].toString(), row[5].toInt(),
+        entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toString(),
+                           row[4].toString(), row[5].toInt(),
                            row[6].isNull() ? std::nullopt : repair::Tokens(row[6].toLongLong())});
     }
     return entries;
@@ -149,17 +158,21 @@ void History::saveComparison(const QString& id, const compare::Comparison& compa
     const compare::Plan& plan = comparison.plan();
     Json rates = Json::array();
     for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
-        if (const compare::Figures figures = figuresOf(comparison, variant, plan.ceiling); figures.runs > figures.errors)
+        if (const compare::Figures figures = figuresOf(comparison, variant, plan.ceiling);
+            figures.runs > figures.errors)
             rates.push_back({plan.variants[variant].name, figures.faithfulRate.value});
     }
-    execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?)", {id, QDateTime::currentMSecsSinceEpoch(), toQString(plan.title),
-             comparison.doneCount() == comparison.cellCount(), toQString(providers::dump(rates)), toQString(serialise(comparison))});
+    execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?)",
+            {id, QDateTime::currentMSecsSinceEpoch(), toQString(plan.title),
+             comparison.doneCount() == comparison.cellCount(), toQString(providers::dump(rates)),
+             toQString(serialise(comparison))});
 }
 
 std::vector<ComparisonEntry> History::comparisons()
 {
     std::vector<ComparisonEntry> entries;
-    for (const QVariantList& row : execute("SELECT id, time, title, finished, rates FROM comparisons ORDER BY time DESC")) {
+    for (const QVariantList& row :
+         execute("SELECT id, time, title, finished, rates FROM comparisons ORDER BY time DESC")) {
         entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toBool()});
         for (const Json& rate : providers::parseJson(row[4].toString().toStdString()))
             entries.back().rates.emplace_back(QString::fromStdString(rate.at(0)), rate.at(1));
@@ -190,7 +203,8 @@ void History::saveReply(const std::string& key, const repair::Reply& reply)
 {
     repair::Turn turn{.reply = reply, .output = reply.text};
     turn.reply.request = turn.reply.curl = turn.reply.response = {};
-    execute("INSERT OR REPLACE INTO replies VALUES (?, ?)", {toQString(key), toQString(providers::dump(toJson(std::vector{turn})))});
+    execute("INSERT OR REPLACE INTO replies VALUES (?, ?)",
+            {toQString(key), toQString(providers::dump(toJson(std::vector{turn})))});
 }
 
 void History::deleteReplies()

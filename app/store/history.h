@@ -27,8 +27,8 @@ struct ComparisonEntry {
     std::vector<std::pair<QString, double>> rates;
 };
 
-/// Every run, comparison and cached reply, in one SQLite file that several programs may use at once. Any thread may call
-/// it; a call returns once its change is committed, and throws std::runtime_error if it cannot be.
+/// Every run, comparison and cached reply, in one SQLite file that several programs may use at once. Any thread may
+/// call it; a call returns once its change is committed, and throws std::runtime_error if it cannot be.
 class History final : public compare::ReplyCache {
 public:
     /// The file is opened by the first call. An empty path means the user's own history.

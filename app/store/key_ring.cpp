@@ -35,7 +35,8 @@ void KeyRing::find(const std::string& baseUrl, QObject* receiver, const std::fun
     job->start();
 }
 
-void KeyRing::set(const std::string& baseUrl, const std::string& key, QObject* receiver, const std::function<void(bool)>& done)
+void KeyRing::set(const std::string& baseUrl, const std::string& key, QObject* receiver,
+                  const std::function<void(bool)>& done)
 {
     const std::string origin = providers::originOf(baseUrl);
     m_keys[origin] = key;

@@ -17,10 +17,19 @@ constexpr std::array<std::string_view, 3> jsonModes = {"off", "json", "schema"};
 Endpoint endpointFrom(const Json& entry)
 {
     const auto mode = std::ranges::find(jsonModes, entry.value("json_mode", "off")) - jsonModes.begin();
-    return {entry.at("label"), entry.value("api", "") == "anthropic" ? Api::Anthropic : Api::OpenAi, entry.value("base_url", ""), entry.value("model", ""),
-            entry.value("local_model", ""), entry.value("key_variable", ""), optionalAt<double>(entry, "temperature"), optionalAt<int>(entry, "token_cap"),
-            numberAt(entry, "timeout", Endpoint().timeoutSeconds, 1, 86400), static_cast<JsonMode>(mode % std::ssize(jsonModes)), entry.value("extra_fields", ""),
-            optionalAt<double>(entry, "input_price"), optionalAt<double>(entry, "output_price")};
+    return {entry.at("label"),
+            entry.value("api", "") == "anthropic" ? Api::Anthropic : Api::OpenAi,
+            entry.value("base_url", ""),
+            entry.value("model", ""),
+            entry.value("local_model", ""),
+            entry.value("key_variable", ""),
+            optionalAt<double>(entry, "temperature"),
+            optionalAt<int>(entry, "token_cap"),
+            numberAt(entry, "timeout", Endpoint().timeoutSeconds, 1, 86400),
+            static_cast<JsonMode>(mode % std::ssize(jsonModes)),
+            entry.value("extra_fields", ""),
+            optionalAt<double>(entry, "input_price"),
+            optionalAt<double>(entry, "output_price")};
 }
 
 } // namespace
@@ -42,11 +51,19 @@ void saveEndpoints(const QString& path, const std::vector<Endpoint>& endpoints)
     loadEndpoints(path);
     Json list = Json::array();
     for (const Endpoint& endpoint : endpoints) {
-        list.push_back({{"label", endpoint.label}, {"api", endpoint.api == Api::Anthropic ? "anthropic" : "openai"}, {"base_url", endpoint.baseUrl},
-                        {"model", endpoint.model}, {"local_model", endpoint.localModel}, {"key_variable", endpoint.keyVariable},
-                        {"temperature", toJson(endpoint.temperature)}, {"token_cap", toJson(endpoint.maxTokens)}, {"timeout", endpoint.timeoutSeconds},
-                        {"json_mode", jsonModes[static_cast<size_t>(endpoint.jsonMode)]}, {"extra_fields", endpoint.extraFields},
-                        {"input_price", toJson(endpoint.inputPrice)}, {"output_price", toJson(endpoint.outputPrice)}});
+        list.push_back({{"label", endpoint.label},
+                        {"api", endpoint.api == Api::Anthropic ? "anthropic" : "openai"},
+                        {"base_url", endpoint.baseUrl},
+                        {"model", endpoint.model},
+                        {"local_model", endpoint.localModel},
+                        {"key_variable", endpoint.keyVariable},
+                        {"temperature", toJson(endpoint.temperature)},
+                        {"token_cap", toJson(endpoint.maxTokens)},
+                        {"timeout", endpoint.timeoutSeconds},
+                        {"json_mode", jsonModes[static_cast<size_t>(endpoint.jsonMode)]},
+                        {"extra_fields", endpoint.extraFields},
+                        {"input_price", toJson(endpoint.inputPrice)},
+                        {"output_price", toJson(endpoint.outputPrice)}});
     }
     system::writeFile(path, dumpStored({{"mendbench_models", 1}, {"models", list}}), true);
 }

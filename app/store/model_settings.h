@@ -8,7 +8,8 @@
 
 namespace mendbench::store {
 
-/// The user's models, without their keys. Both throw std::runtime_error; a file that cannot be read is never overwritten.
+/// The user's models, without their keys. Both throw std::runtime_error; a file that cannot be read is never
+/// overwritten.
 std::vector<providers::Endpoint> loadEndpoints(const QString& path);
 void saveEndpoints(const QString& path, const std::vector<providers::Endpoint>& endpoints);
 

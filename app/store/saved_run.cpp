@@ -7,8 +7,16 @@ namespace mendbench::store {
 SavedRun SavedRun::of(const repair::Run& run, std::string title, std::string promptName, std::vector<rules::Rule> rules)
 {
     const repair::Setup& setup = run.setup();
-    return {std::move(title), {}, run.original(), run.truncated(), setup.contract.schema->text(), std::move(rules),
-            {std::move(promptName), setup.promptTemplate}, setup.ceiling, setup.mendLocally, run.turns()};
+    return {std::move(title),
+            {},
+            run.original(),
+            run.truncated(),
+            setup.contract.schema->text(),
+            std::move(rules),
+            {std::move(promptName), setup.promptTemplate},
+            setup.ceiling,
+            setup.mendLocally,
+            run.turns()};
 }
 
 repair::Run SavedRun::replay() const
@@ -37,9 +45,15 @@ SavedRun parseSavedRun(std::string_view text, const QString& name)
     return readNamed(name, [&] {
         const Json stored = parseStored(text, "mendbench_run", 1);
         const Json& prompt = stored.at("prompt");
-        return SavedRun{stored.value("title", ""), stored.value("explanation", ""), textOf(stored.at("original")), stored.value("truncated", false),
-                        textOf(stored.at("schema")), rulesFrom(stored.value("rules", Json::array())), {prompt.at("name"), textOf(prompt.at("text"))},
-                        numberAt(stored, "ceiling", repair::defaultCeiling, 0, repair::maxCeiling), stored.value("mend_locally", true),
+        return SavedRun{stored.value("title", ""),
+                        stored.value("explanation", ""),
+                        textOf(stored.at("original")),
+                        stored.value("truncated", false),
+                        textOf(stored.at("schema")),
+                        rulesFrom(stored.value("rules", Json::array())),
+                        {prompt.at("name"), textOf(prompt.at("text"))},
+                        numberAt(stored, "ceiling", repair::defaultCeiling, 0, repair::maxCeiling),
+                        stored.value("mend_locally", true),
                         turnsFrom(stored.value("turns", Json::array()))};
     });
 }

@@ -20,7 +20,8 @@ struct SavedRun {
     bool mendLocally = true;
     std::vector<repair::Turn> turns;
 
-    static SavedRun of(const repair::Run& run, std::string title, std::string promptName, std::vector<rules::Rule> rules);
+    static SavedRun of(const repair::Run& run, std::string title, std::string promptName,
+                       std::vector<rules::Rule> rules);
     repair::Run replay() const;
 };
 

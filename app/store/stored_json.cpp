@@ -14,7 +14,9 @@ Json parseStored(std::string_view text, const char* versionKey, int version)
     if (!stored.contains(versionKey))
         throw std::invalid_argument(concat("it has no \"", versionKey, "\", so it is not that kind of file"));
     if (stored[versionKey].get<int>() > version)
-        throw std::invalid_argument(concat("it is in format version ", stored[versionKey].dump(), ", from a newer Mendbench; this one reads up to version ", std::to_string(version)));
+        throw std::invalid_argument(concat("it is in format version ", stored[versionKey].dump(),
+                                           ", from a newer Mendbench; this one reads up to version ",
+                                           std::to_string(version)));
     return stored;
 }
 
@@ -59,7 +61,8 @@ Json toJson(const std::vector<repair::Turn>& turns)
 {
     std::string text;
     json::Writer writer(text);
-    writer.object([&] { writer.objects("turns", turns, [&](const repair::Turn& turn) { repair::writeTurn(writer, turn); }); });
+    writer.object(
+        [&] { writer.objects("turns", turns, [&](const repair::Turn& turn) { repair::writeTurn(writer, turn); }); });
     return Json::parse(text)["turns"];
 }
 
@@ -73,7 +76,8 @@ int numberAt(const Json& object, const char* key, int fallback, int least, int m
 {
     const auto number = object.value<int64_t>(key, fallback);
     if (number < least || number > most)
-        throw std::invalid_argument(concat("its \"", key, "\" must be from ", std::to_string(least), " to ", std::to_string(most)));
+        throw std::invalid_argument(
+            concat("its \"", key, "\" must be from ", std::to_string(least), " to ", std::to_string(most)));
     return static_cast<int>(number);
 }
 

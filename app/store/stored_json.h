@@ -47,7 +47,8 @@ auto readNamed(const QString& name, Read read)
         return read();
     } catch (const Json::exception& error) {
         const std::string_view what = error.what();
-        throw std::runtime_error(json::concat(name.toStdString(), ": it is damaged: ", what.substr(what.find(']') + 2)));
+        throw std::runtime_error(
+            json::concat(name.toStdString(), ": it is damaged: ", what.substr(what.find(']') + 2)));
     } catch (const std::invalid_argument& error) {
         throw std::runtime_error(json::concat(name.toStdString(), ": ", error.what()));
     }

@@ -73,7 +73,9 @@ schema::Options Workspace::schemaOptions() const
 std::string serialise(const Workspace& workspace, const QString& path)
 {
     const QDir folder = QFileInfo(path).absoluteDir();
-    const auto relative = [&](const QString& file) { return file.isEmpty() ? "" : folder.relativeFilePath(file).toStdString(); };
+    const auto relative = [&](const QString& file) {
+        return file.isEmpty() ? "" : folder.relativeFilePath(file).toStdString();
+    };
     Json logs = Json::array();
     for (const QString& log : workspace.logs)
         logs.push_back(relative(log));
@@ -98,7 +100,9 @@ Workspace parseWorkspace(std::string_view text, const QString& path)
     return readNamed(path, [&] {
         const Json stored = parseStored(text, versionKey, version);
         const QDir folder = QFileInfo(path).absoluteDir();
-        const auto absolute = [&](const std::string& file) { return file.empty() ? QString() : QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(file))); };
+        const auto absolute = [&](const std::string& file) {
+            return file.empty() ? QString() : QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(file)));
+        };
         Workspace workspace;
         workspace.schema = textOf(stored.at("schema"));
         workspace.schemaFile = absolute(stored.value("schema_file", ""));
@@ -115,7 +119,8 @@ Workspace parseWorkspace(std::string_view text, const QString& path)
             workspace.logs << absolute(log);
         workspace.logFields = stored.value("log_fields", logs::Mapping());
         if (!workspace.findPrompt(workspace.prompt))
-            throw std::invalid_argument("it uses the prompt " + json::quote(workspace.prompt) + ", which it does not hold");
+            throw std::invalid_argument("it uses the prompt " + json::quote(workspace.prompt) +
+                                        ", which it does not hold");
         return workspace;
     });
 }
@@ -126,7 +131,8 @@ bool looksLikeWorkspace(std::string_view text)
 }
 
 WorkspaceFile::WorkspaceFile(const QString& path, QByteArray knownDigest)
-    : m_path(path.isEmpty() ? path : QFileInfo(path).absoluteFilePath()), m_digest(std::move(knownDigest))
+    : m_path(path.isEmpty() ? path : QFileInfo(path).absoluteFilePath())
+    , m_digest(std::move(knownDigest))
 {
 }
 
@@ -147,7 +153,8 @@ void WorkspaceFile::save(const Workspace& workspace)
 
 bool WorkspaceFile::changedOnDisk() const
 {
-    return !m_digest.isEmpty() && QFileInfo::exists(m_path) && digestOf(system::readTextFile(m_path, largestFile)) != m_digest;
+    return !m_digest.isEmpty() && QFileInfo::exists(m_path) &&
+           digestOf(system::readTextFile(m_path, largestFile)) != m_digest;
 }
 
 } // namespace mendbench::store

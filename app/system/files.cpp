@@ -39,7 +39,7 @@ void writeFile(const QString& path, const std::function<void(const Sink&)>& prod
     if (!file.open(QIODevice::WriteOnly) || (ownerOnly && !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)))
         throw FileError(path, file.errorString());
     produce([&](std::string_view bytes) {
-        if (file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+        if (file.write(QByteArray::fromRawData(bytes.data(), bytes.size())) != std::ssize(bytes))
             throw failedWrite(path, file);
     });
     // commit() alone can miss a failure to write the last buffered bytes.

@@ -12,7 +12,10 @@ namespace mendbench::system {
 
 /// Its message names the file and the cause, and is fit to show.
 struct FileError : std::runtime_error {
-    FileError(const QString& path, const QString& cause) : std::runtime_error((path + ": " + cause).toStdString()) {}
+    FileError(const QString& path, const QString& cause)
+        : std::runtime_error((path + ": " + cause).toStdString())
+    {
+    }
 };
 
 FileError failedWrite(const QString& path, const QFileDevice& file);

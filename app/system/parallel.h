@@ -21,7 +21,8 @@ inline size_t coreCount()
 /// - `deliver(result)` is called by one thread at a time.
 /// The first exception ends the work and is thrown again here.
 template <typename Next, typename MakeWorker, typename Deliver>
-void forEachInOrder(size_t threads, size_t window, const std::stop_token& stop, Next next, MakeWorker makeWorker, Deliver deliver)
+void forEachInOrder(size_t threads, size_t window, const std::stop_token& stop, Next next, MakeWorker makeWorker,
+                    Deliver deliver)
 {
     using Result = decltype(makeWorker()(*next()));
     std::mutex taking;

@@ -59,7 +59,9 @@ def _validate(output: str) -> tuple[Any, str, list[dict[str, Any]]]:
     for fault in shape or errors:
         path = "".join(f"/{step}" for step in fault.absolute_path)
         message = f"{path or 'the output'}: {fault.message}"
-        problems.append({"path": path, "message": message, "found": json.dumps(fault.instance), "rule": fault.validator})
+        problems.append(
+            {"path": path, "message": message, "found": json.dumps(fault.instance), "rule": fault.validator}
+        )
     return value, "shape" if shape else "semantic", problems
 
 

@@ -2,11 +2,11 @@
 // Usage: mendbench-bench [SEED]. With no display it draws off screen.
 
 #include "compare/runner.h"
-#include "json/diff.h"
 #include "providers/http_model.h"
 #include "support/window.h"
 #include "ui/logs/logs_page.h"
 #include "ui/repair/repair_page.h"
+#include "json/diff.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -61,15 +61,22 @@ double spinFor(int duration)
 
 void report(const QString& work, double time, const QString& baselineName = {}, double baseline = 0, double stall = 0)
 {
-    const auto shown = [](double value) { return value > 0 ? QString::number(value, 'f', value < 20 ? 1 : 0) + " ms" : QString(); };
-    const QString against = baseline > 0 ? QString("%1 × %2 (%3)").arg(time / baseline, 0, 'f', time < baseline / 10 ? 3 : 2).arg(baselineName, shown(baseline)) : QString();
-    std::printf("| %s | %s | %s | %s |\n", qPrintable(work), qPrintable(shown(time)), qPrintable(against), qPrintable(shown(stall)));
+    const auto shown = [](double value) {
+        return value > 0 ? QString::number(value, 'f', value < 20 ? 1 : 0) + " ms" : QString();
+    };
+    const QString against = baseline > 0 ? QString("%1 × %2 (%3)")
+                                               .arg(time / baseline, 0, 'f', time < baseline / 10 ? 3 : 2)
+                                               .arg(baselineName, shown(baseline))
+                                         : QString();
+    std::printf("| %s | %s | %s | %s |\n", qPrintable(work), qPrintable(shown(time)), qPrintable(against),
+                qPrintable(shown(stall)));
     std::fflush(stdout);
 }
 
 std::string sentence(std::mt19937& random)
 {
-    constexpr std::array words = {"login", "export", "timeout", "invoice", "after", "when", "cannot", "naïve", "\"draft\"", "خطا", "ભૂલ"};
+    constexpr std::array words = {"login",  "export", "timeout",   "invoice", "after", "when",
+                                  "cannot", "naïve",  "\"draft\"", "خطا",     "ભૂલ"};
     std::vector<std::string> chosen(6 + random() % 18);
     std::ranges::generate(chosen, [&] { return words[random() % words.size()]; });
     return json::joined(chosen, " ");
@@ -91,9 +98,12 @@ QString writeLog(const Sandbox& sandbox, std::mt19937& random, int records)
     system::writeFile(path, [&](const system::Sink& write) {
         for (int i = 0; i < records; ++i) {
             const std::string good = ticket("bug", sentence(random));
-            const std::array faulty{"```json\n" + good + "\n```", good.substr(0, 30), good.substr(0, good.size() - 1) + ",}", ticket("urgent", sentence(random)), std::string("{}")};
+            const std::array faulty{"```json\n" + good + "\n```", good.substr(0, 30),
+                                    good.substr(0, good.size() - 1) + ",}", ticket("urgent", sentence(random)),
+                                    std::string("{}")};
             const size_t kind = random() % 25;
-            write(concat(R"({"id": "r)", std::to_string(i), R"(", "model": "m)", std::to_string(random() % 3), R"(", "output": )", json::quote(kind < faulty.size() ? faulty[kind] : good), "}\n"));
+            write(concat(R"({"id": "r)", std::to_string(i), R"(", "model": "m)", std::to_string(random() % 3),
+                         R"(", "output": )", json::quote(kind < faulty.size() ? faulty[kind] : good), "}\n"));
         }
     });
     return path;
@@ -101,7 +111,8 @@ QString writeLog(const Sandbox& sandbox, std::mt19937& random, int records)
 
 double privateMegabytes()
 {
-    return toQString(system::readTextFile("/proc/self/status")).section("RssAnon:", 1).section("kB", 0, 0).toDouble() / 1024;
+    return toQString(system::readTextFile("/proc/self/status")).section("RssAnon:", 1).section("kB", 0, 0).toDouble() /
+           1024;
 }
 
 void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
@@ -112,7 +123,8 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
         return medianTime(3, [&] {
             QProcess check;
             check.setStandardOutputFile(QProcess::nullDevice());
-            check.start(cliPath(), {"check", "--log", log, "--schema", sandbox.write("schema.json", store::defaultSchema()), mode});
+            check.start(cliPath(), {"check", "--log", log, "--schema",
+                                    sandbox.write("schema.json", store::defaultSchema()), mode});
             check.waitForFinished(-1);
         });
     };
@@ -139,10 +151,14 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
         });
     });
     report("First rows in the window, " + size, firstRows);
-    report(QString("All judged in the window, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0), opening, "the summary", summary, stall);
+    report(QString("All judged in the window, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),
+           opening, "the summary", summary, stall);
     const double again = timeUntilIdle([&] { window->session().setSchema({}, store::defaultSchema() + " "); });
-    report(QString("Judged again after a schema edit, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0), again, "the summary", summary, stall);
-    for (const auto& [name, query] : std::map<QString, logs::Query>{{"Sorting by model", {.sortKey = logs::SortKey::Model}}, {"Searching the text", {.text = "naïve after"}}}) {
+    report(QString("Judged again after a schema edit, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),
+           again, "the summary", summary, stall);
+    for (const auto& [name, query] :
+         std::map<QString, logs::Query>{{"Sorting by model", {.sortKey = logs::SortKey::Model}},
+                                        {"Searching the text", {.text = "naïve after"}}}) {
         const double time = timeUntilIdle([&, &wanted = query] { window->logsPage().controller().setQuery(wanted); });
         report(name + ", " + size, time, {}, 0, stall);
     }
@@ -156,7 +172,8 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
 double timeKeystrokes(QPlainTextEdit& editor, const Action& afterEach)
 {
     QTextCursor cursor = editor.textCursor();
-    cursor.setPosition(static_cast<int>(editor.toPlainText().indexOf("login", editor.document()->characterCount() / 2)));
+    cursor.setPosition(
+        static_cast<int>(editor.toPlainText().indexOf("login", editor.document()->characterCount() / 2)));
     editor.setTextCursor(cursor);
     editor.setFocus();
     spinFor(600);
@@ -181,7 +198,8 @@ void timeTyping(std::mt19937& random, const QString& size, size_t bytes, bool in
     std::vector<double> marking;
     double stall = 0;
     const double typing = timeKeystrokes(*window.editor("original"), [&] {
-        marking.push_back(milliseconds([&] { stall = std::max(stall, spinUntil([&] { return controller.isFresh(); })); }));
+        marking.push_back(
+            milliseconds([&] { stall = std::max(stall, spinUntil([&] { return controller.isFresh(); })); }));
         stall = std::max(stall, spinFor(80));
     });
     QPlainTextEdit bare(toQString(text));
@@ -189,7 +207,8 @@ void timeTyping(std::mt19937& random, const QString& size, size_t bytes, bool in
     bare.resize(window.editor("original")->size());
     bare.show();
     report("Pasting " + input, pasting, {}, 0, pasting);
-    report("Keystroke to repaint, " + input, typing, "a bare QPlainTextEdit", timeKeystrokes(bare, [] { spinFor(80); }));
+    report("Keystroke to repaint, " + input, typing, "a bare QPlainTextEdit",
+           timeKeystrokes(bare, [] { spinFor(80); }));
     std::ranges::sort(marking);
     report("Keystroke to fresh marks, " + input, typing + marking[marking.size() / 2], {}, 0, stall);
 }
@@ -198,7 +217,8 @@ void timeComparing(std::mt19937& random, const QString& size, size_t bytes)
 {
     const std::string before = outputOfSize(random, bytes, false);
     const std::string alike = toQString(before).replace("login login login", "login").toStdString();
-    for (const auto& [kind, after] : std::map<QString, std::string>{{"alike", alike}, {"unrelated", outputOfSize(random, bytes, false)}}) {
+    for (const auto& [kind, after] :
+         std::map<QString, std::string>{{"alike", alike}, {"unrelated", outputOfSize(random, bytes, false)}}) {
         report(QString("Diff and Changes, %1, %2").arg(size, kind), medianTime(3, [&, &other = after] {
                    json::diffWords(before, other, false);
                    repair::listChanges(before, other, {});
@@ -211,13 +231,16 @@ void timeCalls(const Sandbox& sandbox)
     constexpr int calls = 1000;
     constexpr int parallel = 16;
     const ModelServer server{{.text = ticket("bug"), .delayMilliseconds = 50}};
-    compare::Plan plan{.variants = {{"concise", repair::builtInPrompts()[0], "scripted"}}, .schemaText = store::defaultSchema()};
+    compare::Plan plan{.variants = {{"concise", repair::builtInPrompts()[0], "scripted"}},
+                       .schemaText = store::defaultSchema()};
     for (int i = 0; i < calls; ++i)
         plan.cases.push_back({.output = ticket(std::to_string(i))});
     compare::Comparison comparison(plan);
     store::History cache(sandbox.path("cache.sqlite"));
-    const compare::Execution execution{{std::make_shared<providers::HttpModel>(server.endpoint(), "")}, &cache, {}, parallel};
-    report("1,000 calls of 50 ms, 16 at a time, each stored", milliseconds([&] { runComparison(comparison, execution, {}); }), "the ideal", 50.0 * calls / parallel);
+    const compare::Execution execution{
+        {std::make_shared<providers::HttpModel>(server.endpoint(), "")}, &cache, {}, parallel};
+    report("1,000 calls of 50 ms, 16 at a time, each stored",
+           milliseconds([&] { runComparison(comparison, execution, {}); }), "the ideal", 50.0 * calls / parallel);
 }
 
 /// Ends the process as soon as a window has been painted.
@@ -257,7 +280,9 @@ int main(int argc, char** argv)
     const Sandbox sandbox;
     std::mt19937 random(argument.toUInt());
     std::printf("| Work | Time | Ratio | Longest stall |\n|---|---|---|---|\n");
-    const auto timeStart = [](const char* mode) { return medianTime(9, [mode] { runProgram(QApplication::applicationFilePath(), {mode}); }); };
+    const auto timeStart = [](const char* mode) {
+        return medianTime(9, [mode] { runProgram(QApplication::applicationFilePath(), {mode}); });
+    };
     report("Start to first paint", timeStart("--paint"), "an empty Qt window", timeStart("--paint-empty"));
     timeLog(sandbox, random, 100'000);
     timeLog(sandbox, random, 1'000'000);

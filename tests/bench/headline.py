@@ -93,7 +93,9 @@ def own_output(url: str, seed: int) -> Json:
 def make_cases(url: str, real_log: str, seed: int, count: int) -> None:
     """Even seeds draw from one half of the real replies and odd seeds from the other, so tuning can use its own."""
     records = [json.loads(line) for line in Path(real_log).read_text(encoding="utf-8").split("\n") if line]
-    short = [{key: r[key] for key in ("id", "output", "schema")} for r in records[seed % 2 :: 2] if len(r["output"]) < 400]
+    short = [
+        {key: r[key] for key in ("id", "output", "schema")} for r in records[seed % 2 :: 2] if len(r["output"]) < 400
+    ]
     cases = random.Random(seed).sample(failing(short), count // 2)
     with ThreadPoolExecutor(PARALLEL) as pool:
         for start in range(seed * 10_000, (seed + 1) * 10_000, PARALLEL):

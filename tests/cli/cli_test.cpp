@@ -11,7 +11,8 @@ class CliTest : public QObject {
 
     Sandbox m_sandbox;
     QString m_schema = m_sandbox.write("schema.json", store::defaultSchema());
-    QString m_log = m_sandbox.write("log.jsonl", json::concat(R"({"id": 7, "output": )", ticket("bug"), "}\n", R"({"output": )", ticket("urgent"), "}\n"));
+    QString m_log = m_sandbox.write("log.jsonl", json::concat(R"({"id": 7, "output": )", ticket("bug"), "}\n",
+                                                              R"({"output": )", ticket("urgent"), "}\n"));
 
 private slots:
     void checksOneOutput()
@@ -34,16 +35,21 @@ private slots:
 
     void appliesRules()
     {
-        const QString rules = m_sandbox.write("rules.json", R"([{"place": "/*", "expression": "value > 0", "message": "it must be positive"}])");
+        const QString rules = m_sandbox.write(
+            "rules.json", R"([{"place": "/*", "expression": "value > 0", "message": "it must be positive"}])");
         QCOMPARE(runCli({"check", "-", "--rules", rules}, "[1, 0]").out, "semantic: /1 is 0; it must be positive\n");
     }
 
     void aWrongCallNamesItsCause()
     {
-        const std::map<QString, QStringList> calls{{"No such file", {"check", "absent.json"}}, {"nothing to read", {"check"}}, {"--ceiling", {"repair", "-", "--ceiling", "11"}},
-                                                   {"needs --base-url", {"repair", "-", "--model", "m"}}, {"neither a file", {"repair", "-", "--prompt", "terse"}},
-                                                   {"line 1, column 10", {"check", "-", "--schema", m_sandbox.write("bad.json", R"({"type": 1})")}},
-                                                   {"limit of 16 MB", {"check", m_sandbox.write("huge.txt", std::string((16 << 20) + 1, ' '))}}};
+        const std::map<QString, QStringList> calls{
+            {"No such file", {"check", "absent.json"}},
+            {"nothing to read", {"check"}},
+            {"--ceiling", {"repair", "-", "--ceiling", "11"}},
+            {"needs --base-url", {"repair", "-", "--model", "m"}},
+            {"neither a file", {"repair", "-", "--prompt", "terse"}},
+            {"line 1, column 10", {"check", "-", "--schema", m_sandbox.write("bad.json", R"({"type": 1})")}},
+            {"limit of 16 MB", {"check", m_sandbox.write("huge.txt", std::string((16 << 20) + 1, ' '))}}};
         for (const auto& [cause, arguments] : calls) {
             const Finished refused = runCli(arguments);
             QCOMPARE(refused.status, 2);
@@ -61,9 +67,12 @@ private slots:
     void repairsWithAWorkspaceAndKeepsTheRunButNotTheKey()
     {
         const ModelServer server{{ticket("bug", "Rewritten")}};
-        store::WorkspaceFile(m_sandbox.path("w.json")).save({.prompts = {{"mine", "Mine: {{output}}"}}, .prompt = "mine", .logs = {m_log}});
+        store::WorkspaceFile(m_sandbox.path("w.json"))
+            .save({.prompts = {{"mine", "Mine: {{output}}"}}, .prompt = "mine", .logs = {m_log}});
         qputenv("TEST_KEY", "sk-0123456789abcdef");
-        const Finished done = runCli(QStringList{"repair", "--workspace", m_sandbox.path("w.json"), "--api-key-env", "TEST_KEY"} + server.options());
+        const Finished done =
+            runCli(QStringList{"repair", "--workspace", m_sandbox.path("w.json"), "--api-key-env", "TEST_KEY"} +
+                   server.options());
         QCOMPARE(done.out, "7: valid\n2: review\n");
         QCOMPARE(done.status, 1);
         COMPARE_TEXT(server.received().at(0).prompt, "Mine: " + ticket("urgent"));
@@ -74,12 +83,15 @@ private slots:
     void comparesAndWritesReports()
     {
         const ModelServer server{{ticket("bug")}};
-        const QStringList compare = QStringList{"compare", "--log", m_log, "--schema", m_schema, "--prompt", "concise", "--prompt", "classic:no-local"} + server.options();
+        const QStringList compare = QStringList{"compare",  "--log",   m_log,      "--schema",        m_schema,
+                                                "--prompt", "concise", "--prompt", "classic:no-local"} +
+                                    server.options();
         VERIFY_CONTAINS(runCli(compare + QStringList{"--estimate"}).out, "At most 4 calls");
         QCOMPARE(runCli(compare + QStringList{"--report", m_sandbox.path("r.pdf")}).status, 2);
         QCOMPARE(server.count(), 0U);
         QCOMPARE(runCli(compare + QStringList{"--min-faithful", "1", "--report", m_sandbox.path("r.csv")}).status, 0);
-        VERIFY_CONTAINS(system::readTextFile(m_sandbox.path("r.csv")), R"("2","classic, no local mending","1","semantic","semantic > valid","repaired")");
+        VERIFY_CONTAINS(system::readTextFile(m_sandbox.path("r.csv")),
+                        R"("2","classic, no local mending","1","semantic","semantic > valid","repaired")");
         QCOMPARE(runCli(compare + QStringList{"--min-faithful", "0.9", "--ceiling", "0"}).status, 1);
     }
 };

@@ -24,14 +24,16 @@ Plan planWith(const std::string& secondPrompt = "slow")
 {
     Plan plan{.title = "<b>tickets</b>", .schemaText = ticketContract().schema->text(), .ceiling = 3};
     for (int i = 0; i < 10; ++i)
-        plan.cases.push_back({.id = std::to_string(i), .output = ticket(i < 2 ? "bug" : "urgent", "item-" + std::to_string(i))});
+        plan.cases.push_back(
+            {.id = std::to_string(i), .output = ticket(i < 2 ? "bug" : "urgent", "item-" + std::to_string(i))});
     for (const std::string& name : {std::string("quick"), secondPrompt})
         plan.variants.push_back({name, {name, name + " {{output}}"}, "scripted", true, {}, 1, 10, 20});
     plan.variants.push_back(baseline());
     return plan;
 }
 
-Halt run(Comparison& comparison, const ModelServer& server, ReplyCache* cache = nullptr, Budget budget = {}, const std::stop_token& stop = {})
+Halt run(Comparison& comparison, const ModelServer& server, ReplyCache* cache = nullptr, Budget budget = {},
+         const std::stop_token& stop = {})
 {
     const auto model = std::make_shared<providers::HttpModel>(server.endpoint(), "");
     return runComparison(comparison, {{model, model, nullptr}, cache, budget}, stop);
@@ -48,7 +50,9 @@ private slots:
     void statisticsMatchKnownValues()
     {
         // The intervals are Newcombe's (1998) examples; the tests are sums of binomial terms.
-        const auto interval = [](double successes, double cases) { return QString::asprintf("%.4f %.4f", wilson(successes, cases).low, wilson(successes, cases).high); };
+        const auto interval = [](double successes, double cases) {
+            return QString::asprintf("%.4f %.4f", wilson(successes, cases).low, wilson(successes, cases).high);
+        };
         QCOMPARE(interval(81, 263), "0.2553 0.3662");
         QCOMPARE(interval(0, 20), "0.0000 0.1611");
         QCOMPARE(interval(1, 29), "0.0061 0.1718");
@@ -65,14 +69,17 @@ private slots:
         Comparison comparison(planWith());
         QCOMPARE(estimate(comparison).calls, 48);
         QCOMPARE(run(comparison, server), Halt::Finished);
-        VERIFY_CONTAINS(variantLine(comparison, 1), R"("faithful":[2,2,10,10],"calls":[0,8,16,16],"input_tokens":[0,800,1600,1600])");
+        VERIFY_CONTAINS(variantLine(comparison, 1),
+                        R"("faithful":[2,2,10,10],"calls":[0,8,16,16],"input_tokens":[0,800,1600,1600])");
         QCOMPARE(figuresOf(comparison, 1, 2).cost, 0.0032);
         COMPARE_TEXT(describeNextCall(comparison, 1, 1), "A second call: +80.0 points for +100% tokens");
-        COMPARE_TEXT(describeLead(comparison, 1), R"("quick" beats "local mending only" on 8 cases and loses on 0. The lead is real (p = 0.008).)");
+        COMPARE_TEXT(describeLead(comparison, 1),
+                     R"("quick" beats "slow" on 8 cases and loses on 0. The lead is real (p = 0.008).)");
         VERIFY_CONTAINS(describeLead(comparison, 2), "same cases");
         QCOMPARE(flowOf(comparison, 1, 1)[3][3], 8U);
         QVERIFY(variantsDisagree(comparison, 5, 1) && !variantsDisagree(comparison, 5, 2));
-        COMPARE_TEXT(variantLine(store::parseComparison(store::serialise(comparison), "stored"), 1), variantLine(comparison, 1));
+        COMPARE_TEXT(variantLine(store::parseComparison(store::serialise(comparison), "stored"), 1),
+                     variantLine(comparison, 1));
         QVERIFY(!toQString(htmlReport(comparison, 2)).contains("<b>"));
     }
 
@@ -115,7 +122,9 @@ private slots:
 
     void errorsCountInNeitherRate()
     {
-        const ModelServer server([](size_t number, const std::string& prompt) { return prompt.find("item-9") == std::string::npos ? twoSpeeds(number, prompt) : Answer{"No", 400}; });
+        const ModelServer server([](size_t number, const std::string& prompt) {
+            return prompt.find("item-9") == std::string::npos ? twoSpeeds(number, prompt) : Answer{"No", 400};
+        });
         Comparison comparison(planWith());
         run(comparison, server);
         QCOMPARE(figuresOf(comparison, 0, 3).errors, 1U);
@@ -128,13 +137,24 @@ private slots:
         if (runProgram(python, {"-c", "import jsonschema"}).status != 0)
             QSKIP("Python's jsonschema is not installed.");
         for (const providers::Api api : {providers::Api::OpenAi, providers::Api::Anthropic}) {
-            const auto whole = [](const std::string& text) { return Answer{.body = json::concat(R"({"choices": [{"message": {"content": )", json::quote(text), R"(}}], "content": [{"type": "text", "text": )", json::quote(text), "}]}")}; };
-            const ModelServer server{whole(ticket("{{schema}}")), whole("```json\n" + ticket("bug") + "\n```"), whole("no")};
-            m_sandbox.write("shipped.py", pythonModule({ticketContract(), repair::findBuiltInPrompt("history")->text + " \"é\\", 2}, server.endpoint(api)));
-            const QStringList arguments{"-B", "-c", "import sys; sys.path.insert(0, sys.argv[1]); import shipped; print(shipped.repair(input())['category'])", m_sandbox.path()};
+            const auto whole = [](const std::string& text) {
+                return Answer{.body = json::concat(R"({"choices": [{"message": {"content": )", json::quote(text),
+                                                   R"(}}], "content": [{"type": "text", "text": )", json::quote(text),
+                                                   "}]}")};
+            };
+            const ModelServer server{whole(ticket("{{schema}}")), whole("```json\n" + ticket("bug") + "\n```"),
+                                     whole("no")};
+            m_sandbox.write("shipped.py",
+                            pythonModule({ticketContract(), repair::findBuiltInPrompt("history")->text + " \"é\\", 2},
+                                         server.endpoint(api)));
+            const QStringList arguments{"-B", "-c",
+                                        "import sys; sys.path.insert(0, sys.argv[1]); import shipped; "
+                                        "print(shipped.repair(input())['category'])",
+                                        m_sandbox.path()};
             const Finished repaired = runProgram(python, arguments, ticket("urgent"));
             QCOMPARE(repaired.out + repaired.err, "bug\n");
-            for (const std::string& part : {ticket("urgent"), ticket("{{schema}}"), std::string("semantic: /category"), std::string(" \"é\\")})
+            for (const std::string& part :
+                 {ticket("urgent"), ticket("{{schema}}"), std::string("semantic: /category"), std::string(" \"é\\")})
                 VERIFY_CONTAINS(server.received()[1].prompt, part);
             VERIFY_CONTAINS(runProgram(python, arguments, "{").err, "failed after 2 retries: syntax");
             QCOMPARE(server.count(), 4U);

@@ -1,11 +1,11 @@
 // libFuzzer's entry point. FUZZ_TARGET names what to fuzz: parser, mend, schema, stream or logs.
 
-#include "json/diff.h"
 #include "logs/export.h"
 #include "logs/index.h"
 #include "providers/reply_decoder.h"
 #include "schema/editing.h"
 #include "system/files.h"
+#include "json/diff.h"
 
 #include <QTemporaryDir>
 
@@ -31,7 +31,8 @@ void requireInside(json::Span span, std::string_view text)
 schema::Judgement judged(std::string_view text, const schema::Contract& contract)
 {
     schema::Judgement judgement = schema::judge(text, contract);
-    require(judgement.problems.empty() == (judgement.valid() || judgement.verdict == schema::Verdict::Error), "a failure has a problem");
+    require(judgement.problems.empty() == (judgement.valid() || judgement.verdict == schema::Verdict::Error),
+            "a failure has a problem");
     for (const schema::Problem& problem : judgement.problems)
         requireInside(problem.span, text);
     return judgement;
@@ -42,12 +43,15 @@ void fuzzParser(std::string_view text)
     judged(text, {});
     const json::Document document(text);
     // nlohmann/json skips a byte order mark, stops at NUL, and refuses lone surrogates and numbers past a double.
-    if (text.starts_with("\xEF\xBB\xBF") || text.find('\0') != std::string_view::npos || document.status() == json::ParseStatus::TooDeep)
+    if (text.starts_with("\xEF\xBB\xBF") || text.find('\0') != std::string_view::npos ||
+        document.status() == json::ParseStatus::TooDeep)
         return;
-    const bool mayDiffer = document.ok() && (json::lowerAscii(text).find("\\ud") != std::string::npos ||
-                                             std::any_of(&document.root(), document.root().after(), [](const json::Value& value) {
-                                                 return value.isNumber() && (value.text().size() > 300 || value.text().find_first_of("eE") != std::string_view::npos);
-                                             }));
+    const bool mayDiffer =
+        document.ok() && (json::lowerAscii(text).find("\\ud") != std::string::npos ||
+                          std::any_of(&document.root(), document.root().after(), [](const json::Value& value) {
+                              return value.isNumber() && (value.text().size() > 300 ||
+                                                          value.text().find_first_of("eE") != std::string_view::npos);
+                          }));
     require(mayDiffer || document.ok() == nlohmann::json::accept(text), "the verdict agrees with nlohmann/json");
 }
 
@@ -67,7 +71,8 @@ void fuzzMend(std::string_view text)
         for (const repair::Change& change : repair::listChanges(text, final, contract)) {
             require(!mending.changed() || change.faithful(), "local mending is faithful");
             requireInside(change.beforeSpan.value_or(json::Span()), text);
-            require(!change.restore || json::Document(json::applyEdits(final, {*change.restore})).ok(), "a restored text parses");
+            require(!change.restore || json::Document(json::applyEdits(final, {*change.restore})).ok(),
+                    "a restored text parses");
         }
         json::diffWords(text, final, true);
     }
@@ -103,11 +108,13 @@ void fuzzLogs(std::string_view bytes)
 {
     static const QTemporaryDir folder;
     QFile file(folder.filePath("log"));
-    require(file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.flush(), "the input is written");
+    require(file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.flush(),
+            "the input is written");
     try {
         logs::RecordJudge judge({{}, true});
         for (logs::RecordStream records(logs::openLog({file.fileName()})); const auto record = records.next();) {
-            const std::string line = recordLine(*record, judge.judge(*record, schema::Detail::Full), logs::ExportFormat::Jsonl);
+            const std::string line =
+                recordLine(*record, judge.judge(*record, schema::Detail::Full), logs::ExportFormat::Jsonl);
             require(json::Document(line).status() != json::ParseStatus::Invalid, "an export is JSON");
         }
     } catch (const logs::UnknownFormat&) {
@@ -121,8 +128,12 @@ void fuzzLogs(std::string_view bytes)
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
-    static const auto target = std::map<QString, void (*)(std::string_view)>{{"parser", fuzzParser}, {"mend", fuzzMend}, {"schema", fuzzSchema}, {"stream", fuzzStream}, {"logs", fuzzLogs}}
-                                   .at(qEnvironmentVariable("FUZZ_TARGET"));
+    static const auto target = std::map<QString, void (*)(std::string_view)>{
+        {"parser", fuzzParser},
+        {"mend", fuzzMend},
+        {"schema", fuzzSchema},
+        {"stream", fuzzStream},
+        {"logs", fuzzLogs}}.at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;
 }

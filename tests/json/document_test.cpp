@@ -1,9 +1,9 @@
+#include "support/random_json.h"
+#include "support/testing.h"
 #include "json/decimal.h"
 #include "json/diff.h"
 #include "json/edit.h"
 #include "json/pointer.h"
-#include "support/random_json.h"
-#include "support/testing.h"
 
 #include <QDir>
 
@@ -49,7 +49,8 @@ private slots:
         for (const QFileInfo& entry : QDir(folder).entryInfoList({"y_*", "n_*"})) {
             QFile file(entry.filePath());
             QVERIFY(file.open(QIODevice::ReadOnly));
-            QVERIFY2(OwnedDocument(file.readAll().toStdString()).ok() == entry.fileName().startsWith('y'), qPrintable(entry.fileName()));
+            QVERIFY2(OwnedDocument(file.readAll().toStdString()).ok() == entry.fileName().startsWith('y'),
+                     qPrintable(entry.fileName()));
         }
     }
 

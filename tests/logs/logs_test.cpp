@@ -50,7 +50,8 @@ private slots:
             QStringList found;
             for (size_t row = 0; row < index->rows.size(); ++row) {
                 const Record record = index->record(row);
-                QVERIFY2(!record.model.empty() && record.inputTokens && record.outputTokens && !record.unreadableTime, qPrintable(file.fileName()));
+                QVERIFY2(!record.model.empty() && record.inputTokens && record.outputTokens && !record.unreadableTime,
+                         qPrintable(file.fileName()));
                 found << toQString(verdictName(index->rows[row].verdict)) + (record.truncated ? "!" : "");
             }
             QCOMPARE(file.fileName() + found.join(' '), file.fileName() + "valid syntax shape semantic syntax! valid");
@@ -73,7 +74,8 @@ private slots:
         row("renamed.jsonl", QByteArray(lines).replace("output", "Completion"));
         row("quiz.jsonl", QByteArray(lines).replace("\"output", "\"choices\": [\"x\"], \"response"));
         row("plain.csv", "id,output\na,\"[1, 2]\"\nb,é\n");
-        row("titled.csv", "\xEF\xBB\xBFsep=;\r\nYesterday's outputs;;\r\n;;\r\n ID ;Output;\r\na;[1, 2];\r\n;;\r\nb;é;\r\n");
+        row("titled.csv",
+            "\xEF\xBB\xBFsep=;\r\nYesterday's outputs;;\r\n;;\r\n ID ;Output;\r\na;[1, 2];\r\n;;\r\nb;é;\r\n");
         row("tabs.txt", "id\tresponse\na\t[1, 2]\nb\té");
     }
 
@@ -96,17 +98,23 @@ private slots:
 
     void dropsNothingSilently()
     {
-        const std::string text = concat("oops\n", line("a", "1"), R"({"id": "b", "error": {"message": "Timed out"}})", "\n",
-                                        R"({"choices": [{"message": {"content": "2"}}, {"message": {"content": "3"}}], "id": "c"})", "\n", R"({"output": {"n": NaN}})", "\n", R"({"id": "d", "outp)");
-        QCOMPARE(read(m_sandbox.write("faults.jsonl", text)),
-                 R"(!line 1: the record is not JSON: "oops" | a=1 | !line 3: the request failed: Timed out | c#1=2 | c#2=3 | 5={"n": NaN} | !line 6: the record is cut off; it may still be being written)");
-        VERIFY_CONTAINS(read(m_sandbox.write("faults.csv", "id,output\na,\"1\n2\"\nb,{1,2}\nc,\"open")), "!line 4: the row has 3 cells but the header has 2; a cell may lack its quotes | !line 5: the table ends inside");
+        const std::string text =
+            concat("oops\n", line("a", "1"), R"({"id": "b", "error": {"message": "Timed out"}})", "\n",
+                   R"({"choices": [{"message": {"content": "2"}}, {"message": {"content": "3"}}], "id": "c"})", "\n",
+                   R"({"output": {"n": NaN}})", "\n", R"({"id": "d", "outp)");
+        QCOMPARE(
+            read(m_sandbox.write("faults.jsonl", text)),
+            R"(!line 1: the record is not JSON: "oops" | a=1 | !line 3: the request failed: Timed out | c#1=2 | c#2=3 | 5={"n": NaN} | !line 6: the record is cut off; it may still be being written)");
+        VERIFY_CONTAINS(read(m_sandbox.write("faults.csv", "id,output\na,\"1\n2\"\nb,{1,2}\nc,\"open")),
+                        "!line 4: the row has 3 cells but the header has 2; a cell may lack its quotes | !line 5: the "
+                        "table ends inside");
         VERIFY_CONTAINS(read(m_sandbox.write("latin.csv", "id,output\na,\xE9\n")), "not UTF-8");
     }
 
     void asksWhenTheOutputIsUnclear()
     {
-        const QString path = m_sandbox.write("two.jsonl", R"({"response": "{}", "completion": "[]", "call": {"raw": 7}})");
+        const QString path =
+            m_sandbox.write("two.jsonl", R"({"response": "{}", "completion": "[]", "call": {"raw": 7}})");
         QVERIFY_THROWS_EXCEPTION(UnknownFormat, read(path));
         QVERIFY_THROWS_EXCEPTION(UnknownFormat, read(path, {{"output", "absent"}}));
         QCOMPARE(read(path, {{"output", "call.raw"}}), "1=7");
@@ -114,8 +122,11 @@ private slots:
 
     void readsTimesInTheUsualSpellings()
     {
-        for (const char* text : {"1768471200", "1768471200000", "2026-01-15T10:00:00.123Z", "2026-01-15 11:30:00+01:30", "2026-01-15T05:00:00-0500", "15.01.2026 10:00", "1/15/2026 10:00 AM", "Thu, 15 Jan 2026 10:00:00 GMT", "Jan 15, 2026 10:00"})
-            QCOMPARE(QString(text) + toQString(isoTime(parseTime(text).value_or(0))), QString(text) + "2026-01-15T10:00:00Z");
+        for (const char* text : {"1768471200", "1768471200000", "2026-01-15T10:00:00.123Z", "2026-01-15 11:30:00+01:30",
+                                 "2026-01-15T05:00:00-0500", "15.01.2026 10:00", "1/15/2026 10:00 AM",
+                                 "Thu, 15 Jan 2026 10:00:00 GMT", "Jan 15, 2026 10:00"})
+            QCOMPARE(QString(text) + toQString(isoTime(parseTime(text).value_or(0))),
+                     QString(text) + "2026-01-15T10:00:00Z");
         QVERIFY(!parseTime("01/02/2026") && !parseTime("soon"));
     }
 
@@ -123,13 +134,24 @@ private slots:
     {
         std::string text;
         for (int i = 0; i < 9000; ++i)
-            text += line("r" + std::to_string(i), i % 3 == 0 ? ticket(i % 2 == 0 ? "urgent" : "Bug") : i % 9 == 1 ? "{\"a" : ticket("bug"), concat(R"(, "model": "m)", std::to_string(i % 2), "\""));
+            text += line("r" + std::to_string(i),
+                         i % 3 == 0   ? ticket(i % 2 == 0 ? "urgent" : "Bug")
+                         : i % 9 == 1 ? "{\"a"
+                                      : ticket("bug"),
+                         concat(R"(, "model": "m)", std::to_string(i % 2), "\""));
         const IndexPtr index = indexOf(m_sandbox.write("long.jsonl", text));
         const Group& top = index->tally.groups()[index->tally.largestFirst()[0]];
-        COMPARE_TEXT(concat(top.title(), ": ", top.commonestValues()), R"(/category: enum: 1500 × "Bug", 1500 × "urgent")");
+        COMPARE_TEXT(concat(top.title(), ": ", top.commonestValues()),
+                     R"(/category: enum: 1500 × "Bug", 1500 × "urgent")");
         QCOMPARE(index->tally.cutOff(), 1000U);
         QCOMPARE(index->mendable, 1500U);
-        const View view = makeView(index, {.group = {{Verdict::Semantic, top.title()}}, .model = "m0", .text = "URGENT", .sortKey = SortKey::Id, .descending = true}, {}, {});
+        const View view = makeView(index,
+                                   {.group = {{Verdict::Semantic, top.title()}},
+                                    .model = "m0",
+                                    .text = "URGENT",
+                                    .sortKey = SortKey::Id,
+                                    .descending = true},
+                                   {}, {});
         QCOMPARE(view.rows.size(), 1500U);
         COMPARE_TEXT(index->record(view.rows[0]).id, "r8994");
         QCOMPARE(index->rows[view.rows[0]].line, 8995U);
@@ -152,14 +174,21 @@ private slots:
 
     void retryChainsAndExportedRunsOpenAsSteps()
     {
-        const IndexPtr chain = indexOf(m_sandbox.write("chain.jsonl", line("a", ticket("bug"), R"(, "attempt": 2)") + line("b", "1", R"(, "attempt": 1)") + line("a", ticket("x"), R"(, "attempt": 1)")));
+        const IndexPtr chain = indexOf(m_sandbox.write("chain.jsonl", line("a", ticket("bug"), R"(, "attempt": 2)") +
+                                                                          line("b", "1", R"(, "attempt": 1)") +
+                                                                          line("a", ticket("x"), R"(, "attempt": 1)")));
         const repair::Run run = chain->run(0, {});
         QVERIFY(run.original() == ticket("x") && run.result().outcome == repair::Outcome::Repaired);
-        const repair::Run again = indexOf(m_sandbox.write("runs.jsonl", resultLine(chain->record(2), run, run.result(), ExportFormat::Jsonl)))->run(0, {});
+        const repair::Run again =
+            indexOf(m_sandbox.write("runs.jsonl", resultLine(chain->record(2), run, run.result(), ExportFormat::Jsonl)))
+                ->run(0, {});
         QVERIFY(again.original() == run.original() && again.turns().at(0).output == ticket("bug"));
     }
 
-    void csvIsSafeInASpreadsheet() { COMPARE_TEXT(csvRow({"=1+1", " @x", "-5", "a\"b"}), "\"'=1+1\",\"' @x\",\"-5\",\"a\"\"b\"\r\n"); }
+    void csvIsSafeInASpreadsheet()
+    {
+        COMPARE_TEXT(csvRow({"=1+1", " @x", "-5", "a\"b"}), "\"'=1+1\",\"' @x\",\"-5\",\"a\"\"b\"\r\n");
+    }
 };
 
 QTEST_GUILESS_MAIN(LogsTest)

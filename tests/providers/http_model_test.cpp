@@ -53,15 +53,21 @@ private slots:
         const ModelServer server{answer};
         std::string streamed;
         const Reply reply = call(server.endpoint(api), {[&](std::string_view more) { streamed += more; }});
-        QVERIFY(reply.text == answer.text && streamed == answer.text && reply.inputTokens == 100 && reply.outputTokens == 10);
-        VERIFY_CONTAINS(server.received()[0].headers, json::concat(api == Api::OpenAi ? "Authorization: Bearer " : "x-api-key: ", secret));
+        QVERIFY(reply.text == answer.text && streamed == answer.text && reply.inputTokens == 100 &&
+                reply.outputTokens == 10);
+        VERIFY_CONTAINS(server.received()[0].headers,
+                        json::concat(api == Api::OpenAi ? "Authorization: Bearer " : "x-api-key: ", secret));
     }
 
     void tellsEndingsApart_data() { addProtocols(); }
     void tellsEndingsApart()
     {
         QFETCH(Api, api);
-        const ModelServer server{{"{", 200, "length"}, {"No", 200, "content_filter"}, {"{", 200, ""}, {.body = "data: {\"error\": {\"message\": \"Overloaded\"}}\n\n"}, {.text = "1", .usage = false}};
+        const ModelServer server{{"{", 200, "length"},
+                                 {"No", 200, "content_filter"},
+                                 {"{", 200, ""},
+                                 {.body = "data: {\"error\": {\"message\": \"Overloaded\"}}\n\n"},
+                                 {.text = "1", .usage = false}};
         QCOMPARE(call(server.endpoint(api)).ending, Ending::TokenCap);
         QCOMPARE(call(server.endpoint(api)).ending, Ending::Refusal);
         VERIFY_CONTAINS(call(server.endpoint(api)).error, "broke off");
@@ -72,9 +78,13 @@ private slots:
 
     void readsRepliesThatAreNotStreamed()
     {
-        const ModelServer server{{.body = R"({"choices": [{"message": {"content": [{"type": "text", "text": "1"}], "reasoning": "hm"}, "finish_reason": null}]})"},
-                                 {.body = R"({"choices": [{"message": {"content": null, "tool_calls": [{"function": {"arguments": "[2"}}]}, "finish_reason": "tool_calls"}]})"},
-                                 {.body = R"({"content": [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "3"}], "stop_reason": "end_turn"})"}};
+        const ModelServer server{
+            {.body =
+                 R"({"choices": [{"message": {"content": [{"type": "text", "text": "1"}], "reasoning": "hm"}, "finish_reason": null}]})"},
+            {.body =
+                 R"({"choices": [{"message": {"content": null, "tool_calls": [{"function": {"arguments": "[2"}}]}, "finish_reason": "tool_calls"}]})"},
+            {.body =
+                 R"({"content": [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "3"}], "stop_reason": "end_turn"})"}};
         COMPARE_TEXT(call(server.endpoint()).text, "1");
         COMPARE_TEXT(call(server.endpoint()).text, "[2");
         COMPARE_TEXT(call(server.endpoint(Api::Anthropic)).text, "3");
@@ -110,7 +120,9 @@ private slots:
 
     void waitsAsLongAsTheServerAsks()
     {
-        const ModelServer server{{.status = 429, .headers = {{"Retry-After", "9"}, {"retry-after-ms", "100"}}}, {"1"}, {.status = 429, .headers = {{"Retry-After", "3600"}}}};
+        const ModelServer server{{.status = 429, .headers = {{"Retry-After", "9"}, {"retry-after-ms", "100"}}},
+                                 {"1"},
+                                 {.status = 429, .headers = {{"Retry-After", "3600"}}}};
         std::string notice;
         COMPARE_TEXT(call(server.endpoint(), {{}, [&](const std::string& text) { notice = text; }}).text, "1");
         COMPARE_TEXT(notice, "Rate limited; retry 1 of 3 in 0.1 s");
@@ -124,13 +136,17 @@ private slots:
         QFETCH(Api, api);
         const ModelServer server{{.text = "{", .stall = true}};
         std::stop_source stop;
-        QCOMPARE(call(server.endpoint(api), {[&](std::string_view) { stop.request_stop(); }}, stop.get_token()).ending, Ending::Stopped);
+        QCOMPARE(call(server.endpoint(api), {[&](std::string_view) { stop.request_stop(); }}, stop.get_token()).ending,
+                 Ending::Stopped);
         Endpoint impatient = server.endpoint(api);
         impatient.timeoutSeconds = 1;
         VERIFY_CONTAINS(call(impatient).error, "time-out of 1 s");
     }
 
-    void anEndlessReplyIsRefused() { VERIFY_CONTAINS(call(ModelServer{{.endless = true}}.endpoint()).error, "limit of 16 MB"); }
+    void anEndlessReplyIsRefused()
+    {
+        VERIFY_CONTAINS(call(ModelServer{{.endless = true}}.endpoint()).error, "limit of 16 MB");
+    }
 
     void namesAnUnreachableServer()
     {
@@ -141,16 +157,20 @@ private slots:
     void neverShowsTheKeyOrSendsItElsewhere()
     {
         const ModelServer elsewhere{{"1"}};
-        const ModelServer server{{json::concat("Bad key ", secret), 401}, {json::concat("You sent ", secret, ".")}, {.status = 307, .headers = {{"Location", elsewhere.endpoint().baseUrl}}}};
+        const ModelServer server{{json::concat("Bad key ", secret), 401},
+                                 {json::concat("You sent ", secret, ".")},
+                                 {.status = 307, .headers = {{"Location", elsewhere.endpoint().baseUrl}}}};
         for (int i = 0; i < 3; ++i) {
             std::string streamed;
             const Reply reply = call(server.endpoint(), {[&](std::string_view more) { streamed += more; }});
-            const std::string everything = json::concat(streamed, reply.text, reply.error, reply.request, reply.curl, reply.response);
+            const std::string everything =
+                json::concat(streamed, reply.text, reply.error, reply.request, reply.curl, reply.response);
             QVERIFY2(everything.find("0123456789") == std::string::npos, everything.c_str());
         }
         QCOMPARE(elsewhere.count(), 0U);
         COMPARE_TEXT(keyVariableFor({.baseUrl = "https://api.openai.com/v1"}), "OPENAI_API_KEY");
-        for (const char* other : {"http://api.openai.com/v1", "https://api.openai.com.example.org/v1", "https://other.openai.azure.com/openai/v1"})
+        for (const char* other : {"http://api.openai.com/v1", "https://api.openai.com.example.org/v1",
+                                  "https://other.openai.azure.com/openai/v1"})
             COMPARE_TEXT(keyVariableFor({.baseUrl = other}), "");
         VERIFY_CONTAINS(checkEndpoint({.baseUrl = "https://example.org/v1?key=abc"}), "holds a key");
     }
@@ -160,20 +180,26 @@ private slots:
         const ModelServer server{{"1"}};
         Endpoint endpoint = server.endpoint();
         call(endpoint);
-        COMPARE_TEXT(server.received()[0].body, R"({"messages":[{"role":"user","content":"Fix this JSON"}],"stream":true,"stream_options":{"include_usage":true},"model":"scripted"})");
+        COMPARE_TEXT(
+            server.received()[0].body,
+            R"({"messages":[{"role":"user","content":"Fix this JSON"}],"stream":true,"stream_options":{"include_usage":true},"model":"scripted"})");
         endpoint.maxTokens = 50;
         endpoint.jsonMode = JsonMode::Schema;
         endpoint.extraFields = R"({"seed": 7, "stream_options": null})";
         call(endpoint);
-        VERIFY_CONTAINS(server.received()[1].body, R"("schema":{"type":"object"}}},"model":"scripted","max_tokens":50,"seed":7})");
+        VERIFY_CONTAINS(server.received()[1].body,
+                        R"("schema":{"type":"object"}}},"model":"scripted","max_tokens":50,"seed":7})");
         QVERIFY(!toQString(server.received()[1].body).contains("stream_options"));
-        COMPARE_TEXT(requestSettings({.baseUrl = "https://api.openai.com/v1", .model = "m", .maxTokens = 5}), R"({"model":"m","max_completion_tokens":5})");
-        COMPARE_TEXT(routeUrl({.baseUrl = "https://r.openai.azure.com/openai/deployments/d?api-version=1"}, "chat"), "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=1");
+        COMPARE_TEXT(requestSettings({.baseUrl = "https://api.openai.com/v1", .model = "m", .maxTokens = 5}),
+                     R"({"model":"m","max_completion_tokens":5})");
+        COMPARE_TEXT(routeUrl({.baseUrl = "https://r.openai.azure.com/openai/deployments/d?api-version=1"}, "chat"),
+                     "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=1");
     }
 
     void listsModelsPageByPageOverOneConnection()
     {
-        const ModelServer server{{.body = R"({"data": [{"id": "b"}], "has_more": true, "last_id": "b"})"}, {.body = R"({"data": [{"id": "a"}]})"}};
+        const ModelServer server{{.body = R"({"data": [{"id": "b"}], "has_more": true, "last_id": "b"})"},
+                                 {.body = R"({"data": [{"id": "a"}]})"}};
         QCOMPARE(HttpModel(server.endpoint(Api::Anthropic), {}).listModels({}), (std::vector<std::string>{"a", "b"}));
         COMPARE_TEXT(server.received()[1].path, "/v1/models?after_id=b");
         QCOMPARE(server.received()[0].clientPort, server.received()[1].clientPort);
@@ -186,7 +212,8 @@ private slots:
         qputenv("PATH", m_sandbox.path().toUtf8());
         VERIFY_CONTAINS(LocalServer(endpoint).status(), "Install llama.cpp");
 
-        const QString program = m_sandbox.write("llama-server", system::readTextFile(sourcePath("tests/providers/stand_in_server.py")));
+        const QString program =
+            m_sandbox.write("llama-server", system::readTextFile(sourcePath("tests/providers/stand_in_server.py")));
         QFile::setPermissions(program, QFile::ReadOwner | QFile::ExeOwner);
         qputenv("PATH", m_sandbox.path().toUtf8() + ':' + path);
         std::shared_ptr<repair::Model> model;

@@ -68,7 +68,9 @@ private slots:
     {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("expected");
-        const auto row = [](const char* name, const char* text, const char* expected) { QTest::newRow(name) << text << expected; };
+        const auto row = [](const char* name, const char* text, const char* expected) {
+            QTest::newRow(name) << text << expected;
+        };
         row("tilde fence", "~~~json\n{\"a\": 1}\n~~~", R"({"a":1})");
         row("brackets in prose", "Slot {x} of [0, 1) is: {\"a\": 1} (see [2]).", R"({"a":1})");
         row("list in prose", "The pages are [3, 7, 12].", "[3,7,12]");
@@ -85,23 +87,36 @@ private slots:
         row("bracket before a key", R"({"a": [1, 2, "b": 3})", R"({"a":[1,2],"b":3})");
         row("early brace", R"({"a": 1}, "b": 2})", R"({"a":1,"b":2})");
         row("swapped closers", R"({"a": [{"b": 1]}})", R"({"a":[{"b":1}]})");
+        row("early bracket", R"([{"x": 1}], {"x": 2}])", R"([{"x":1},{"x":2}])");
+        row("bracket before a fence", "```\n[1, 2\n```", "[1,2]");
+        row("square reasoning tags", R"([THINK]{"a": 0}[/THINK]{"a": 1})", R"({"a":1})");
+        row("triple quotes", "{\"a\": \"\"\"x \"y\"\nz\"\"\"}", R"({"a":"x \"y\"\nz"})");
+        row("escaped layout", R"({\n  "a": 1\n})", R"({"a":1})");
+        row("in quotes but not escaped", R"("{"a": 1}")", R"({"a":1})");
+        row("Python in a string", R"("{'a': 1}")", R"({"a":1})");
+        row("regex with a tab", R"({"a": "^\d+\t$"})", R"({"a":"^\\d+\\t$"})");
         row("doubled", R"({{"a": {{"b": 1}}}})", R"({"a":{"b":1}})");
         row("closing quote", "{\"a\": \"x,\n \"b\": 2}", R"({"a":"x","b":2})");
         row("last closing quote", "{\n \"a\": \"x y\n}", R"({"a":"x y"})");
         row("opening quotes", R"({a": x y", "b: 2})", R"({"a":"x y","b":2})");
-        row("Python", "{'a': (1, 2), 'b': None, 'c': 'caf\\xe9', 'd': \"it's\"}", R"({"a":[1,2],"b":null,"c":"café","d":"it's"})");
+        row("Python", "{'a': (1, 2), 'b': None, 'c': 'caf\\xe9', 'd': \"it's\"}",
+            R"({"a":[1,2],"b":null,"c":"café","d":"it's"})");
         row("wide", "｛“a”：［１，‘x’］｝", R"({"a":[1,"x"]})");
         row("stray smart quote", "{\"a\": \"x”, \"b\": 2}", R"({"a":"x","b":2})");
         row("comments", "{/* x */\"a\": \"//y\", // it's \"z\"\n\"b\": 2 # w\n}", R"({"a":"//y","b":2})");
-        row("inner quotes", R"({"a": "say "hi", "bye" or {"k": "v"} now", "b": 2})", R"({"a":"say \"hi\", \"bye\" or {\"k\": \"v\"} now","b":2})");
-        row("quote before a hash", "{\"a\": \"split \"#! : x\" and \" #! \" so.\",\n\"b\": 2}", R"({"a":"split \"#! : x\" and \" #! \" so.","b":2})");
+        row("inner quotes", R"({"a": "say "hi", "bye" or {"k": "v"} now", "b": 2})",
+            R"({"a":"say \"hi\", \"bye\" or {\"k\": \"v\"} now","b":2})");
+        row("quote before a hash", "{\"a\": \"split \"#! : x\" and \" #! \" so.\",\n\"b\": 2}",
+            R"({"a":"split \"#! : x\" and \" #! \" so.","b":2})");
         row("Chinese quotes", R"({"a": "他说"你好"。"})", R"({"a":"他说\"你好\"。"})");
-        row("LaTeX in a fence", "```\n{\"a\": \"\\frac{1}{2} \\times \\beta\\nNext $\\nu \\ne \\theta$\"}\n```", R"({"a":"\\frac{1}{2} \\times \\beta\nNext $\\nu \\ne \\theta$"})");
+        row("LaTeX in a fence", "```\n{\"a\": \"\\frac{1}{2} \\times \\beta\\nNext $\\nu \\ne \\theta$\"}\n```",
+            R"({"a":"\\frac{1}{2} \\times \\beta\nNext $\\nu \\ne \\theta$"})");
         row("line break after a label", R"({"a": "Option C:\nnone\ttotal",})", R"({"a":"Option C:\nnone\ttotal"})");
         row("path", R"({"a": "C:\new\temp\user", "b": "D:\Docs\"})", R"({"a":"C:\\new\\temp\\user","b":"D:\\Docs\\"})");
         row("share", R"({"a": "\\nas\team\Notes"})", R"({"a":"\\\\nas\\team\\Notes"})");
         row("regex", R"({"a": "\b\d+\.\w\b"})", R"({"a":"\\b\\d+\\.\\w\\b"})");
-        row("numbers", "{\"a\": +.5, \"b\": 1_000, \"c\": 0x1F, \"d\": −۴۲, \"e\": 1,250,000, \"f\": 007}", R"({"a":0.5,"b":1000,"c":31,"d":-42,"e":1250000,"f":7})");
+        row("numbers", "{\"a\": +.5, \"b\": 1_000, \"c\": 0x1F, \"d\": −۴۲, \"e\": 1,250,000, \"f\": 007}",
+            R"({"a":0.5,"b":1000,"c":31,"d":-42,"e":1250000,"f":7})");
         row("zeros kept in text", R"({"zip": 01234, "on": 2026-03-09})", R"({"zip":"01234","on":"2026-03-09"})");
         row("escaped", R"({\"a\": \"x\\ny\"})", R"({"a":"x\ny"})");
         row("string of JSON", R"({"a": "[\"1\"]"})", R"({"a":[1]})");
@@ -120,10 +135,36 @@ private slots:
     void declines_data()
     {
         QTest::addColumn<QString>("text");
-        for (const char* text : {R"({"a": 1}{"a": 2})", "{\"a\": 1}\nNo, rather:\n{\"a\": ", "[1, 2, ...]", "[1, 2, // 9 more\n]", R"({"a": 45 * 60})", R"({"a": NaN})", R"({"a": 1, "a": 2})",
-                                 R"({"a": "x" + y + "z"})", R"({"a": "x" or "y"})", R"({"a": "x" (roughly)})", R"({"a": undefined})", R"({"a": })", "[1,,2]", R"({"a": 1,5})", R"({"a": 1,500})",
-                                 "[1 000]", R"({"a": "x")", R"({"a": 12)", R"(x "a": [1, 2, 3]})", "```\n[1, 2\n```", "See [1].", "<think>{\"a\": 1}", R"({{"a": 1}, {"a": 2}})",
-                                 "{\"a\": {\"b\": 1, \"c\": 2}\n```", R"({"a": 1, ...})", R"({"a": (5)})", ""})
+        for (const char* text : {R"({"a": 1}{"a": 2})",
+                                 "{\"a\": 1}\nNo, rather:\n{\"a\": ",
+                                 "[1, 2, ...]",
+                                 "[1, 2, // 9 more\n]",
+                                 R"({"a": 45 * 60})",
+                                 R"({"a": NaN})",
+                                 R"({"a": 1, "a": 2})",
+                                 R"({"a": "x" + y + "z"})",
+                                 R"({"a": "x" or "y"})",
+                                 R"({"a": "x" (roughly)})",
+                                 R"({"a": undefined})",
+                                 R"({"a": })",
+                                 "[1,,2]",
+                                 R"({"a": 1,5})",
+                                 R"({"a": 1,500})",
+                                 "[1 000]",
+                                 R"({"a": "x")",
+                                 R"({"a": 12)",
+                                 R"(x "a": [1, 2, 3]})",
+                                 "{\"a\": 12\n",
+                                 "See [1, 2, 3] for sources.",
+                                 R"({"a": "x', "b": 1})",
+                                 "[[1]], [[2]]",
+                                 "See [1].",
+                                 "<think>{\"a\": 1}",
+                                 R"({{"a": 1}, {"a": 2}})",
+                                 "{\"a\": {\"b\": 1, \"c\": 2}\n```",
+                                 R"({"a": 1, ...})",
+                                 R"({"a": (5)})",
+                                 ""})
             QTest::newRow(text) << text;
     }
 
@@ -135,7 +176,9 @@ private slots:
 
     void doesNotGuessAValue()
     {
-        COMPARE_TEXT(mended(R"({"a": "Bug"})", contractOf(R"({"properties": {"a": {"enum": ["bug", "BUG"]}}})")), "declined");
+        COMPARE_TEXT(mended(R"({"a": "Bug"})", contractOf(R"({"properties": {"a": {"enum": ["bug", "BUG"]}}})")),
+                     "declined");
+        COMPARE_TEXT(mended("{\"a\": 12\n", contractLike(R"({"a": 1})")), "declined");
         COMPARE_TEXT(mended(R"({"a": "3 kg"})", contractLike(R"({"a": 1})")), "declined");
         COMPARE_TEXT(mended(R"({"a": {"kg": 3}})", contractLike(R"({"a": 1})")), "declined");
         VERIFY_CONTAINS(repair::mend(R"({"a": "x")", contractLike(R"({"a": "x"})"), true).declined, "token cap");
@@ -149,7 +192,9 @@ private slots:
         QStringList fixes;
         for (const repair::Fix& fix : mending.fixes)
             fixes << toQString(concat(fix.name, ": ", fix.before.in(text), " > ", fix.after.in(mending.text)));
-        QCOMPARE(fixes, (QStringList{"Removed prose: Here: > ", R"(Replaced single quotes: 'Bug' > "bug")", "Removed a trailing comma: , > ", R"(Matched the letter case of a listed value: 'Bug' > "bug")"}));
+        QCOMPARE(fixes, (QStringList{"Removed prose: Here: > ", R"(Replaced single quotes: 'Bug' > "bug")",
+                                     "Removed a trailing comma: , > ",
+                                     R"(Matched the letter case of a listed value: 'Bug' > "bug")"}));
     }
 
     void hintsAtALostBackslashInValidText()
@@ -161,7 +206,9 @@ private slots:
 
     void validTextIsUntouched()
     {
-        QVERIFY(holdsForAll([](std::string& text) { return text = randomDocument(), !repair::mend(text, contractLike(text)).changed(); }));
+        QVERIFY(holdsForAll([](std::string& text) {
+            return text = randomDocument(), !repair::mend(text, contractLike(text)).changed();
+        }));
     }
 
     void mendingTwiceChangesNothingMore()
@@ -196,8 +243,10 @@ private slots:
             text = concat(pick(2) == 0 ? "" : "Here:\n```json\n", valid.substr(0, pick(valid.size())));
             const std::string result = mended(text, contractLike(valid));
             // Only the last closing braces, of objects that the schema shows to be whole, may be supplied.
-            const bool onlyBracesLost = text.ends_with(valid.substr(0, valid.find_last_not_of('}') + 1)) || text.ends_with('}');
-            return mended(text, {}) == "declined" && (result == "declined" || (onlyBracesLost && result == json::compact(json::Document(valid).root())));
+            const bool onlyBracesLost =
+                text.ends_with(valid.substr(0, valid.find_last_not_of('}') + 1)) || text.ends_with('}');
+            return mended(text, {}) == "declined" &&
+                   (result == "declined" || (onlyBracesLost && result == json::compact(json::Document(valid).root())));
         }));
     }
 };

@@ -71,12 +71,16 @@ private slots:
     void anOutputStaysText()
     {
         const std::string output = ticket("{{schema}}", "<b>&</b>");
-        COMPARE_TEXT(Run(output, setupWith("{{output}}|{{#problems}}{{path}}={{found}}{{/problems}}")).nextRequest().prompt, output + R"(|/category="{{schema}}")");
+        COMPARE_TEXT(
+            Run(output, setupWith("{{output}}|{{#problems}}{{path}}={{found}}{{/problems}}")).nextRequest().prompt,
+            output + R"(|/category="{{schema}}")");
     }
 
     void groupsAlikeProblems()
     {
-        const Run run("[" + json::joined(std::vector<std::string>(340, R"({"price": "x"})"), ",") + "]", {contractOf(R"({"items": {"properties": {"price": {"type": "number"}}}})"), "{{error}}{{#focus}}{{output}}{{/focus}}"});
+        const Run run("[" + json::joined(std::vector<std::string>(340, R"({"price": "x"})"), ",") + "]",
+                      {contractOf(R"({"items": {"properties": {"price": {"type": "number"}}}})"),
+                       "{{error}}{{#focus}}{{output}}{{/focus}}"});
         COMPARE_TEXT(run.nextRequest().prompt, R"(semantic: /0/price is "x"; expected a number (/*/price, 340 times))");
     }
 
@@ -93,7 +97,8 @@ private slots:
 
     void aFocusedReplyChangesOnlyTheValueAtFault()
     {
-        for (const std::string& reply : {std::string(R"({"/category": "bug"})"), std::string(R"("bug")"), "Sure: " + ticket("bug", "drifted")}) {
+        for (const std::string& reply :
+             {std::string(R"({"/category": "bug"})"), std::string(R"("bug")"), "Sure: " + ticket("bug", "drifted")}) {
             Run run(ticket("urgent"), setupWith("focused"));
             QVERIFY(!answer(run, {reply})[0].contains("additionalProperties"));
             COMPARE_TEXT(run.steps().back().output, ticket("bug"));
@@ -105,7 +110,9 @@ private slots:
     {
         for (const char* name : {"original", "final", "changes"})
             QTest::addColumn<QString>(name);
-        const auto row = [](const char* name, const char* original, const char* final, const char* changes) { QTest::newRow(name) << original << final << changes; };
+        const auto row = [](const char* name, const char* original, const char* final, const char* changes) {
+            QTest::newRow(name) << original << final << changes;
+        };
         row("asked", R"({"n": -1, "s": "a"})", R"({"s": "a", "n": 1})", "asked_for /n");
         row("rewritten", R"({"n": -1, "s": "a"})", R"({"n": 1, "s": "A"})", "not_asked_for /s, asked_for /n");
         row("dropped", R"({"n": -1, "s": "a"})", R"({"n": 1})", "not_asked_for /s, asked_for /n");
@@ -114,17 +121,23 @@ private slots:
         row("quotes", R"({"n": "3"})", R"({"n": 3.0})", "form /n");
         row("extra key", R"({"n": 1, "x": 2})", R"({"n": 1})", "asked_for /x");
         row("moved", R"({"count": 4})", R"({"n": 4})", "form /n");
-        row("misspelt and wrong", R"({"n": 1, "lists": [1], "N_": 0})", R"({"n": 1, "list": [1]})", "asked_for /N_, form /list");
+        row("misspelt and wrong", R"({"n": 1, "lists": [1], "N_": 0})", R"({"n": 1, "list": [1]})",
+            "asked_for /N_, form /list");
         row("wrapped in a list", R"({"n": 1, "list": 7})", R"({"n": 1, "list": [7]})", "form /list/0");
         row("bad item dropped", R"({"n": 1, "list": [1, "x", 3]})", R"({"n": 1, "list": [1, 3]})", "asked_for /list/1");
-        row("good item dropped", R"({"n": -1, "list": [1, 2, 3]})", R"({"n": 1, "list": [1, 3]})", "not_asked_for /list/1, asked_for /n");
-        row("reordered", R"({"n": -1, "list": [1, 2]})", R"({"n": 1, "list": [2, 1]})", "not_asked_for /list/0, not_asked_for /list/1, asked_for /n");
-        row("unparsed and rewritten", "{n: 1, s: 'a'}", R"({"n": 2, "s": "a"})", "not_asked_for /n, form /n, form /s, form /s");
+        row("good item dropped", R"({"n": -1, "list": [1, 2, 3]})", R"({"n": 1, "list": [1, 3]})",
+            "not_asked_for /list/1, asked_for /n");
+        row("reordered", R"({"n": -1, "list": [1, 2]})", R"({"n": 1, "list": [2, 1]})",
+            "not_asked_for /list/0, not_asked_for /list/1, asked_for /n");
+        row("unparsed and rewritten", "{n: 1, s: 'a'}", R"({"n": 2, "s": "a"})",
+            "not_asked_for /n, form /n, form /s, form /s");
         row("list closed", R"({"n": 1, "list": [1, 2)", R"({"n": 1, "list": [1, 2]})", "invented /list/1");
         row("expression", R"({"n": 45 * 60})", R"({"n": 2700})", "invented /n");
-        row("elision", R"({"n": 1, "list": [1, ...]})", R"({"n": 1, "list": [1]})", "invented /list/1, asked_for /list/1");
+        row("elision", R"({"n": 1, "list": [1, ...]})", R"({"n": 1, "list": [1]})",
+            "invented /list/1, asked_for /list/1");
         row("two answers", "{\"n\": 1}\n{\"n\": 2}", R"({"n": 1})", "not_asked_for , form ");
-        row("LaTeX lost", R"({"n": 1, "s": "\frac \alpha"})", R"({"n": 1, "s": "\frac \\alpha"})", "not_asked_for /s, form /s, form /s");
+        row("LaTeX lost", R"({"n": 1, "s": "\frac \alpha"})", R"({"n": 1, "s": "\frac \\alpha"})",
+            "not_asked_for /s, form /s, form /s");
         row("unclear quotes", R"({"n": 1, "s": "say "hi"})", R"({"n": 1, "s": "say \"hi\""})", "form ");
     }
 
@@ -133,7 +146,8 @@ private slots:
         QFETCH(QString, original);
         QFETCH(QString, final);
         QFETCH(QString, changes);
-        const auto contract = contractOf(R"({"properties": {"n": {"type": "integer", "minimum": 0}, "s": {"type": "string"}, "list": {"type": "array", "items": {"type": "integer"}}},
+        const auto contract = contractOf(
+            R"({"properties": {"n": {"type": "integer", "minimum": 0}, "s": {"type": "string"}, "list": {"type": "array", "items": {"type": "integer"}}},
                                              "required": ["n"], "additionalProperties": false})");
         QStringList found;
         for (const Change& change : listChanges(original.toStdString(), final.toStdString(), contract))
@@ -143,8 +157,10 @@ private slots:
 
     void aRuleAsksOnlyForTheValuesThatItNames()
     {
-        const schema::Contract contract{schema::Contract::anySchema(), rules::ScriptRules::make({{"", "end >= start"}})};
-        const auto changes = listChanges(R"({"start": 5, "end": 4, "note": "a"})", R"({"start": 5, "end": 6, "note": "b"})", contract);
+        const schema::Contract contract{schema::Contract::anySchema(),
+                                        rules::ScriptRules::make({{"", "end >= start"}})};
+        const auto changes =
+            listChanges(R"({"start": 5, "end": 4, "note": "a"})", R"({"start": 5, "end": 6, "note": "b"})", contract);
         QVERIFY(changes.at(0).pointer == "/note" && !changes[0].faithful() && changes.at(1).faithful());
     }
 

@@ -9,7 +9,8 @@ using namespace mendbench::testing;
 class RulesTest : public QObject {
     Q_OBJECT
 
-    static schema::Judgement judge(const rules::Rule& rule, const std::string& output, const std::string& schemaText = {})
+    static schema::Judgement judge(const rules::Rule& rule, const std::string& output,
+                                   const std::string& schemaText = {})
     {
         return schema::judge(output, {contractOf(schemaText).schema, rules::ScriptRules::make({rule})});
     }
@@ -27,10 +28,14 @@ private slots:
     {
         const rules::Rule rule{"", R"(sum(lines, "price") === total)", "the lines must add up"};
         QVERIFY(judge(rule, R"({"lines": [{"price": 0.1}, {"price": 0.2}], "total": 0.3})").valid());
-        COMPARE_TEXT(judge(rule, R"({"lines": [], "total": 1})").headline(), "semantic: the output breaks a rule: the lines must add up");
+        COMPARE_TEXT(judge(rule, R"({"lines": [], "total": 1})").headline(),
+                     "semantic: the output breaks a rule: the lines must add up");
     }
 
-    void waitsForTheRightShape() { QCOMPARE(judge({"", "a.b"}, "{}", R"({"required": ["a"]})").verdict, schema::Verdict::Shape); }
+    void waitsForTheRightShape()
+    {
+        QCOMPARE(judge({"", "a.b"}, "{}", R"({"required": ["a"]})").verdict, schema::Verdict::Shape);
+    }
 
     void aFaultyRuleIsAnErrorInTheRule()
     {
@@ -41,7 +46,13 @@ private slots:
         QVERIFY(judge({"", "true"}, "{}").valid());
     }
 
-    void hasNoInputOrOutput() { QVERIFY(judge({"", "[typeof XMLHttpRequest, typeof require, typeof Qt, typeof console].every(kind => kind === 'undefined')"}, "1").valid()); }
+    void hasNoInputOrOutput()
+    {
+        QVERIFY(judge({"", "[typeof XMLHttpRequest, typeof require, typeof Qt, typeof console].every(kind => kind === "
+                           "'undefined')"},
+                      "1")
+                    .valid());
+    }
 
     void runsOnOtherThreads()
     {
@@ -52,7 +63,8 @@ private slots:
 
     void readsAFileOfRules()
     {
-        QCOMPARE(rules::parseRules(R"([{"place": "/a", "expression": "value > 1"}])"), (std::vector<rules::Rule>{{"/a", "value > 1"}}));
+        QCOMPARE(rules::parseRules(R"([{"place": "/a", "expression": "value > 1"}])"),
+                 (std::vector<rules::Rule>{{"/a", "value > 1"}}));
         for (const char* faulty : {"[", R"([{"expression": "1 +"}])", R"([{"expresion": "true"}])", "{}"})
             QVERIFY_THROWS_EXCEPTION(std::runtime_error, rules::parseRules(faulty));
     }

@@ -14,7 +14,10 @@ using schema::Verdict;
 class SchemaTest : public QObject {
     Q_OBJECT
 
-    static Verdict verdictOf(const std::string& schemaText, const std::string& output) { return schema::judge(output, contractOf(schemaText)).verdict; }
+    static Verdict verdictOf(const std::string& schemaText, const std::string& output)
+    {
+        return schema::judge(output, contractOf(schemaText)).verdict;
+    }
 
 private slots:
     void meetsThePublicSuite()
@@ -24,17 +27,25 @@ private slots:
             QSKIP("The public test data is absent.");
         const schema::Options options{false, {}, {{"http://localhost:1234/", suite.toStdString() + "/remotes"}}};
         size_t count = 0;
-        for (const auto& [folder, name] : std::map<QString, std::string>{{"draft4", "draft-04"}, {"draft6", "draft-06"}, {"draft7", "draft-07"}, {"draft2019-09", "draft/2019-09"}, {"draft2020-12", "draft/2020-12"}}) {
+        for (const auto& [folder, name] : std::map<QString, std::string>{{"draft4", "draft-04"},
+                                                                         {"draft6", "draft-06"},
+                                                                         {"draft7", "draft-07"},
+                                                                         {"draft2019-09", "draft/2019-09"},
+                                                                         {"draft2020-12", "draft/2020-12"}}) {
             for (const QFileInfo& file : QDir(suite + "/tests/" + folder).entryInfoList({"*.json"})) {
                 const json::OwnedDocument groups(system::readTextFile(file.filePath()));
                 for (const json::Value& group : groups.root().items()) {
                     const json::Value& source = *group.find("schema");
                     const bool declare = source.isObject() && !source.find("$schema");
-                    const std::string text = declare ? json::withValue(source.text(), "/$schema", json::quote(concat("https://json-schema.org/", name, "/schema"))) : std::string(source.text());
+                    const std::string text =
+                        declare ? json::withValue(source.text(), "/$schema",
+                                                  json::quote(concat("https://json-schema.org/", name, "/schema")))
+                                : std::string(source.text());
                     const schema::Contract contract{std::make_shared<const Schema>(text, options)};
                     for (const json::Value& test : group.find("tests")->items()) {
                         const schema::Judgement judgement = schema::judge(groups.source(*test.find("data")), contract);
-                        QVERIFY2(test.find("valid")->isTrue() ? judgement.valid() : !judgement.problems.empty(), qPrintable(file.filePath() + ": " + toQString(test.find("description")->text())));
+                        QVERIFY2(test.find("valid")->isTrue() ? judgement.valid() : !judgement.problems.empty(),
+                                 qPrintable(file.filePath() + ": " + toQString(test.find("description")->text())));
                         ++count;
                     }
                 }
@@ -48,12 +59,16 @@ private slots:
         for (const char* name : {"text", "marked", "message"})
             QTest::addColumn<QString>(name);
         QTest::newRow("JSON") << R"({"type": "string",})" << "," << "trailing comma";
-        QTest::newRow("keyword type") << R"({"required": "name"})" << R"("name")" << R"("required" must be a list of key names)";
+        QTest::newRow("keyword type") << R"({"required": "name"})" << R"("name")"
+                                      << R"("required" must be a list of key names)";
         QTest::newRow("type name") << R"({"items": {"type": "str"}})" << R"("str")" << R"("type" must be "string")";
-        QTest::newRow("reference") << R"({"$ref": "#/$defs/Lime", "$defs": {"Line": {}}})" << R"("#/$defs/Lime")" << R"(did you mean "Line"?)";
-        QTest::newRow("web") << R"({"$ref": "https://example.org/a.json"})" << R"("https://example.org/a.json")" << "never fetched";
+        QTest::newRow("reference") << R"({"$ref": "#/$defs/Lime", "$defs": {"Line": {}}})" << R"("#/$defs/Lime")"
+                                   << R"(did you mean "Line"?)";
+        QTest::newRow("web") << R"({"$ref": "https://example.org/a.json"})" << R"("https://example.org/a.json")"
+                             << "never fetched";
         QTest::newRow("pattern") << R"({"pattern": "[a"})" << R"("[a")" << "is not a regular expression";
-        QTest::newRow("circle") << R"({"$ref": "#/$defs/a", "$defs": {"a": {"allOf": [{"$ref": "#"}]}}})" << R"("#/$defs/a")" << "refers to itself";
+        QTest::newRow("circle") << R"({"$ref": "#/$defs/a", "$defs": {"a": {"allOf": [{"$ref": "#"}]}}})"
+                                << R"("#/$defs/a")" << "refers to itself";
     }
 
     void marksItsOwnFaults()
@@ -78,9 +93,10 @@ private slots:
     void takesTheSchemaOutOfAWrapper()
     {
         const std::string inner = R"({"type": "object", "required": ["a"]})";
-        for (const auto& [before, after] : std::map<std::string, std::string>{{R"({"type": "json_schema", "json_schema": {"name": "n", "schema": )", "}}"},
-                                                                               {R"({"type": "function", "function": {"name": "n", "parameters": )", "}}"},
-                                                                               {R"([{"name": "n", "input_schema": )", "}]"}}) {
+        for (const auto& [before, after] : std::map<std::string, std::string>{
+                 {R"({"type": "json_schema", "json_schema": {"name": "n", "schema": )", "}}"},
+                 {R"({"type": "function", "function": {"name": "n", "parameters": )", "}}"},
+                 {R"([{"name": "n", "input_schema": )", "}]"}}) {
             QVERIFY(!Schema(concat(before, inner, after)).wrapper().empty());
             QCOMPARE(verdictOf(concat(before, inner, after), "{}"), Verdict::Shape);
         }
@@ -92,7 +108,8 @@ private slots:
         const Sandbox sandbox;
         sandbox.write("parts/age.json", R"({"type": "integer"})");
         const std::string text = R"({"$id": "https://example.org/s/main.json", "items": {"$ref": "parts/age.json"}})";
-        const schema::Contract contract{std::make_shared<const Schema>(text, schema::Options{true, sandbox.path().toStdString()})};
+        const schema::Contract contract{
+            std::make_shared<const Schema>(text, schema::Options{true, sandbox.path().toStdString()})};
         COMPARE_TEXT(schema::judge("[true]", contract).headline(), "semantic: /0 is true; expected a whole number");
         VERIFY_CONTAINS(contract.schema->promptText(), R"(age.json: {"type":"integer"})");
     }
@@ -107,14 +124,21 @@ private slots:
 
     void endlessWorkIsAnError()
     {
-        VERIFY_CONTAINS(schema::judge(json::quote(std::string(60, 'a') + "!"), contractOf(R"({"pattern": "^(a+)+$"})")).error, "takes too long");
-        VERIFY_CONTAINS(schema::judge(json::quote(std::string(500'000, 'a') + "!"), contractOf(R"({"pattern": "[a-z]+[ab]$"})")).error, "takes too long");
+        VERIFY_CONTAINS(
+            schema::judge(json::quote(std::string(60, 'a') + "!"), contractOf(R"({"pattern": "^(a+)+$"})")).error,
+            "takes too long");
+        VERIFY_CONTAINS(
+            schema::judge(json::quote(std::string(500'000, 'a') + "!"), contractOf(R"({"pattern": "[a-z]+[ab]$"})"))
+                .error,
+            "takes too long");
         std::string definitions = R"("d40": {"minimum": 5})";
         for (int i = 0; i < 40; ++i) {
             const std::string next = concat(R"({"$ref": "#/$defs/d)", std::to_string(i + 1), "\"}");
             definitions += concat(",\"d", std::to_string(i), R"(": {"anyOf": [)", next, ",", next, "]}");
         }
-        VERIFY_CONTAINS(schema::judge("1", contractOf(concat(R"({"$ref": "#/$defs/d0", "$defs": {)", definitions, "}}"))).error, "alternatives multiply");
+        VERIFY_CONTAINS(
+            schema::judge("1", contractOf(concat(R"({"$ref": "#/$defs/d0", "$defs": {)", definitions, "}}"))).error,
+            "alternatives multiply");
     }
 
     void anInferredSchemaAcceptsItsSamples()
@@ -123,7 +147,8 @@ private slots:
             const json::OwnedDocument first(randomDocument());
             const json::OwnedDocument second(randomDocument());
             inferred = schema::inferSchema({&first.root(), &second.root()});
-            return schema::judge(first.text(), contractOf(inferred)).valid() && schema::judge(second.text(), contractOf(inferred)).valid();
+            return schema::judge(first.text(), contractOf(inferred)).valid() &&
+                   schema::judge(second.text(), contractOf(inferred)).valid();
         }));
     }
 
@@ -131,14 +156,19 @@ private slots:
     {
         const json::Document samples(R"([{"on": "2026-01-02", "n": 1, "x": null}, {"on": "2026-03-04", "n": 2.5}])");
         const json::OwnedDocument inferred(schema::inferSchema({&samples.root()}));
-        COMPARE_TEXT(compact(*inferred.root().find("items")), R"({"type":"object","properties":{"on":{"type":"string","format":"date"},"n":{"type":"number"},"x":{}},"required":["on","n"],"additionalProperties":false})");
+        COMPARE_TEXT(
+            compact(*inferred.root().find("items")),
+            R"({"type":"object","properties":{"on":{"type":"string","format":"date"},"n":{"type":"number"},"x":{}},"required":["on","n"],"additionalProperties":false})");
     }
 
     void looseningAllowsTheOutput()
     {
-        const std::string text = R"({"properties": {"a": {"enum": [1]}, "b": {"const": "x"}, "c": {"type": "string"}, "d": {"maximum": 3}, "e": {"maxLength": 1}, "f": {"format": "date"}},
+        const std::string text =
+            R"({"properties": {"a": {"enum": [1]}, "b": {"const": "x"}, "c": {"type": "string"}, "d": {"maximum": 3}, "e": {"maxLength": 1}, "f": {"format": "date"}},
                                      "required": ["a"], "additionalProperties": false})";
-        for (const std::string output : {"{}", R"({"a": 2})", R"({"a": 1, "z": []})", R"({"a": 1, "b": "y"})", R"({"a": 1, "c": null})", R"({"a": 1, "d": 4})", R"({"a": 1, "e": "ab"})", R"({"a": 1, "f": "soon"})"}) {
+        for (const std::string output :
+             {"{}", R"({"a": 2})", R"({"a": 1, "z": []})", R"({"a": 1, "b": "y"})", R"({"a": 1, "c": null})",
+              R"({"a": 1, "d": 4})", R"({"a": 1, "e": "ab"})", R"({"a": 1, "f": "soon"})"}) {
             const schema::Contract contract = contractOf(text);
             const auto loosening = loosen(*contract.schema, schema::judge(output, contract).problems.at(0), output);
             QVERIFY2(loosening && verdictOf(loosening->text, output) == Verdict::Valid, output.c_str());
@@ -147,7 +177,8 @@ private slots:
 
     void fieldEditsKeepWhatIsNotShown()
     {
-        const std::string text = R"({"properties": {"a": {"x-note": 1, "anyOf": [{"$ref": "#/$defs/A"}, {"type": "null"}]}, "b": {}}, "required": ["a"], "$defs": {"A": {"type": "integer"}}})";
+        const std::string text =
+            R"({"properties": {"a": {"x-note": 1, "anyOf": [{"$ref": "#/$defs/A"}, {"type": "null"}]}, "b": {}}, "required": ["a"], "$defs": {"A": {"type": "integer"}}})";
         const schema::Field field = schema::readFields(text, "")->children[0];
         QVERIFY(field.type == "integer" && field.nullable && field.required);
         const schema::FieldEditor editor(text, field);

@@ -43,7 +43,8 @@ private slots:
         const QString folder = qEnvironmentVariable("SAVE_FOR_EVER_IN");
         History history(folder + "/history.sqlite");
         for (int number = qEnvironmentVariableIntValue("FIRST_SAVE"); !folder.isEmpty(); ++number) {
-            WorkspaceFile(folder + "/workspace.json").save({.output = std::to_string(number) + std::string(100'000, ' ')});
+            WorkspaceFile(folder + "/workspace.json")
+                .save({.output = std::to_string(number) + std::string(100'000, ' ')});
             saveRun(history, QString::number(number), 2000);
             std::cerr << std::to_string(number) + '\n';
         }
@@ -51,17 +52,27 @@ private slots:
 
     void aWorkspaceComesBackWholeAndCanBeMoved()
     {
-        Workspace workspace{.rules = {{"/a", "value > 1", "m"}}, .prompts = {{"mine", "a\r\n{{output}}\n"}}, .prompt = "mine", .ceiling = 4, .output = "خطا\n", .savedOutputs = {{"one", "{"}},
-                            .logs = {m_sandbox.path("one/logs/a.jsonl")}, .logFields = {{"output", "text"}}};
+        Workspace workspace{.rules = {{"/a", "value > 1", "m"}},
+                            .prompts = {{"mine", "a\r\n{{output}}\n"}},
+                            .prompt = "mine",
+                            .ceiling = 4,
+                            .output = "خطا\n",
+                            .savedOutputs = {{"one", "{"}},
+                            .logs = {m_sandbox.path("one/logs/a.jsonl")},
+                            .logFields = {{"output", "text"}}};
         const std::string text = serialise(workspace, m_sandbox.path("one/w.json"));
         QVERIFY(parseWorkspace(text, m_sandbox.path("one/w.json")) == workspace);
-        QCOMPARE(parseWorkspace(text, m_sandbox.path("two/w.json")).logs, QStringList{m_sandbox.path("two/logs/a.jsonl")});
+        QCOMPARE(parseWorkspace(text, m_sandbox.path("two/w.json")).logs,
+                 QStringList{m_sandbox.path("two/logs/a.jsonl")});
     }
 
     void refusesADamagedOrNewerWorkspace()
     {
-        const std::map<std::string, QString> reasons{{R"({"mendbench_workspace": 1, "sch)", "cut off"}, {R"({"mendbench_workspace": 2})", "newer Mendbench"},
-                                                     {R"({"mendbench_workspace": 1, "schema": 3})", "damaged"}, {R"({"mendbench_workspace": 1, "schema": "", "ceiling": 99})", "from 0 to 10"}};
+        const std::map<std::string, QString> reasons{
+            {R"({"mendbench_workspace": 1, "sch)", "cut off"},
+            {R"({"mendbench_workspace": 2})", "newer Mendbench"},
+            {R"({"mendbench_workspace": 1, "schema": 3})", "damaged"},
+            {R"({"mendbench_workspace": 1, "schema": "", "ceiling": 99})", "from 0 to 10"}};
         for (const auto& [text, reason] : reasons) {
             const QString path = m_sandbox.write("bad.json", text);
             const Finished refused = runCli({"check", "-", "--workspace", path});
@@ -118,8 +129,10 @@ private slots:
     void opensEveryVersionOneSample()
     {
         const Workspace workspace = WorkspaceFile(sample("workspace-1.json")).load();
-        QVERIFY(workspace.currentPrompt().text == "Fix:\n{{output}}" && workspace.rules.size() == 1 && workspace.savedOutputs.size() == 1 && workspace.schemaVersions.size() == 1 && workspace.ceiling == 3);
-        QCOMPARE(parseSavedRun(system::readTextFile(sample("run-1.json")), {}).replay().result().outcome, repair::Outcome::Review);
+        QVERIFY(workspace.currentPrompt().text == "Fix:\n{{output}}" && workspace.rules.size() == 1 &&
+                workspace.savedOutputs.size() == 1 && workspace.schemaVersions.size() == 1 && workspace.ceiling == 3);
+        QCOMPARE(parseSavedRun(system::readTextFile(sample("run-1.json")), {}).replay().result().outcome,
+                 repair::Outcome::Review);
         QCOMPARE(figuresOf(parseComparison(system::readTextFile(sample("comparison-1.json")), {}), 0, 1).faithful, 1U);
         QCOMPARE(loadEndpoints(sample("models-1.json")).at(0).maxTokens, 200);
         const Sandbox home;

@@ -19,8 +19,10 @@ std::string event(const std::string& data)
 
 std::string textEvent(std::string_view text, Api api)
 {
-    return event(api == Api::OpenAi ? concat(R"({"model":"scripted","choices":[{"index":0,"delta":{"content":)", json::quote(text), "}}]}")
-                                    : concat(R"({"type":"content_block_delta","delta":{"type":"text_delta","text":)", json::quote(text), "}}"));
+    return event(
+        api == Api::OpenAi
+            ? concat(R"({"model":"scripted","choices":[{"index":0,"delta":{"content":)", json::quote(text), "}}]}")
+            : concat(R"({"type":"content_block_delta","delta":{"type":"text_delta","text":)", json::quote(text), "}}"));
 }
 
 } // namespace
@@ -39,7 +41,9 @@ struct ModelServer::State {
         std::string headers;
         for (const auto& [name, value] : request.headers)
             headers += concat(name, ": ", value, "\n");
-        const std::string prompt = request.body.empty() ? "" : nlohmann::json::parse(request.body)["messages"][0]["content"].get<std::string>();
+        const std::string prompt =
+            request.body.empty() ? ""
+                                 : nlohmann::json::parse(request.body)["messages"][0]["content"].get<std::string>();
         const std::lock_guard lock(mutex);
         received.push_back({request.target, request.body, prompt, headers, request.remote_port});
         return script(received.size() - 1, prompt);
@@ -54,7 +58,9 @@ struct ModelServer::State {
         for (const auto& [name, value] : answer.headers)
             response.set_header(name, value);
         const std::string error = concat(R"({"error":{"message":)", json::quote(answer.text), "}}");
-        const std::string body = !answer.body.empty() ? answer.body : answer.status == 200 ? stream(answer, api) : error;
+        const std::string body = !answer.body.empty()   ? answer.body
+                                 : answer.status == 200 ? stream(answer, api)
+                                                        : error;
         if (!answer.stall && !answer.endless && !answer.byteByByte)
             return response.set_content(body, "text/event-stream");
         response.set_chunked_content_provider("text/event-stream", [=, this](size_t, httplib::DataSink& sink) {
@@ -74,7 +80,9 @@ std::string ModelServer::stream(const Answer& answer, Api api)
 {
     std::string body = ": keep-alive\n\n";
     if (api == Api::Anthropic)
-        body += "event: message_start\n" + event(concat(R"({"type":"message_start","message":{"model":"scripted","content":[])", answer.usage ? R"(,"usage":{"input_tokens":70,"cache_read_input_tokens":30}}})" : "}}"));
+        body += "event: message_start\n" +
+                event(concat(R"({"type":"message_start","message":{"model":"scripted","content":[])",
+                             answer.usage ? R"(,"usage":{"input_tokens":70,"cache_read_input_tokens":30}}})" : "}}"));
     for (size_t at = 0, end = 0; at < answer.text.size(); at = end) {
         for (end = at + 7; json::isContinuationByte(json::byteAt(answer.text, end));)
             ++end;
@@ -83,21 +91,34 @@ std::string ModelServer::stream(const Answer& answer, Api api)
     if (answer.finish.empty() || answer.stall || answer.endless)
         return body;
     if (api == Api::Anthropic) {
-        const std::string reason = answer.finish == "stop" ? "end_turn" : answer.finish == "length" ? "max_tokens" : "refusal";
-        return body + event(concat(R"({"type":"message_delta","delta":{"stop_reason":")", reason, answer.usage ? R"("},"usage":{"output_tokens":10}})" : R"("}})")) + event(R"({"type":"message_stop"})");
+        const std::string reason = answer.finish == "stop"     ? "end_turn"
+                                   : answer.finish == "length" ? "max_tokens"
+                                                               : "refusal";
+        return body +
+               event(concat(R"({"type":"message_delta","delta":{"stop_reason":")", reason,
+                            answer.usage ? R"("},"usage":{"output_tokens":10}})" : R"("}})")) +
+               event(R"({"type":"message_stop"})");
     }
     body += event(concat(R"({"choices":[{"index":0,"delta":{},"finish_reason":")", answer.finish, R"("}]})"));
-    return body + (answer.usage ? event(R"({"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10}})") : "") + event("[DONE]");
+    return body +
+           (answer.usage ? event(R"({"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10}})") : "") +
+           event("[DONE]");
 }
 
 ModelServer::ModelServer(Script script)
     : m_state(std::make_unique<State>())
 {
     httplib::Server& server = m_state->server;
-    const auto handler = [this](const httplib::Request& request, httplib::Response& response) { m_state->answer(request, response); };
+    const auto handler = [this](const httplib::Request& request, httplib::Response& response) {
+        m_state->answer(request, response);
+    };
     m_state->script = std::move(script);
     server.new_task_queue = [] { return new httplib::ThreadPool(20); };
-    server.set_keep_alive_max_count(10'000).set_keep_alive_timeout(1).set_tcp_nodelay(true).Post(".*", handler).Get(".*", handler);
+    server.set_keep_alive_max_count(10'000)
+        .set_keep_alive_timeout(1)
+        .set_tcp_nodelay(true)
+        .Post(".*", handler)
+        .Get(".*", handler);
     m_state->port = server.bind_to_any_port("127.0.0.1");
     m_state->thread = std::thread([&server] { server.listen_after_bind(); });
     while (!server.is_running())
@@ -105,7 +126,9 @@ ModelServer::ModelServer(Script script)
 }
 
 ModelServer::ModelServer(std::initializer_list<Answer> answers)
-    : ModelServer([list = std::vector(answers)](size_t number, const std::string&) { return list[std::min(number, list.size() - 1)]; })
+    : ModelServer([list = std::vector(answers)](size_t number, const std::string&) {
+        return list[std::min(number, list.size() - 1)];
+    })
 {
 }
 

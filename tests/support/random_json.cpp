@@ -18,12 +18,14 @@ std::string randomValue(int depth, bool container)
 {
     const size_t kind = container ? 4 + pick(2) : pick(depth > 0 ? 6 : 4);
     if (kind == 0)
-        return oneOf({"0", "-12", "3.50", "1e3", "123456789012345678901234567890", "0.001", "true", "false", "null", "{}", "[]"});
+        return oneOf({"0", "-12", "3.50", "1e3", "123456789012345678901234567890", "0.001", "true", "false", "null",
+                      "{}", "[]"});
     if (kind < 4)
         return json::quote(randomText());
     std::vector<std::string> children;
     for (size_t i = 0, count = 1 + pick(4); i < count; ++i) {
-        const std::string key = kind == 4 ? json::quote(oneOf({"id", "name", "note", "שם"}) + std::to_string(i)) + ": " : "";
+        const std::string key =
+            kind == 4 ? json::quote(oneOf({"id", "name", "note", "שם"}) + std::to_string(i)) + ": " : "";
         children.push_back(key + randomValue(depth - 1, false));
     }
     return json::concat(kind == 4 ? "{" : "[", json::joined(children, ", "), kind == 4 ? "}" : "]");
@@ -51,7 +53,8 @@ std::string randomText()
 {
     std::vector<std::string> words(pick(5));
     for (std::string& word : words)
-        word = oneOf({"plain", "word,", "it's", "\"quoted\"", "خطا", "ભૂલ", "🙂", "{x}", "[1]", "a:b", "C:\\temp", "two\nlines", "//", "#1", "```", "...", "“wide”", "}", "True"});
+        word = oneOf({"plain", "word,", "it's", "\"quoted\"", "خطا", "ભૂલ", "🙂", "{x}", "[1]", "a:b", "C:\\temp",
+                      "two\nlines", "//", "#1", "```", "...", "“wide”", "}", "True"});
     return json::joined(words, " ");
 }
 

@@ -6,8 +6,8 @@
 /// For property tests. The generators may be called only inside holdsForAll().
 namespace mendbench::testing {
 
-/// Runs a property on 300 seeded cases, and prints the smallest one that breaks it. The property returns whether it holds,
-/// and may describe its case in `shown`.
+/// Runs a property on 300 seeded cases, and prints the smallest one that breaks it. The property returns whether it
+/// holds, and may describe its case in `shown`.
 bool holdsForAll(const std::function<bool(std::string& shown)>& property);
 
 /// From 0 to `count` - 1.

@@ -7,11 +7,12 @@
 #include <QTest>
 
 /// Compares any two kinds of text, and prints both if they differ.
-#define COMPARE_TEXT(actual, expected) QCOMPARE(mendbench::testing::asText(actual), mendbench::testing::asText(expected))
-#define VERIFY_CONTAINS(text, part) \
-    do { \
-        const QString whole = mendbench::testing::asText(text); \
-        QVERIFY2(whole.contains(mendbench::testing::asText(part)), qPrintable(whole.left(2000))); \
+#define COMPARE_TEXT(actual, expected)                                                                                 \
+    QCOMPARE(mendbench::testing::asText(actual), mendbench::testing::asText(expected))
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString whole = mendbench::testing::asText(text);                                                        \
+        QVERIFY2(whole.contains(mendbench::testing::asText(part)), qPrintable(whole.left(2000)));                      \
     } while (false)
 
 namespace mendbench::testing {

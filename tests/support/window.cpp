@@ -63,8 +63,10 @@ QString Window::steps(const QString& name) const
 void Window::click(const QString& name) const
 {
     QWidget* widget = find(name);
-    require(QTest::qWaitFor([widget] { return widget->isVisible() && widget->isEnabled(); }, patience), name + " cannot be clicked");
-    QTest::mouseClick(widget, Qt::LeftButton, {}, qobject_cast<QCheckBox*>(widget) ? QPoint(6, widget->height() / 2) : QPoint());
+    require(QTest::qWaitFor([widget] { return widget->isVisible() && widget->isEnabled(); }, patience),
+            name + " cannot be clicked");
+    QTest::mouseClick(widget, Qt::LeftButton, {},
+                      qobject_cast<QCheckBox*>(widget) ? QPoint(6, widget->height() / 2) : QPoint());
 }
 
 void Window::clickRow(const QString& listName, int row) const
@@ -145,7 +147,10 @@ void Window::pasteOutput(std::string_view text)
 void Window::settle()
 {
     const ui::RunController& controller = m_window.findChild<ui::RepairPage*>()->controller();
-    require(QTest::qWaitFor([&] { return controller.isFresh() && (!controller.isBusy() || controller.awaitsManualReply()); }, patience), "the run did not settle");
+    require(
+        QTest::qWaitFor(
+            [&] { return controller.isFresh() && (!controller.isBusy() || controller.awaitsManualReply()); }, patience),
+        "the run did not settle");
 }
 
 void Window::use(const ModelServer& server)

@@ -76,14 +76,16 @@ private slots:
             for (int step = 0; step < 4; ++step) {
                 const ui::DisplayText& display = editor->displayText();
                 const size_t one = display.offsetAt(static_cast<int>(pick(display.length() + 1)));
-                const size_t other = pick(2) == 0 ? one : display.offsetAt(static_cast<int>(pick(display.length() + 1)));
+                const size_t other =
+                    pick(2) == 0 ? one : display.offsetAt(static_cast<int>(pick(display.length() + 1)));
                 const json::Span span{std::min(one, other), std::max(one, other)};
                 editor->select(span);
                 QTest::keyClick(editor.get(), '"');
                 expected.replace(span.start, span.size(), "\"");
             }
             const QString shown = editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
-            return editor->text() == expected && shown == editor->displayText().display(0, editor->displayText().length());
+            return editor->text() == expected &&
+                   shown == editor->displayText().display(0, editor->displayText().length());
         }));
     }
 

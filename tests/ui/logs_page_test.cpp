@@ -20,12 +20,17 @@ class LogsPageTest : public QObject {
 
     static std::string line(int number, const std::string& output)
     {
-        return json::concat(R"({"id": "r)", std::to_string(number), R"(", "model": "m)", std::to_string(number % 2), R"(", "time": )", std::to_string(1768471200 + 60 * number), R"(, "output": )", json::quote(output), "}\n");
+        return json::concat(R"({"id": "r)", std::to_string(number), R"(", "model": "m)", std::to_string(number % 2),
+                            R"(", "time": )", std::to_string(1768471200 + 60 * number), R"(, "output": )",
+                            json::quote(output), "}\n");
     }
 
     QString writeLog() const
     {
-        return m_sandbox->write("log.jsonl", json::concat(line(0, ticket("bug")), line(1, ticket("urgent", "One")), line(2, "```\n" + ticket("bug") + "\n```"), line(3, ticket("urgent", "Two")), line(4, "{\"a"), "broken\n"));
+        return m_sandbox->write("log.jsonl",
+                                json::concat(line(0, ticket("bug")), line(1, ticket("urgent", "One")),
+                                             line(2, "```\n" + ticket("bug") + "\n```"),
+                                             line(3, ticket("urgent", "Two")), line(4, "{\"a"), "broken\n"));
     }
 
     /// The ids in the table, once the page has caught up.
@@ -42,7 +47,8 @@ class LogsPageTest : public QObject {
 
     static Answer corrected(size_t /*number*/, const std::string& prompt)
     {
-        return {prompt.starts_with("Schema") ? ticket("bug", prompt.find("One") != std::string::npos ? "One" : "Two") : "No"};
+        return {prompt.starts_with("Schema") ? ticket("bug", prompt.find("One") != std::string::npos ? "One" : "Two")
+                                             : "No"};
     }
 
 private slots:
@@ -70,6 +76,7 @@ private slots:
         auto* chart = window.find<ui::Chart>("verdicts-by-model");
         QTest::mouseClick(chart, Qt::LeftButton, {}, chart->centreOf(0));
         QCOMPARE(shown(window), "r0 r2 r4");
+        QCOMPARE(window.find<QAbstractButton>("showSemantic")->text().simplified(), "0 Semantic");
         QTest::mouseClick(table->horizontalHeader()->viewport(), Qt::LeftButton, {}, {10, 5});
         QCOMPARE(shown(window), "r4 r2 r0");
     }
@@ -130,12 +137,14 @@ private slots:
         VERIFY_CONTAINS(window.find<QLabel>("batchPlan")->text(), "at most 6 calls");
         QCOMPARE(server.count(), 0U);
         window.click("startBatch");
-        QTRY_COMPARE(window.find<QLabel>("batchTotals")->text(), "6 of 6 done · 100.0% usable, 80.0% faithful, 1 error · 3 calls");
+        QTRY_COMPARE(window.find<QLabel>("batchTotals")->text(),
+                     "6 of 6 done · 100.0% usable, 80.0% faithful, 1 error · 3 calls");
         QTRY_VERIFY(window.find("exportResults")->isEnabled());
         window.find<ui::BatchDialog>({})->exportTo(m_sandbox->path("results.csv"));
         window->logsPage().exportRecords(m_sandbox->path("records.jsonl"));
         QTRY_VERIFY(QFile::exists(m_sandbox->path("results.csv")) && QFile::exists(m_sandbox->path("records.jsonl")));
-        VERIFY_CONTAINS(system::readTextFile(m_sandbox->path("results.csv")), R"("r1","repaired","original: semantic > call: valid")");
+        VERIFY_CONTAINS(system::readTextFile(m_sandbox->path("results.csv")),
+                        R"("r1","repaired","original: semantic > call: valid")");
         window.drop(m_sandbox->path("records.jsonl"));
         QCOMPARE(shown(window), "r0 r1 r2 r3 r4 6");
     }
@@ -148,6 +157,8 @@ private slots:
         shown(window);
         window.press({"Ctrl+3"});
         window.click("newComparison");
+        QTRY_VERIFY(window.find<QLabel>("estimate")->text().startsWith("4 cases. At most 12 calls"));
+        window.click("variantLocal2");
         QTRY_VERIFY(window.find<QLabel>("estimate")->text().startsWith("4 cases. At most 14 calls"));
         window.type("callBudget", "2");
         window.click("startComparison");
@@ -171,7 +182,10 @@ private slots:
         window.clickTab("compareTabs", ui::ComparePage::Cases);
         auto* grid = window.find<QTableView>("cases");
         const QAbstractItemModelTester tester(grid->model());
-        const auto clickCell = [grid](int column, Qt::KeyboardModifiers keys) { QTest::mouseClick(grid->viewport(), Qt::LeftButton, keys, grid->visualRect(grid->model()->index(0, column)).center()); };
+        const auto clickCell = [grid](int column, Qt::KeyboardModifiers keys) {
+            QTest::mouseClick(grid->viewport(), Qt::LeftButton, keys,
+                              grid->visualRect(grid->model()->index(0, column)).center());
+        };
         clickCell(0, {});
         clickCell(1, Qt::ControlModifier);
         window.click("diffCells");

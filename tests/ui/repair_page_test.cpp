@@ -115,7 +115,9 @@ private slots:
 
     void runsAgainWithAnotherPromptAndKeepsTheFirstRun()
     {
-        const ModelServer server([](size_t, const std::string& prompt) { return Answer{ticket(prompt.starts_with("Please") ? "bug" : "no")}; });
+        const ModelServer server([](size_t, const std::string& prompt) {
+            return Answer{ticket(prompt.starts_with("Please") ? "bug" : "no")};
+        });
         Window window;
         window.use(server);
         window.pasteOutput(ticket("urgent"));
@@ -168,7 +170,8 @@ private slots:
     void aFailureKeepsTheUsersText()
     {
         Window window;
-        window->models().setEndpoints({{"down", {}, "http://127.0.0.1:" + std::to_string(system::freeLoopbackPort()), "m"}});
+        window->models().setEndpoints(
+            {{"down", {}, "http://127.0.0.1:" + std::to_string(system::freeLoopbackPort()), "m"}});
         window.choose("model", "down");
         window.pasteOutput(ticket("urgent"));
         window.press({"Ctrl+R"});

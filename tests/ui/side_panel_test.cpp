@@ -30,10 +30,12 @@ private slots:
         window.type("fieldLeast", "18", true);
         window.click("fieldRequired");
         window.click("fieldNullable");
-        QCOMPARE(window.rows("fields").mid(1), (QStringList{R"(category | bug, "a, b" | yes)", "owner | object | yes", "age | whole number or null | no"}));
-        COMPARE_TEXT(json::compact(json::Document(window.editor("schema")->text()).root()),
-                     R"({"type":"object","properties":{"category":{"enum":["bug","a, b"]},"owner":{"type":"object","properties":{"age":{"type":["integer","null"],"minimum":18}},"required":[]}},)"
-                     R"("required":["category","owner"],"additionalProperties":false})");
+        QCOMPARE(window.rows("fields").mid(1), (QStringList{R"(category | bug, "a, b" | yes)", "owner | object | yes",
+                                                            "age | whole number or null | no"}));
+        COMPARE_TEXT(
+            json::compact(json::Document(window.editor("schema")->text()).root()),
+            R"({"type":"object","properties":{"category":{"enum":["bug","a, b"]},"owner":{"type":"object","properties":{"age":{"type":["integer","null"],"minimum":18}},"required":[]}},)"
+            R"("required":["category","owner"],"additionalProperties":false})");
         window.type("fieldMost", "old", true);
         VERIFY_CONTAINS(window.banner("message"), "is not a number");
     }
@@ -42,7 +44,8 @@ private slots:
     {
         Window window;
         window.click("showJson");
-        window.paste("schema", R"({"name": "t", "input_schema": {"properties": {"on": {"type": "string", "format": "date"}}}})");
+        window.paste("schema",
+                     R"({"name": "t", "input_schema": {"properties": {"on": {"type": "string", "format": "date"}}}})");
         VERIFY_CONTAINS(window.banner("schemaFault"), "/input_schema of an Anthropic tool");
         window.click("showFields");
         QCOMPARE(window.rows("fields").value(1), "on | date | no");

@@ -88,7 +88,9 @@ private slots:
         window.clickTab("side", 1);
         window.clickTab("side", 2);
         for (const QWidget* widget : window->findChildren<QWidget*>()) {
-            const bool control = widget->inherits("QAbstractSpinBox") || widget->inherits("QComboBox") || widget->inherits("QPlainTextEdit") || widget->inherits("QTreeView") || widget->inherits("QTableView");
+            const bool control = widget->inherits("QAbstractSpinBox") || widget->inherits("QComboBox") ||
+                                 widget->inherits("QPlainTextEdit") || widget->inherits("QTreeView") ||
+                                 widget->inherits("QTableView");
             QVERIFY2(!control || !widget->accessibleName().isEmpty(), widget->metaObject()->className());
         }
         QVERIFY(window->minimumSizeHint().width() <= 1280 && window->minimumSizeHint().height() <= 720);
@@ -163,7 +165,11 @@ private slots:
     void reopensExportsAndDeletesARunFromTheHistory()
     {
         const ModelServer server{{ticket("bug")}};
-        QCOMPARE(runCli(QStringList{"repair", "-", "--schema", m_sandbox->write("s.json", store::defaultSchema())} + server.options(), ticket("urgent")).status, 0);
+        QCOMPARE(runCli(QStringList{"repair", "-", "--schema", m_sandbox->write("s.json", store::defaultSchema())} +
+                            server.options(),
+                        ticket("urgent"))
+                     .status,
+                 0);
         Window window;
         window.press({"Ctrl+H"});
         window.click("openRun");

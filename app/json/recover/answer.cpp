@@ -12,21 +12,27 @@ using namespace recovery;
 /// Finds the answer among the values in a text, and removes what surrounds it.
 class AnswerFinder {
 public:
-    AnswerFinder(std::string_view text, const Guide& guide) : m_text(text), m_guide(guide) { m_context.text = text; }
+    AnswerFinder(std::string_view text, const Guide& guide)
+        : m_text(text)
+        , m_guide(guide)
+    {
+        m_context.text = text;
+    }
 
     Recovery run()
     {
         if (isBlank(m_text))
             return only(Fault::Empty, {0, m_text.size()});
         if (const size_t open = collect(); open != std::string_view::npos && m_candidates.empty())
-            return only(Fault::CutOffInReasoning, {open, tagEnd(m_text, open)});
+            return only(Fault::CutOffInReasoning, {open, reasoningTagEnd(m_text, open, false)});
         if (m_candidates.empty()) {
             const std::string_view prose = trimmed(m_text);
             const size_t start = prose.data() - m_text.data();
             return only(Fault::NoJson, {start, start + prose.size()});
         }
         assemble(choose());
-        std::ranges::stable_sort(m_context.found.findings, {}, [](const Finding& finding) { return finding.span.start; });
+        std::ranges::stable_sort(m_context.found.findings, {},
+                                 [](const Finding& finding) { return finding.span.start; });
         return std::move(m_context.found);
     }
 
@@ -46,18 +52,21 @@ private:
         for (size_t at = 0; at < m_text.size() && m_candidates.size() < mostCandidates;) {
             const char c = m_text[at];
             size_t next = at + 1;
-            if (c == '<' && reasoningTagEnd(m_text, at, false) > at && (leading || startsLine(m_text, at))) {
+            if (isOneOf(c, "<[") && reasoningTagEnd(m_text, at, false) > at && (leading || startsLine(m_text, at))) {
                 next = reasoningEnd(at);
                 if (next == at)
                     return at;
                 m_reasoning.push_back({at, next});
-            } else if (c == '<' && reasoningTagEnd(m_text, at, true) > at && !isBlank(m_text.substr(tagEnd(m_text, at), 64))) {
+            } else if (isOneOf(c, "<[") && reasoningTagEnd(m_text, at, true) > at &&
+                       !isBlank(m_text.substr(reasoningTagEnd(m_text, at, true), 64))) {
                 // Chat templates often hold the opening tag themselves.
-                next = tagEnd(m_text, at);
+                next = reasoningTagEnd(m_text, at, true);
                 m_reasoning.assign(1, {0, next});
                 m_candidates.clear();
                 leading = true;
-            } else if (const size_t mark = std::max({fenceEnd(m_text, at), tagEnd(m_text, at), invisibleEnd(m_text, at)}); mark > at) {
+            } else if (const size_t mark =
+                           std::max({fenceEnd(m_text, at), tagEnd(m_text, at), invisibleEnd(m_text, at)});
+                       mark > at) {
                 next = mark;
             } else if (c == '/' && byteAt(m_text, at + 1) == '*' && leading) {
                 next = commentEnd(m_text, at);
@@ -72,7 +81,8 @@ private:
 
     size_t reasoningEnd(size_t open) const
     {
-        for (size_t at = m_text.find("</", open); at != std::string_view::npos; at = m_text.find("</", at + 1)) {
+        for (size_t at = m_text.find(m_text[open], open + 1); at != std::string_view::npos;
+             at = m_text.find(m_text[open], at + 1)) {
             if (const size_t end = reasoningTagEnd(m_text, at, true); end > at)
                 return end;
         }
@@ -95,7 +105,8 @@ private:
         const OwnedDocument string(quoted + '"');
         if (!string.ok() || !Document(string.root().text()).ok())
             return std::nullopt;
-        Recovery found{{{Fault::Escaped, {first - 1, first + 1}, 0, 1}}, {{span, std::string(string.root().text())}}, span};
+        Recovery found{
+            {{Fault::Escaped, {first - 1, first + 1}, 0, 1}}, {{span, std::string(string.root().text())}}, span};
         return Candidate{std::move(found), m_text[at] == '{' ? Kind::Object : Kind::Array, true};
     }
 
@@ -107,9 +118,13 @@ private:
         if (candidate.substantial)
             return false;
         if (const Finding* obstacle = candidate.found.obstacle())
-            return !(leading && (alone || obstacle->fault == Fault::TooDeep)) && !(isCutOff(obstacle->fault) && candidate.items > 1);
-        const bool introduced = trimmed(m_text.substr(0, span.start)).ends_with(':') && endsLine(m_text, span.end + (byteAt(m_text, span.end) == '.' ? 1 : 0));
-        return !alone && candidate.items < 3 && !(introduced && candidate.items != 1);
+            return !(leading && (alone || obstacle->fault == Fault::TooDeep)) &&
+                   !(isCutOff(obstacle->fault) && candidate.items > 1);
+        const std::string_view lead = trimmed(m_text.substr(0, span.start));
+        const bool introduced = lead.ends_with(':') || lead.ends_with('=') || lead.ends_with("：") ||
+                                lead.ends_with(" is") || lead.ends_with(" are");
+        const bool endsSentence = endsLine(m_text, span.end) || byteAt(m_text, span.end) == '.';
+        return !alone && !(introduced && endsSentence && candidate.items != 1);
     }
 
     size_t tryCandidate(size_t at, bool leading)
@@ -117,7 +132,8 @@ private:
         const Symbol symbol = symbolAt(m_text, at);
         if (!symbol.isOpener())
             return leading ? tryUnbracketed(at) : at + symbol.size;
-        if (m_text[at] == '{' && byteAt(m_text, at - 1) == '"' && byteAt(m_text, at + 1) == '"')
+        if (m_text[at] == '{' && byteAt(m_text, at - 1) == '"' && byteAt(m_text, at + 1) == '"' &&
+            !keyAt(m_text, at + 1))
             return at + 2;
         auto candidate = readEscaped(at);
         if (!candidate)
@@ -125,7 +141,8 @@ private:
         // The text's own first bracket is read to its end, so that all its faults are marked.
         if (leading && !candidate->substantial && candidate->found.obstacle() && !std::exchange(m_leadingTried, true)) {
             Candidate whole = readCandidate(m_text, at, *m_guide.outline, false);
-            if (isTerminator(m_text, skipGap(m_text, whole.found.answer.end)) && (!whole.found.cutOff() || !whole.substantial))
+            if (isTerminator(m_text, skipGap(m_text, whole.found.answer.end)) &&
+                (!whole.found.cutOff() || !whole.substantial))
                 candidate = std::move(whole);
         }
         const size_t end = std::max(candidate->found.answer.end, at + symbol.size);
@@ -141,8 +158,10 @@ private:
         if (!std::exchange(m_triedUnbracketed, true) && ((key && key->quoted()) || startsValue(m_text, at))) {
             Candidate candidate = readCandidate(m_text, at, *m_guide.outline, false);
             const Span span = candidate.found.answer;
-            const bool readable = !candidate.found.obstacle() || candidate.substantial || (m_text[at] == '"' && m_text.find_first_of("{[", at) == std::string_view::npos);
-            const bool quotedJson = candidate.kind == Kind::String && !candidate.found.findings.empty() && symbolAt(m_text, skipGap(m_text, at + 1)).isOpener();
+            const bool readable = !candidate.found.obstacle() || candidate.substantial ||
+                                  (m_text[at] == '"' && m_text.find_first_of("{[", at) == std::string_view::npos);
+            const bool quotedJson = candidate.kind == Kind::String && !candidate.found.findings.empty() &&
+                                    symbolAt(m_text, skipGap(m_text, at + 1)).isOpener();
             if (readable && !quotedJson && isTerminator(m_text, skipGap(m_text, span.end))) {
                 m_candidates.push_back(std::move(candidate));
                 return span.end;
@@ -163,7 +182,8 @@ private:
     }
 
     /// Whether `later` takes back something that `answer` says.
-    static bool revises(const Candidate& later, const Document& laterValue, const Candidate& answer, const Document& answerValue)
+    static bool revises(const Candidate& later, const Document& laterValue, const Candidate& answer,
+                        const Document& answerValue)
     {
         if (later.kind != answer.kind)
             return false;
@@ -171,7 +191,8 @@ private:
             return later.substantial && answer.substantial && !laterValue.ok();
         const std::unordered_set<std::string_view> keys(answer.rootKeys.begin(), answer.rootKeys.end());
         if (!laterValue.ok() || later.rootKeys.size() > mostCandidates)
-            return later.rootKeys.empty() || std::ranges::any_of(later.rootKeys, [&](std::string_view key) { return keys.contains(key); });
+            return later.rootKeys.empty() ||
+                   std::ranges::any_of(later.rootKeys, [&](std::string_view key) { return keys.contains(key); });
         for (const auto [key, value] : laterValue.root().members()) {
             const Value* own = keys.contains(key.text()) ? answerValue.root().find(key.text()) : nullptr;
             if (own && !equal(*own, value))
@@ -188,7 +209,10 @@ private:
                 std::erase_if(m_candidates, [&](const Candidate& candidate) { return !wanted(candidate); });
         };
         dropUnless([&](const Candidate& candidate) { return m_guide.outline->allows(candidate.kind); });
-        dropUnless([&](const Candidate& candidate) { return candidate.substantial || candidate.found.cutOff() || startsLine(m_text, candidate.found.answer.start); });
+        dropUnless([&](const Candidate& candidate) {
+            return candidate.substantial || candidate.found.cutOff() ||
+                   startsLine(m_text, candidate.found.answer.start);
+        });
         if (m_candidates.size() == 1)
             return 0;
 
@@ -201,7 +225,9 @@ private:
         size_t chosen = std::ranges::find(accepted, true) - accepted.begin();
         const bool anyAccepted = chosen < accepted.size();
         if (!anyAccepted)
-            chosen = std::ranges::max_element(m_candidates, {}, [](const Candidate& candidate) { return candidate.found.answer.size(); }) - m_candidates.begin();
+            chosen = std::ranges::max_element(
+                         m_candidates, {}, [](const Candidate& candidate) { return candidate.found.answer.size(); }) -
+                     m_candidates.begin();
         for (size_t i = 0; i < m_candidates.size(); ++i) {
             const Candidate& other = m_candidates[i];
             if (i == chosen)
@@ -223,6 +249,7 @@ private:
     void removeOutside(Span stretch)
     {
         std::vector<Finding> blocks;
+        blocks.reserve(m_reasoning.size() + m_repeats.size());
         for (const Span span : m_reasoning)
             blocks.push_back({Fault::Reasoning, span});
         for (const Span span : m_repeats)
@@ -250,7 +277,8 @@ private:
         size_t from = chosen > 0 ? m_candidates[chosen - 1].found.answer.end : 0;
         for (const Span block : m_reasoning)
             from = block.end <= answer.start ? std::max(from, block.end) : from;
-        const size_t to = chosen + 1 < m_candidates.size() ? m_candidates[chosen + 1].found.answer.start : m_text.size();
+        const size_t to =
+            chosen + 1 < m_candidates.size() ? m_candidates[chosen + 1].found.answer.start : m_text.size();
         noteFragments(m_context, {from, answer.start}, {answer.end, to}, *m_guide.outline);
         removeOutside({0, answer.start});
         removeOutside({answer.end, m_text.size()});

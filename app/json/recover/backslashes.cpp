@@ -39,9 +39,10 @@ bool isSurelyLatex(std::string_view word, char next)
         if (word.starts_with(stem))
             return true;
     }
-    return isOneOf(word, {"tfrac", "tbinom", "tilde", "therefore", "tanh", "tau", "nabla", "neq", "notin", "nleq", "ngeq",
-                          "nmid", "nexists", "nsubseteq", "nparallel", "nonumber", "noindent", "newline", "nolimits", "rangle",
-                          "rfloor", "rceil", "rbrace", "rbrack", "rvert", "rVert", "rho"});
+    return isOneOf(word, {"tfrac",     "tbinom",   "tilde",    "therefore", "tanh",     "tau",     "nabla",
+                          "neq",       "notin",    "nleq",     "ngeq",      "nmid",     "nexists", "nsubseteq",
+                          "nparallel", "nonumber", "noindent", "newline",   "nolimits", "rangle",  "rfloor",
+                          "rceil",     "rbrace",   "rbrack",   "rvert",     "rVert",    "rho"});
 }
 
 /// Those that could as well be a tab or line break before a word; they need a formula around them.
@@ -52,7 +53,9 @@ bool mayBeLatex(std::string_view word)
 
 class StringReader {
 public:
-    StringReader(std::string_view content, bool python) : m_text(content), m_python(python)
+    StringReader(std::string_view content, bool python)
+        : m_text(content)
+        , m_python(python)
     {
         for (size_t at = m_text.find('\\'); at != std::string_view::npos; at = m_text.find('\\', at + 2)) {
             const std::string_view word = lettersAt(m_text, at + 1);
@@ -60,7 +63,9 @@ public:
                 m_unescaped |= isCommand(at, word);
             else
                 m_unescaped |= !isOneOf(byteAt(m_text, at + 1), "'_") && pythonEscapeSize(at) == 0;
+            m_pattern |= word.size() == 1 && isOneOf(word[0], "dwsDWS") && isOneOf(byteAt(m_text, at + 2), "+*{?]");
         }
+        m_pattern = m_pattern && m_text.find(' ') == std::string_view::npos;
     }
 
     std::vector<BackslashFault> read()
@@ -96,13 +101,15 @@ private:
         size_t start = at;
         while (at - start < 5 && (isLetter(byteAt(m_text, start - 1)) || isDigit(byteAt(m_text, start - 1))))
             --start;
-        return start < at && byteAt(m_text, start - 1) == '.' && isLetter(m_text[start]) && isWordByte(byteAt(m_text, start - 2));
+        return start < at && byteAt(m_text, start - 1) == '.' && isLetter(m_text[start]) &&
+               isWordByte(byteAt(m_text, start - 2));
     }
 
     bool endsPath(size_t at) const
     {
         const char c = m_text[at];
-        return isControl(c) || isOneOf(c, "\"<>|*?,;:") || (c == ' ' && (followsExtension(at) || m_text[at - 1] == '.'));
+        return isControl(c) || isOneOf(c, "\"<>|*?,;:") ||
+               (c == ' ' && (followsExtension(at) || m_text[at - 1] == '.'));
     }
 
     /// The single backslashes from `at` to the next space, and whether JSON refuses any of them.
@@ -137,7 +144,8 @@ private:
             return false;
         if (next == 'n' && !isLower(byteAt(m_text, at + 2)))
             return false;
-        const bool dotted = before == '.' && (at == 1 || isOneOf(m_text[at - 2], ". ")) && isLetter(next) && (at < 3 || next != 'n');
+        const bool dotted =
+            before == '.' && (at == 1 || isOneOf(m_text[at - 2], ". ")) && isLetter(next) && (at < 3 || next != 'n');
         const auto [count, refused] = separatorsFrom(at);
         return dotted || (refused && count > 1);
     }
@@ -153,8 +161,11 @@ private:
     void keep(size_t at)
     {
         const size_t letters = std::min<size_t>(lettersAt(m_text, at + 1).size(), 20);
-        const size_t end = at + 1 + std::max(letters, isControl(byteAt(m_text, at + 1)) ? 0 : characterAt(m_text, at + 1).size);
-        m_faults.push_back({isJsonEscape(m_text, at) ? Fault::LostBackslash : Fault::InvalidEscape, {at, end}, {{at, at + 1}, R"(\\)"}});
+        const size_t end =
+            at + 1 + std::max(letters, isControl(byteAt(m_text, at + 1)) ? 0 : characterAt(m_text, at + 1).size);
+        m_faults.push_back({isJsonEscape(m_text, at) ? Fault::LostBackslash : Fault::InvalidEscape,
+                            {at, end},
+                            {{at, at + 1}, R"(\\)"}});
     }
 
     size_t rewritePythonEscape(size_t at, size_t size)
@@ -188,9 +199,11 @@ private:
 
         if (m_inPath && next != '\'') {
             keep(at);
-        } else if (isJsonEscape(m_text, at)) {
+            return at + 1;
+        }
+        if (isJsonEscape(m_text, at)) {
             const bool formula = mayBeLatex(word) && (m_inFormula || (m_unescaped && next != 'n'));
-            if (isCommand(at, word) || formula || (m_unescaped && isOneOf(next, "bf")))
+            if (isCommand(at, word) || formula || (m_unescaped && isOneOf(next, m_pattern ? "bfnrt" : "bf")))
                 keep(at);
             else if (next == 'n')
                 m_inFormula = m_inFormula && m_unescaped && !word.empty();
@@ -207,6 +220,7 @@ private:
     std::string_view m_text;
     bool m_python;
     bool m_unescaped = false; ///< the writer evidently does not escape backslashes
+    bool m_pattern = false;   ///< the whole string is a regular expression
     bool m_inFormula = false;
     bool m_inPath = false;
     std::vector<BackslashFault> m_faults;
@@ -237,7 +251,8 @@ std::vector<Span> suspectEscapes(const Document& document)
     for (const Value* node = &document.root(); node != document.root().after(); ++node) {
         if (!node->isString() || node->text().size() + 2 == node->span().size())
             continue;
-        for (const auto& found : recovery::readBackslashes(document.text(), {node->span().start + 1, node->span().end - 1}, false))
+        for (const auto& found :
+             recovery::readBackslashes(document.text(), {node->span().start + 1, node->span().end - 1}, false))
             spans.push_back(found.span);
     }
     return spans;

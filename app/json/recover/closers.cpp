@@ -53,7 +53,8 @@ std::optional<Landing> findLanding(const Context& context, std::string_view writ
     const size_t shallowest = open - std::min(open, deepestSearch);
     for (size_t depth = shallowest; depth <= open; ++depth)
         consider(depth);
-    if (shallowest > 0 && follower.kind != Follower::Key && follower.kind != Follower::Item && follower.kind != Follower::Other)
+    if (shallowest > 0 && follower.kind != Follower::Key && follower.kind != Follower::Item &&
+        follower.kind != Follower::Other)
         consider(0);
     return best;
 }
@@ -65,26 +66,31 @@ bool isEvidentlyComplete(const Context& context, std::string_view written, size_
     if (!std::string_view(needed).starts_with(written))
         return written.size() >= needed.size() || written.ends_with(needed.back());
     const char last = context.text[valueEnd - 1];
-    if (written.empty() && (isDigit(last) || isOneOf(last, ".eE")) && valueEnd == context.text.size() &&
-        !context.text.ends_with("true") && !context.text.ends_with("false"))
-        return false;
+    const std::string_view upToValue = context.text.substr(0, valueEnd);
+    const bool delimited = isOneOf(last, "\"'") || upToValue.ends_with("”") || upToValue.ends_with("rue") ||
+                           upToValue.ends_with("alse") || upToValue.ends_with("null");
+    if (written.empty() && !delimited)
+        return false; // a number or a bare word may have gone on
     return std::all_of(context.open.begin(), context.open.end() - written.size(), [](const Frame& frame) {
         return frame.isObject() && !frame.seen.empty() && frame.seen.size() == frame.outline->members.size();
     });
 }
 
-void rewrite(Context& context, const std::vector<Closer>& run, size_t depth, size_t valueEnd, std::optional<Fault> fault)
+void rewrite(Context& context, const std::vector<Closer>& run, size_t depth, size_t valueEnd,
+             std::optional<Fault> fault)
 {
     const std::string needed = closersTo(context, depth, false);
     size_t head = 0;
     while (head < std::min(run.size(), needed.size()) && run[head].ascii == needed[head])
         ++head;
     size_t tail = 0;
-    while (head + tail < std::min(run.size(), needed.size()) && run[run.size() - 1 - tail].ascii == needed[needed.size() - 1 - tail])
+    while (head + tail < std::min(run.size(), needed.size()) &&
+           run[run.size() - 1 - tail].ascii == needed[needed.size() - 1 - tail])
         ++tail;
     const std::string_view missing = std::string_view(needed).substr(head, needed.size() - head - tail);
     if (head + tail < run.size()) {
-        context.note(fault.value_or(missing.empty() ? Fault::ExtraCloser : Fault::WrongCloser), {run[head].span.start, run[run.size() - 1 - tail].span.end});
+        context.note(fault.value_or(missing.empty() ? Fault::ExtraCloser : Fault::WrongCloser),
+                     {run[head].span.start, run[run.size() - 1 - tail].span.end});
         for (size_t i = head; i < run.size() - tail; ++i)
             context.edit(run[i].span, i == head ? missing : "");
     } else if (!missing.empty()) {
@@ -115,8 +121,10 @@ void settleClosers(Context& context, const std::vector<Closer>& run, Follower fo
         depth = landing->depth;
         const std::string needed = closersTo(context, depth, false);
         const bool braceMissing = std::ranges::count(written, '}') < std::ranges::count(needed, '}');
-        const bool mayBeEarlier = braceMissing && std::any_of(open.begin() + depth, open.end(), [](const Frame& frame) { return frame.mayHoldOuterKey; });
-        if (follower.kind == Follower::EndOfText && written != needed && !isEvidentlyComplete(context, written, valueEnd))
+        const bool mayBeEarlier = braceMissing && std::any_of(open.begin() + depth, open.end(),
+                                                              [](const Frame& frame) { return frame.mayHoldOuterKey; });
+        if (follower.kind == Follower::EndOfText && written != needed &&
+            !isEvidentlyComplete(context, written, valueEnd))
             fault = Fault::CutOff;
         else if (landing->tied || mayBeEarlier)
             fault = Fault::AmbiguousCloser;

@@ -9,7 +9,7 @@ struct Follower {
     enum Kind {
         Key,
         Item,
-        Finish,    ///< a fence or closing tag: the writer had finished
+        Finish, ///< a fence or closing tag: the writer had finished
         EndOfText,
         Other
     } kind = Other;

@@ -3,7 +3,8 @@
 namespace mendbench::json::recovery {
 namespace {
 
-/// A comment can follow a value, but "#top" right after a quote, or one that ends as a string does, is more of the string.
+/// A comment can follow a value, but "#top" right after a quote, or one that ends as a string does, is more of the
+/// string.
 bool isMoreOfString(std::string_view text, Span gap, bool afterQuote)
 {
     const std::string_view line = gap.in(text).substr(0, gap.in(text).find('\n'));
@@ -60,7 +61,9 @@ Fit Context::fitAfterValue(size_t at) const
         return onNewLine ? Fit::Convincing : Fit::Plausible;
 
     const bool separated = commas > 0 || onNewLine;
-    if (const auto key = keyAt(text, at); key && (key->quoted() || separated || (at > valueEnd && depth > 0 && open[depth - 1].awaits(key->name.in(text)))))
+    if (const auto key = keyAt(text, at);
+        key &&
+        (key->quoted() || separated || (at > valueEnd && depth > 0 && open[depth - 1].awaits(key->name.in(text)))))
         return fitOfKey(*this, *key, depth, onNewLine);
     if (depth == 0)
         return Fit::None;

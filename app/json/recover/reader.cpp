@@ -4,6 +4,7 @@
 #include "json/recover/strings.h"
 #include "json/recover/words.h"
 
+#include <ranges>
 #include <utility>
 
 namespace mendbench::json::recovery {
@@ -11,7 +12,12 @@ namespace {
 
 class Reader {
 public:
-    Reader(std::string_view text, size_t start) : m_text(text), m_at(start) { m_context.text = text; }
+    Reader(std::string_view text, size_t start)
+        : m_text(text)
+        , m_at(start)
+    {
+        m_context.text = text;
+    }
 
     Candidate read(const Outline& outline, bool tentative)
     {
@@ -100,7 +106,8 @@ private:
         const size_t first = skipGap(m_text, m_at + 1);
         const std::string_view near = m_text.substr(first, 200);
         const bool nested = symbolAt(m_text, first).isQuote() || symbolAt(m_text, first).isOpener();
-        return near.starts_with(')') || (startsValue(m_text, first) && (nested || near.find(',') < near.find_first_of("()")));
+        return near.starts_with(')') ||
+               (startsValue(m_text, first) && (nested || near.find(',') < near.find_first_of("()")));
     }
 
     void readValue(const Outline& outline)
@@ -148,7 +155,8 @@ private:
             frame.seen.push_back(name);
         if (open.size() == 1)
             m_candidate.rootKeys.push_back(name);
-        else if (const Frame& outer = open[open.size() - 2]; outer.isObject() && frame.count > 1 && !frame.outline->declares(name))
+        else if (const Frame& outer = open[open.size() - 2];
+                 outer.isObject() && frame.count > 1 && !frame.outline->declares(name))
             frame.mayHoldOuterKey |= outer.outline->members.empty() || outer.awaits(name);
     }
 
@@ -158,8 +166,12 @@ private:
         key = key ? key : looseKey();
         if (!key) {
             const Span stray{m_at, strayTextEnd(m_context, m_at)};
-            const bool cut = stray.end == m_text.size() && stray.in(m_text).find_first_of("}]") == std::string_view::npos;
-            m_context.replace(cut ? Fault::CutOff : ellipsisEnd(m_text, m_at) > m_at ? Fault::Elision : Fault::Unexpected, stray, R"("":null)");
+            const bool cut =
+                stray.end == m_text.size() && stray.in(m_text).find_first_of("}]") == std::string_view::npos;
+            m_context.replace(cut                                ? Fault::CutOff
+                              : ellipsisEnd(m_text, m_at) > m_at ? Fault::Elision
+                                                                 : Fault::Unexpected,
+                              stray, R"("":null)");
             m_end = m_at = stray.end;
             return;
         }
@@ -180,8 +192,11 @@ private:
 
         const Symbol next = symbolAt(m_text, m_at);
         const auto nextKey = keyAt(m_text, m_at);
-        const bool keyFollows = nextKey && (nextKey->quoted() ? m_text[nextKey->valueAt - 1] != '=' : !nextKey->opened && breaksLine(m_text, {valueSlot, m_at}));
-        if (isTerminator(m_text, m_at) || next.ascii == ',' || m_context.isCloser(next) || keyFollows || (!colon && !startsValue(m_text, m_at))) {
+        const bool keyFollows =
+            nextKey && (nextKey->quoted() ? m_text[nextKey->valueAt - 1] != '='
+                                          : !nextKey->opened && breaksLine(m_text, {valueSlot, m_at}));
+        if (isTerminator(m_text, m_at) || next.ascii == ',' || m_context.isCloser(next) || keyFollows ||
+            (!colon && !startsValue(m_text, m_at))) {
             m_context.note(m_at == m_text.size() ? Fault::CutOff : Fault::MissingValue, {whole.start, valueSlot});
             m_context.edit({valueSlot, valueSlot}, colon ? "null" : ":null");
             m_end = valueSlot;
@@ -200,7 +215,8 @@ private:
             return {m_at >= m_text.size() ? Follower::EndOfText : Follower::Finish};
         const auto key = keyAt(m_text, m_at);
         const bool inList = m_run.empty() && !m_context.open.back().isObject();
-        if (key && (key->quoted() ? m_text[key->valueAt - 1] != '=' || !inList : separated && !inList && startsValue(m_text, skipGap(m_text, key->valueAt))))
+        if (key && (key->quoted() ? m_text[key->valueAt - 1] != '=' || !inList
+                                  : separated && !inList && startsValue(m_text, skipGap(m_text, key->valueAt))))
             return {Follower::Key, key->name.in(m_text)};
         const Symbol next = symbolAt(m_text, m_at);
         return {separated && next.isOpener() ? Follower::Item : Follower::Other};
@@ -218,7 +234,7 @@ private:
         if (symbol.ascii != ',' || symbolAt(m_text, after).isCloser())
             return symbol.ascii != ',';
         if (!m_context.open.front().isObject())
-            return m_run.back().ascii == ']' || !symbolAt(m_text, after).isOpener();
+            return symbolAt(m_text, after).ascii != '{';
         const auto key = keyAt(m_text, after);
         return m_run.back().ascii == '}' && !(key && key->quoted());
     }
@@ -238,7 +254,8 @@ private:
                 m_at = span.end;
                 continue;
             }
-            const bool outerTuple = symbol.ascii == ')' && m_run.size() < m_context.open.size() && m_context.open.rbegin()[m_run.size()].closer == ')';
+            const bool outerTuple = symbol.ascii == ')' && m_run.size() < m_context.open.size() &&
+                                    m_context.open.rbegin()[m_run.size()].closer == ')';
             if (!symbol.isCloser() && !outerTuple)
                 break;
             dropCommas(Fault::TrailingComma, 0);
@@ -254,7 +271,8 @@ private:
             finish(next, valueEnd);
             return false;
         }
-        const bool suited = next.kind == Follower::Other || m_context.open.back().isObject() == (next.kind == Follower::Key);
+        const bool suited =
+            next.kind == Follower::Other || m_context.open.back().isObject() == (next.kind == Follower::Key);
         if (!m_run.empty() || (!suited && m_context.open.back().count > 0))
             settleClosers(m_context, m_run, next, valueEnd);
         return !m_context.open.empty() && separate(next);
@@ -265,7 +283,8 @@ private:
     {
         Recovery& found = m_context.found;
         std::erase_if(found.findings, [&](const Finding& finding) {
-            const bool outside = finding.span.start >= m_end && (finding.fault == Fault::Comment || finding.fault == Fault::Invisible);
+            const bool outside =
+                finding.span.start >= m_end && (finding.fault == Fault::Comment || finding.fault == Fault::Invisible);
             if (outside)
                 found.edits[finding.firstEdit].span = {m_end, m_end};
             return outside;
@@ -275,11 +294,16 @@ private:
     /// Removes the pending commas after the first `keep`. In a list, a spare one stands for a missing value.
     void dropCommas(Fault fault, size_t keep)
     {
-        const size_t depth = m_context.open.size() - std::min(m_context.open.size() - 1, keep == 0 && fault == Fault::TrailingComma ? m_run.size() : 0);
+        const size_t depth =
+            m_context.open.size() -
+            std::min(m_context.open.size() - 1, keep == 0 && fault == Fault::TrailingComma ? m_run.size() : 0);
         const Frame& frame = m_context.open[depth - 1];
         for (size_t i = keep; i < m_commas.size(); ++i) {
             const bool spare = i > 0 || frame.count == 0;
-            m_context.replace(!spare ? fault : frame.isObject() ? Fault::ExtraComma : Fault::MissingValue, m_commas[i], "");
+            m_context.replace(!spare             ? fault
+                              : frame.isObject() ? Fault::ExtraComma
+                                                 : Fault::MissingValue,
+                              m_commas[i], "");
         }
         m_commas.resize(std::min(keep, m_commas.size()));
     }
@@ -288,10 +312,9 @@ private:
     {
         const bool dangling = !m_commas.empty() || (m_run.empty() && m_context.open.back().count == 0);
         const auto& findings = m_context.found.findings;
-        const bool cutAlready = std::any_of(findings.rbegin(), findings.rend(), [](const Finding& finding) { return isCutOff(finding.fault); });
-        // A list that was never closed may have had more items, whatever follows it.
-        const bool openList = m_run.empty() && !m_context.open.back().isObject();
-        if (!dangling && !cutAlready && !openList) {
+        const bool cutAlready = std::ranges::any_of(std::views::reverse(findings),
+                                                    [](const Finding& finding) { return isCutOff(finding.fault); });
+        if (!dangling && !cutAlready) {
             settleClosers(m_context, m_run, next, valueEnd);
         } else {
             const size_t before = findings.size();

@@ -2,13 +2,19 @@
 
 #include "json/recover/backslashes.h"
 
+#include <ranges>
+
 namespace mendbench::json::recovery {
 namespace {
 
 class StringEndFinder {
 public:
     StringEndFinder(Context& context, size_t at)
-        : m_context(context), m_text(context.text), m_opener(symbolAt(m_text, at)), m_start(at), m_content(at + m_opener.size)
+        : m_context(context)
+        , m_text(context.text)
+        , m_opener(symbolAt(m_text, at))
+        , m_start(at)
+        , m_content(at + m_opener.size)
     {
     }
 
@@ -37,13 +43,16 @@ public:
     }
 
 private:
-    static bool mayBeWideQuote(char lead) { return lead == '\xE2' || lead == '\xC2' || lead == '\xEF'; }
+    static bool mayBeWideQuote(char lead)
+    {
+        return lead == '\xE2' || lead == '\xE3' || lead == '\xC2' || lead == '\xEF';
+    }
 
     /// The last backslash of "C:\Docs\" escapes nothing.
     bool endsFolder(size_t at) const
     {
-        return byteAt(m_text, at + 1) == m_opener.ascii && !m_escapedOpen && startsWithDrive(m_text.substr(m_content)) &&
-               m_context.fitAfterValue(at + 2) != Fit::None;
+        return byteAt(m_text, at + 1) == m_opener.ascii && !m_escapedOpen &&
+               startsWithDrive(m_text.substr(m_content)) && m_context.fitAfterValue(at + 2) != Fit::None;
     }
 
     size_t finish(size_t contentEnd, size_t end)
@@ -71,7 +80,7 @@ private:
         m_innerQuotes = true;
         if (symbol.size > 1 && symbol.ascii == '"') {
             const char32_t code = characterAt(m_text, quote.start).code;
-            m_innerOpen = !m_innerOpen && (code == U'“' || code == U'«');
+            m_innerOpen = !m_innerOpen && (code == U'“' || code == U'«' || code == U'「');
             return std::nullopt;
         }
         return pairUp(quote) ? std::nullopt : std::optional(finish(quote.start, quote.end));
@@ -100,7 +109,8 @@ private:
         if (m_context.open.empty() || !isOneOf(m_text[quote.start - 1], " \t\n,{"))
             return false;
         const auto key = keyAt(m_text, quote.start);
-        if (!key || !key->quoted() || m_text[key->valueAt - 1] != ':' || !startsValue(m_text, skipGap(m_text, key->valueAt)))
+        if (!key || !key->quoted() || m_text[key->valueAt - 1] != ':' ||
+            !startsValue(m_text, skipGap(m_text, key->valueAt)))
             return false;
         const std::string_view name = key->name.in(m_text);
         if (!isWordByte(byteAt(name, 0)))
@@ -111,8 +121,9 @@ private:
         const bool laidOutAsKey = m_braces == 0 && (afterComma || startsLine(m_text, quote.start));
         if (ownKey ? frame.awaits(name) && !m_unclear : frame.isObject() && laidOutAsKey && !m_innerQuotes)
             return true;
-        m_unclear |= ownKey || laidOutAsKey ||
-                     std::ranges::any_of(m_context.open, [&](const Frame& outer) { return outer.outline->declares(name); });
+        m_unclear |= ownKey || laidOutAsKey || std::ranges::any_of(m_context.open, [&](const Frame& outer) {
+                         return outer.outline->declares(name);
+                     });
         return false;
     }
 
@@ -127,7 +138,10 @@ private:
         if (at > m_content && m_text[at - 1] == ',')
             --at;
         trim();
-        m_unclear |= at == m_content || isOneOf(m_text[at - 1], "{\\");
+        // Another kind of quote here may be the closing one, or part of the text.
+        const std::string_view content = Span{m_content, at}.in(m_text);
+        const bool otherQuote = isOneOf(m_text[at - 1], "'\"") && std::ranges::count(content, m_text[at - 1]) % 2 == 1;
+        m_unclear |= content.empty() || otherQuote || isOneOf(m_text[at - 1], "{\\");
         return finish(at, at);
     }
 
@@ -155,8 +169,8 @@ private:
         // An inch mark, a possessive, scripts that use no spaces, or the partner of another kind of quote.
         const bool inchMark = isDigit(before) && !(after == ' ' && byteAt(m_text, next) == '(');
         const bool withinWords = !isAscii(before) && isWordByte(after);
-        const bool excused = inchMark || withinWords || m_wideOpen || m_escapedOpen || (apostrophe && isLetter(before)) ||
-                             (!isAscii(before) && m_withinWords);
+        const bool excused = inchMark || withinWords || m_wideOpen || m_escapedOpen ||
+                             (apostrophe && isLetter(before)) || (!isAscii(before) && m_withinWords);
         m_withinWords = withinWords && !m_withinWords;
         m_wideOpen = m_escapedOpen = false;
         m_innerOpen = !excused && isWordByte(after);
@@ -170,7 +184,7 @@ private:
         if (lineEnd != std::string_view::npos && !m_innerQuotes && !m_context.open.empty() &&
             Span{m_content, lineEnd}.in(m_text).find_first_of("{[") == std::string_view::npos) {
             size_t at = lineEnd;
-            const bool closed = std::all_of(m_context.open.rbegin(), m_context.open.rend(), [&](const Frame& frame) {
+            const bool closed = std::ranges::all_of(std::views::reverse(m_context.open), [&](const Frame& frame) {
                 at = skipGap(m_text, at);
                 return byteAt(m_text, at++) == frame.closer;
             });
@@ -183,7 +197,12 @@ private:
         requote(m_context, {m_start, end}, {m_content, end});
         // A lost closing quote or half an escape is part of the cut, not a fault of its own.
         auto& findings = m_context.found.findings;
-        findings.erase(std::remove_if(findings.begin() + cutAt, findings.end(), [&](const Finding& finding) { return finding.span.end == end && (finding.fault == Fault::MissingQuote || finding.fault == Fault::InvalidEscape); }), findings.end());
+        findings.erase(std::remove_if(findings.begin() + cutAt, findings.end(),
+                                      [&](const Finding& finding) {
+                                          return finding.span.end == end && (finding.fault == Fault::MissingQuote ||
+                                                                             finding.fault == Fault::InvalidEscape);
+                                      }),
+                       findings.end());
         return end;
     }
 
@@ -229,6 +248,14 @@ void fixQuotes(Context& context, Span whole, Span content)
 
 size_t readString(Context& context, size_t at)
 {
+    const std::string_view triple = context.text.substr(at, 3);
+    if (triple == R"(""")" || triple == "'''") {
+        const size_t close = context.text.find(triple, at + 3);
+        if (close != std::string_view::npos && context.fitAfterValue(close + 3) != Fit::None) {
+            requote(context, {at, close + 3}, {at + 3, close});
+            return close + 3;
+        }
+    }
     return StringEndFinder(context, at).read();
 }
 

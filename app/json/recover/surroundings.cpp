@@ -4,11 +4,16 @@ namespace mendbench::json::recovery {
 
 size_t reasoningTagEnd(std::string_view text, size_t at, bool closing)
 {
+    if (const std::string_view square = closing ? "[/THINK]" : "[THINK]"; text.substr(at).starts_with(square))
+        return at + square.size();
     const size_t end = tagEnd(text, at);
     if (end == at || (text[at + 1] == '/') != closing)
         return at;
     const std::string name = lowerAscii(Span{at + (closing ? 2 : 1), end - 1}.in(text));
-    return isOneOf(name, {"think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "analysis"}) ? end : at;
+    return isOneOf(name,
+                   {"think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "analysis"})
+               ? end
+               : at;
 }
 
 void removeSurroundings(Context& context, Span stretch)
@@ -68,7 +73,7 @@ void noteFragments(Context& context, Span before, Span after, const Outline& out
     at = comma ? skipGap(rest, at + 1) : at;
     if (ellipsisEnd(rest, at) > at)
         return context.note(Fault::Elision, {at, ellipsisEnd(rest, at)});
-    if (comma && (byteAt(rest, at) == '"' || isDigit(byteAt(rest, at))))
+    if (comma && (isOneOf(byteAt(rest, at), "\"{[") || isDigit(byteAt(rest, at))))
         return context.note(Fault::Fragment, {at, at + 1});
     // A quote that is followed by a closing bracket, or a key of ours, means that a string ended too early.
     const size_t fence = std::min(rest.find("```", at), rest.size());

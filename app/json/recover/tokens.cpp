@@ -26,7 +26,8 @@ size_t nameEnd(std::string_view text, size_t at)
         if (symbol.ascii == ' ' && end == at) {
             ++spaces;
             ++at;
-        } else if (isWordByte(symbol.ascii) || isOneOf(symbol.ascii, "$@-.") || (symbol.ascii == '?' && symbol.size > 1)) {
+        } else if (isWordByte(symbol.ascii) || isOneOf(symbol.ascii, "$@-.") ||
+                   (symbol.ascii == '?' && symbol.size > 1)) {
             at = end = at + symbol.size;
         } else {
             break;
@@ -65,8 +66,8 @@ std::optional<KeyToken> quotedKeyAt(std::string_view text, size_t at)
 
 Symbol wideSymbolAt(std::string_view text, size_t at)
 {
-    constexpr std::u32string_view wide = U"，、،：；؛｛｝［］＂“”„‟«»‘’＇";
-    constexpr std::string_view ascii = R"(,,,:;;{}[]"""""""''')";
+    constexpr std::u32string_view wide = U"，、،：；؛｛｝［］＂“”„‟«»「」‘’＇";
+    constexpr std::string_view ascii = R"(,,,:;;{}[]"""""""""''')";
     static_assert(wide.size() == ascii.size());
     const Character character = characterAt(text, at);
     const size_t index = wide.find(character.code);
@@ -76,6 +77,9 @@ Symbol wideSymbolAt(std::string_view text, size_t at)
 size_t invisibleEnd(std::string_view text, size_t at)
 {
     const char first = byteAt(text, at);
+    // Layout that was escaped as if it lay inside a string.
+    if (first == '\\' && isOneOf(byteAt(text, at + 1), "nrt") && !isLetter(byteAt(text, at + 2)))
+        return at + 2;
     if (isAscii(first) && first != '\v' && first != '\f')
         return at;
     const Character character = characterAt(text, at);

@@ -46,9 +46,9 @@ bool endsLine(std::string_view text, size_t at);
 
 struct KeyToken {
     Span name;
-    size_t end = 0;       ///< after the closing quote, if there is one
-    size_t valueAt = 0;   ///< after the colon
-    bool opened = false;  ///< has its opening quote
+    size_t end = 0;      ///< after the closing quote, if there is one
+    size_t valueAt = 0;  ///< after the colon
+    bool opened = false; ///< has its opening quote
     bool closed = false;
 
     bool quoted() const { return opened && closed; }

@@ -12,8 +12,8 @@ char numberCharacter(char32_t code)
 {
     if (code < 0x80)
         return static_cast<char>(code);
-    for (const char32_t zero : {0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50, 0xED0,
-                                0xF20, 0x1040, 0x17E0, 0xFF10}) {
+    for (const char32_t zero : {0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50,
+                                0xED0, 0xF20, 0x1040, 0x17E0, 0xFF10}) {
         if (code >= zero && code <= zero + 9)
             return static_cast<char>('0' + (code - zero));
     }
@@ -53,8 +53,8 @@ size_t tokenEnd(std::string_view text, size_t at)
 {
     for (;;) {
         const Symbol symbol = symbolAt(text, at);
-        if (symbol.size == 0 || isSpace(symbol.ascii) || isOneOf(symbol.ascii, ",;{}[]()\"`<") || invisibleEnd(text, at) > at ||
-            commentEnd(text.substr(0, at + 2), at) > at)
+        if (symbol.size == 0 || isSpace(symbol.ascii) || isOneOf(symbol.ascii, ",;{}[]()\"`<") ||
+            invisibleEnd(text, at) > at || commentEnd(text.substr(0, at + 2), at) > at)
             return at;
         at += symbol.size;
     }
@@ -63,17 +63,24 @@ size_t tokenEnd(std::string_view text, size_t at)
 bool isPlainText(std::string_view word)
 {
     const std::string lower = lowerAscii(word);
-    const bool placeholder = isOneOf(lower, {"undefined", "nil", "string", "str", "text", "etc", "etc.", "tbd", "todo", "n/a"});
+    const bool placeholder =
+        isOneOf(lower, {"undefined", "nil", "string", "str", "text", "etc", "etc.", "tbd", "todo", "n/a"});
+    const bool address = word.starts_with("http");
     const bool arithmetic = word.find(" - ") != std::string_view::npos || word.find(" / ") != std::string_view::npos;
     return isWordByte(word.front()) && !placeholder && !(arithmetic && isDigit(word.front())) &&
            word.find("...") == std::string_view::npos && word.find("…") == std::string_view::npos &&
-           std::ranges::all_of(word, [](char c) { return isWordByte(c) || isOneOf(c, " -./:@'!?&,"); });
+           std::ranges::all_of(word, [address](char c) {
+               return isWordByte(c) || isOneOf(c, " -./:@'!?&,") || (address && isOneOf(c, "=#%+~"));
+           });
 }
 
 class WordReader {
 public:
     WordReader(Context& context, size_t at, const Outline& expected)
-        : m_context(context), m_text(context.text), m_expected(expected), m_span{at, tokenEnd(m_text, at)}
+        : m_context(context)
+        , m_text(context.text)
+        , m_expected(expected)
+        , m_span{at, tokenEnd(m_text, at)}
     {
     }
 
@@ -107,15 +114,18 @@ private:
     /// In an object no value can follow a comma, so `1,250,000` is one number.
     bool readGroupedNumber()
     {
-        const auto commaAndDigit = [&](size_t at) { return byteAt(m_text, at) == ',' && isDigit(byteAt(m_text, at + 1)); };
+        const auto commaAndDigit = [&](size_t at) {
+            return byteAt(m_text, at) == ',' && isDigit(byteAt(m_text, at + 1));
+        };
         const std::string_view head = m_span.in(m_text);
         if (!inObject() || !commaAndDigit(m_span.end) || keyAt(m_text, m_span.end + 1) || respell(head).empty())
             return false;
         std::string digits(head);
         size_t groups = 0;
         size_t lastSize = 0;
-        bool regular = head.size() - (head.starts_with('-') ? 1 : 0) <= 3 && head.find_first_of(".eE") == std::string_view::npos &&
-                       !head.starts_with('0') && !head.starts_with("-0");
+        bool regular = head.size() - (head.starts_with('-') ? 1 : 0) <= 3 &&
+                       head.find_first_of(".eE") == std::string_view::npos && !head.starts_with('0') &&
+                       !head.starts_with("-0");
         for (; commaAndDigit(m_span.end); ++groups) {
             const std::string_view group = Span{m_span.end + 1, tokenEnd(m_text, m_span.end + 1)}.in(m_text);
             lastSize = std::min(group.size(), group.find('.'));
@@ -149,7 +159,8 @@ private:
             giveUp(Fault::NotFinite);
         } else if (const std::string number = respell(word); number.empty() || m_expected.wantsText()) {
             return false;
-        } else if (word[0] == '0' && byteAt(m_text, m_span.start - 1) == ',' && isDigit(byteAt(m_text, m_span.start - 2)) && word.size() >= 3) {
+        } else if (word[0] == '0' && byteAt(m_text, m_span.start - 1) == ',' &&
+                   isDigit(byteAt(m_text, m_span.start - 2)) && word.size() >= 3) {
             giveUp(Fault::AmbiguousNumber);
         } else {
             m_context.replace(Fault::NumberSpelling, m_span, number);
@@ -200,7 +211,8 @@ size_t strayTextEnd(const Context& context, size_t at)
             const bool separator = symbol.ascii == ',' && (!inObject || context.fitAfterValue(at) != Fit::None);
             const bool comment = isSpace(text[at - 1]) && commentEnd(text.substr(0, at + 2), at) > at;
             const bool nextKey = inObject && symbol.isQuote() && isSpace(text[at - 1]) && keyAt(text, at);
-            if (symbol.ascii == '\n' || (depth == 0 && (separator || comment || nextKey || context.isCloser(symbol) || isTerminator(text, at))))
+            if (symbol.ascii == '\n' ||
+                (depth == 0 && (separator || comment || nextKey || context.isCloser(symbol) || isTerminator(text, at))))
                 break;
         }
         if (isOneOf(symbol.ascii, "([{"))
@@ -216,8 +228,8 @@ size_t strayTextEnd(const Context& context, size_t at)
 bool mentionsElision(std::string_view comment)
 {
     const std::string lower = lowerAscii(comment);
-    for (const std::string_view sign : {"...", "…", "and so on", "rest of", "the rest", "remaining", "omitted", "truncated", "brevity",
-                                        "continue", "省略", "更多", "其他"}) {
+    for (const std::string_view sign : {"...", "…", "and so on", "rest of", "the rest", "remaining", "omitted",
+                                        "truncated", "brevity", "continue", "省略", "更多", "其他"}) {
         if (lower.find(sign) != std::string::npos)
             return true;
     }
@@ -228,7 +240,8 @@ bool mentionsElision(std::string_view comment)
         while (isWordByte(byteAt(lower, at)))
             ++at;
         const std::string_view word = Span{start, at}.in(lower);
-        const bool leads = previous.empty() || isDigit(previous[0]) || isOneOf(previous, {"add", "and", "many", "several", "plus"});
+        const bool leads =
+            previous.empty() || isDigit(previous[0]) || isOneOf(previous, {"add", "and", "many", "several", "plus"});
         if (word == "etc" || (leads && isOneOf(word, {"more", "other", "others", "additional", "further"})))
             return true;
         previous = word.empty() ? previous : word;

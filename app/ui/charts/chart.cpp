@@ -13,8 +13,6 @@
 
 namespace mendbench::ui {
 
-constexpr QSize savedSize(720, 400);
-
 Chart::Chart(const QString& accessibleName, const QString& name)
 {
     named(this, accessibleName, name);
@@ -26,6 +24,7 @@ Chart::Chart(const QString& accessibleName, const QString& name)
 void Chart::setData(ChartData data)
 {
     m_data = std::move(data);
+    setMinimumHeight(std::max(8 * wideGap, Plot(m_data, size(), font()).leastHeight()));
     m_focused = std::clamp<int>(m_focused, 0, std::max<qsizetype>(m_data.places.size() - 1, 0));
     update();
 }
@@ -57,8 +56,14 @@ QString Chart::describe(int place) const
     return lines.join('\n');
 }
 
+QSize Chart::sizeToSave() const
+{
+    return {720, std::max(400, minimumHeight())};
+}
+
 std::string Chart::toSvg() const
 {
+    const QSize savedSize = sizeToSave();
     QBuffer buffer;
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
@@ -76,6 +81,7 @@ void Chart::save(const QString& path) const
 {
     if (path.endsWith(".svg", Qt::CaseInsensitive))
         return system::writeFile(path, toSvg());
+    const QSize savedSize = sizeToSave();
     QImage image(2 * savedSize, QImage::Format_RGB32);
     image.setDevicePixelRatio(2);
     QPainter painter(&image);
@@ -123,9 +129,10 @@ void Chart::keyPressEvent(QKeyEvent* event)
         return QWidget::keyPressEvent(event);
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Space)
         return emit placeChosen(m_focused);
-    if (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right)
+    const bool back = event->key() == Qt::Key_Left || event->key() == Qt::Key_Up;
+    if (!back && event->key() != Qt::Key_Right && event->key() != Qt::Key_Down)
         return QWidget::keyPressEvent(event);
-    m_focused = std::clamp<int>(m_focused + (event->key() == Qt::Key_Left ? -1 : 1), 0, m_data.places.size() - 1);
+    m_focused = std::clamp<int>(m_focused + (back ? -1 : 1), 0, m_data.places.size() - 1);
     setAccessibleDescription(describe(m_focused));
     QToolTip::showText(mapToGlobal(centreOf(m_focused)), plainTooltip(describe(m_focused)), this);
     update();

@@ -7,7 +7,8 @@
 namespace mendbench::ui {
 
 struct ChartData {
-    enum Kind : uint8_t { StackedBars, Lines };
+    /// StackedRows shows shares, with each place named beside its own row.
+    enum Kind : uint8_t { StackedBars, StackedRows, Lines };
 
     struct Point {
         double x = 0;
@@ -30,15 +31,14 @@ struct ChartData {
     bool percent = false;
     /// The labels of x = 0, 1, 2 and so on.
     QStringList places;
-    /// The places are names, of which none may be left out.
-    bool named = false;
     std::vector<Series> series;
     /// A place to shade, such as the chosen bar.
     std::optional<int> highlighted;
     QString emptyHint;
 };
 
-/// Draws a chart in the theme's colours. A place can be chosen by mouse, or by arrow keys and Enter; the context menu saves it.
+/// Draws a chart in the theme's colours. A place can be chosen by mouse, or by arrow keys and Enter; the context menu
+/// saves it.
 class Chart final : public QWidget {
     Q_OBJECT
 
@@ -68,6 +68,7 @@ protected:
 private:
     std::optional<int> placeAt(QPoint point) const;
     QString describe(int place) const;
+    QSize sizeToSave() const;
 
     ChartData m_data;
     int m_focused = 0;

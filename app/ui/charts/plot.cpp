@@ -19,7 +19,10 @@ QFont smaller(QFont font)
 } // namespace
 
 Plot::Plot(const ChartData& data, QSize size, const QFont& font)
-    : m_data(data), m_size(size), m_font(smaller(font)), m_metrics(m_font)
+    : m_data(data)
+    , m_size(size)
+    , m_font(smaller(font))
+    , m_metrics(m_font)
 {
     if (!data.percent) {
         double highest = 1e-9;
@@ -35,7 +38,7 @@ Plot::Plot(const ChartData& data, QSize size, const QFont& font)
     for (const QString& place : data.places)
         m_widestPlace = std::max(m_widestPlace, m_metrics.horizontalAdvance(place) + gap);
     const int line = m_metrics.height();
-    const int left = gap + line + tightGap + m_metrics.horizontalAdvance(yLabel(m_top) + ' ');
+    const int left = inRows() ? gap : gap + line + tightGap + m_metrics.horizontalAdvance(yLabel(m_top) + ' ');
     QPoint at(left, tightGap + 2);
     for (const ChartData::Series& series : data.series) {
         const int width = std::min(line + m_metrics.horizontalAdvance(series.name) + 2, size.width() - left - gap);
@@ -44,34 +47,48 @@ Plot::Plot(const ChartData& data, QSize size, const QFont& font)
         m_legend.emplace_back(at, QSize(width, line));
         at.rx() += width + gap + 2;
     }
-    m_area = QRectF(QPointF(left, at.y() + line + gap), QPointF(size.width() - gap - 2, size.height() - 2 * line - gap));
+    m_area =
+        QRectF(QPointF(left, at.y() + line + gap), QPointF(size.width() - gap - 2, size.height() - 2 * line - gap));
     m_tick *= data.percent && m_area.height() < 6 * line ? 2 : 1;
+}
+
+int Plot::leastHeight() const
+{
+    return inRows() ? static_cast<int>(band(static_cast<double>(m_data.places.size())).top()) + gap : 0;
 }
 
 QRectF Plot::band(double place) const
 {
+    if (const double height = m_metrics.height() + tightGap; inRows())
+        return {m_area.left(), m_area.top() - tightGap + place * height, m_area.width(), height};
     const double width = m_area.width() / static_cast<double>(std::max<qsizetype>(m_data.places.size(), 1));
     return {m_area.left() + place * width, m_area.top(), width, m_area.height()};
 }
 
 QString Plot::yLabel(double value) const
 {
-    return m_data.percent ? QString("%1%").arg(qRound(100 * value)) : m_tick >= 1 ? number(std::llround(value)) : QString::number(value, 'g', 3);
+    return m_data.percent ? QString("%1%").arg(qRound(100 * value))
+           : m_tick >= 1  ? number(std::llround(value))
+                          : QString::number(value, 'g', 3);
 }
 
 QColor Plot::colourOf(size_t series) const
 {
     const auto tone = m_data.series[series].tone;
     // Passing is the pale ground that the failures stand out from, whatever the reader's colour vision.
-    return !tone ? seriesColour(series) : tone == Tone::Valid ? wash(Tone::Valid, 0.3) : tone == Tone::Shape ? seriesColour(1) : wash(*tone, 0.72);
+    return !tone                 ? seriesColour(series)
+           : tone == Tone::Valid ? wash(Tone::Valid, 0.3)
+           : tone == Tone::Shape ? seriesColour(1)
+                                 : wash(*tone, 0.72);
 }
 
 void Plot::paintMarker(QPainter& painter, size_t series, QPointF centre) const
 {
     painter.setPen(Qt::NoPen);
     painter.setBrush(colourOf(series));
-    const int corners = m_data.kind == ChartData::StackedBars ? 4 : std::array{16, 4, 3, 4, 3, 5}[series % 6];
-    const double turn = m_data.kind == ChartData::StackedBars ? 0.125 : std::array{0.0, 0.125, 0.75, 0.0, 0.25, 0.75}[series % 6];
+    const int corners = m_data.kind != ChartData::Lines ? 4 : std::array{16, 4, 3, 4, 3, 5}[series % 6];
+    const double turn =
+        m_data.kind != ChartData::Lines ? 0.125 : std::array{0.0, 0.125, 0.75, 0.0, 0.25, 0.75}[series % 6];
     QPolygonF shape;
     for (int corner = 0; corner < corners; ++corner) {
         const double angle = 2 * std::numbers::pi * (turn + static_cast<double>(corner) / corners);
@@ -88,17 +105,20 @@ void Plot::paintAxes(QPainter& painter) const
         painter.setPen(colour(tick == 0 ? Tone::Edge : Tone::Line));
         painter.drawLine(QPointF(m_area.left(), y), QPointF(m_area.right(), y));
         painter.setPen(colour(Tone::Muted));
-        painter.drawText(QRectF(0, y - line / 2.0, m_area.left() - tightGap, line), Qt::AlignRight, yLabel(tick * m_tick));
+        painter.drawText(QRectF(0, y - line / 2.0, m_area.left() - tightGap, line), Qt::AlignRight,
+                         yLabel(tick * m_tick));
     }
-    // Numbers and times are thinned out to fit. Names that do not fit go upright on their bars instead.
+    // Numbers and times are thinned out to fit.
     const int stride = static_cast<int>(std::ceil(m_widestPlace / band(0).width()));
-    for (int place = stride / 2; place < m_data.places.size() && !namesGoUpright(); place += stride) {
+    for (int place = stride / 2; place < m_data.places.size(); place += stride) {
         const double width = stride * band(0).width();
         const QRectF box(band(place).center().x() - width / 2, m_area.bottom() + 2, width, line);
         if (box.right() <= m_size.width())
-            painter.drawText(box, Qt::AlignHCenter, m_metrics.elidedText(m_data.places[place], Qt::ElideRight, static_cast<int>(width) - 2));
+            painter.drawText(box, Qt::AlignHCenter,
+                             m_metrics.elidedText(m_data.places[place], Qt::ElideRight, static_cast<int>(width) - 2));
     }
-    painter.drawText(QRectF(m_area.left(), m_area.bottom() + line + 2, m_area.width(), line), Qt::AlignHCenter, m_data.xTitle);
+    painter.drawText(QRectF(m_area.left(), m_area.bottom() + line + 2, m_area.width(), line), Qt::AlignHCenter,
+                     m_data.xTitle);
     painter.save();
     painter.translate(tightGap + 2, m_area.center().y());
     painter.rotate(-90);
@@ -114,29 +134,49 @@ void Plot::paintBars(QPainter& painter) const
             const QRectF strip = band(point.x);
             const double half = std::min(strip.width() * 0.4, 30.0);
             const double base = std::exchange(heights[point.x], heights[point.x] + point.y);
-            painter.fillRect(QRectF(QPointF(strip.center().x() - half, yOf(base + point.y)), QPointF(strip.center().x() + half, yOf(base))), colourOf(series));
+            painter.fillRect(QRectF(QPointF(strip.center().x() - half, yOf(base + point.y)),
+                                    QPointF(strip.center().x() + half, yOf(base))),
+                             colourOf(series));
         }
     }
-    for (int place = 0; place < m_data.places.size() && namesGoUpright() && band(0).width() >= m_metrics.ascent(); ++place) {
-        const QString name = m_metrics.elidedText(m_data.places[place], Qt::ElideMiddle, static_cast<int>(m_area.height()) - gap);
-        const QRectF box(0, -m_metrics.ascent() / 2.0, m_metrics.horizontalAdvance(name) + tightGap, m_metrics.ascent());
-        QColor ground = colour(Tone::Base);
-        ground.setAlphaF(0.75);
-        painter.save();
-        painter.translate(band(place).center().x(), m_area.bottom() - 2);
-        painter.rotate(-90);
-        painter.fillRect(box, ground);
-        painter.setPen(colour(Tone::Text));
-        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, name);
-        painter.restore();
+}
+
+void Plot::paintRows(QPainter& painter) const
+{
+    const double nameWidth = std::min<double>(m_widestPlace, m_area.width() * 0.55);
+    const double barWidth = m_area.width() - nameWidth - m_metrics.horizontalAdvance(" 100%");
+    std::map<double, double> widths;
+    for (size_t series = 0; series < m_data.series.size(); ++series) {
+        for (const ChartData::Point& point : m_data.series[series].points) {
+            const QRectF strip = band(point.x).adjusted(0, 2, 0, -2);
+            const double base = std::exchange(widths[point.x], widths[point.x] + point.y);
+            painter.fillRect(
+                QRectF(strip.left() + nameWidth + base * barWidth, strip.top(), point.y * barWidth, strip.height()),
+                colourOf(series));
+        }
     }
+    std::map<double, double> validShares;
+    for (const ChartData::Series& series : m_data.series) {
+        for (const ChartData::Point& point : series.points)
+            validShares[point.x] += series.tone == Tone::Valid ? point.y : 0;
+    }
+    painter.setPen(colour(Tone::Text));
+    for (int place = 0; place < m_data.places.size(); ++place) {
+        painter.drawText(
+            band(place), Qt::AlignVCenter,
+            m_metrics.elidedText(m_data.places[place], Qt::ElideMiddle, static_cast<int>(nameWidth) - tightGap));
+        painter.drawText(band(place), Qt::AlignVCenter | Qt::AlignRight, yLabel(validShares[place]));
+    }
+    painter.setPen(colour(Tone::Muted));
+    painter.drawText(band(-1), Qt::AlignVCenter | Qt::AlignRight, lookOf(schema::Verdict::Valid).name);
 }
 
 void Plot::paintLines(QPainter& painter) const
 {
     for (size_t series = 0; series < m_data.series.size(); ++series) {
         // Each series is nudged sideways, so that equal values do not hide each other.
-        const double nudge = (static_cast<double>(series) - static_cast<double>(m_data.series.size() - 1) / 2) * std::min(6.0, band(0).width() / 12);
+        const double nudge = (static_cast<double>(series) - static_cast<double>(m_data.series.size() - 1) / 2) *
+                             std::min(6.0, band(0).width() / 12);
         QPolygonF line;
         for (const ChartData::Point& point : m_data.series[series].points) {
             const double x = band(point.x).center().x() + nudge;
@@ -162,12 +202,17 @@ void Plot::paint(QPainter& painter) const
     painter.setFont(m_font);
     if (m_data.places.isEmpty() || m_area.height() < gap || m_area.width() < gap) {
         painter.setPen(colour(Tone::Muted));
-        return painter.drawText(whole.adjusted(wideGap, 0, -wideGap, 0), Qt::AlignCenter | Qt::TextWordWrap, m_data.emptyHint);
+        return painter.drawText(whole.adjusted(wideGap, 0, -wideGap, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                                m_data.emptyHint);
     }
     if (m_data.highlighted)
-        painter.fillRect(band(*m_data.highlighted).adjusted(0, -tightGap, 0, 0), wash(Tone::Accent, m_data.kind == ChartData::Lines ? 0.08 : 0.45));
-    paintAxes(painter);
-    if (m_data.kind == ChartData::StackedBars)
+        painter.fillRect(band(*m_data.highlighted).adjusted(0, inRows() ? 0 : -tightGap, 0, 0),
+                         wash(Tone::Accent, m_data.kind == ChartData::Lines ? 0.08 : 0.35));
+    if (!inRows())
+        paintAxes(painter);
+    if (inRows())
+        paintRows(painter);
+    else if (m_data.kind == ChartData::StackedBars)
         paintBars(painter);
     else
         paintLines(painter);

@@ -12,15 +12,18 @@ public:
     void paint(QPainter& painter) const;
     /// The strip of the plotting area that belongs to a place.
     QRectF band(double place) const;
+    /// The height that shows every row; 0 for a chart that fits any.
+    int leastHeight() const;
 
 private:
     double yOf(double value) const { return m_area.bottom() - value / m_top * m_area.height(); }
-    bool namesGoUpright() const { return m_data.named && m_widestPlace > band(0).width(); }
+    bool inRows() const { return m_data.kind == ChartData::StackedRows; }
     QString yLabel(double value) const;
     QColor colourOf(size_t series) const;
     void paintMarker(QPainter& painter, size_t series, QPointF centre) const;
     void paintAxes(QPainter& painter) const;
     void paintBars(QPainter& painter) const;
+    void paintRows(QPainter& painter) const;
     void paintLines(QPainter& painter) const;
 
     const ChartData& m_data;

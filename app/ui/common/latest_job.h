@@ -20,7 +20,8 @@ public:
     };
 
     /// Gets the message of an exception that ended the work.
-    explicit LatestJob(std::function<void(const QString&)> failed) : m_failed(std::move(failed))
+    explicit LatestJob(std::function<void(const QString&)> failed)
+        : m_failed(std::move(failed))
     {
         m_thread.setMaxThreadCount(1);
     }
@@ -38,12 +39,16 @@ public:
         m_stop = {};
         m_running = true;
         const auto post = [this, number = m_number](std::function<void()> function) {
-            QMetaObject::invokeMethod(&m_receiver, [this, number, function = std::move(function)] {
-                if (number == m_number)
-                    function();
-            }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                &m_receiver,
+                [this, number, function = std::move(function)] {
+                    if (number == m_number)
+                        function();
+                },
+                Qt::QueuedConnection);
         };
-        m_thread.start([this, work = std::move(work), done = std::move(done), context = Context{m_stop.get_token(), post}]() mutable {
+        m_thread.start([this, work = std::move(work), done = std::move(done),
+                        context = Context{m_stop.get_token(), post}]() mutable {
             try {
                 const auto result = std::make_shared<decltype(work(context))>(work(context));
                 context.post([this, result, done] {

@@ -22,14 +22,18 @@ QStringList askPaths(QFileDialog& dialog)
 QStringList askOpenPaths(QWidget* parent, const QString& title, const QString& filter, bool several)
 {
     QFileDialog dialog(parent, title, QSettings().value("folder").toString(), filter);
-    dialog.setFileMode(filter.isEmpty() ? QFileDialog::Directory : several ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
+    dialog.setFileMode(filter.isEmpty() ? QFileDialog::Directory
+                       : several        ? QFileDialog::ExistingFiles
+                                        : QFileDialog::ExistingFile);
     return askPaths(dialog);
 }
 
 QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter)
 {
     QFileDialog dialog(parent, title, QSettings().value("folder").toString(), filter);
-    const auto useSuffixOf = [&dialog](const QString& chosen) { dialog.setDefaultSuffix(chosen.section("*.", 1, 1).section(')', 0, 0)); };
+    const auto useSuffixOf = [&dialog](const QString& chosen) {
+        dialog.setDefaultSuffix(chosen.section("*.", 1, 1).section(')', 0, 0));
+    };
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, useSuffixOf);
     useSuffixOf(filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);

@@ -6,6 +6,7 @@
 #include <QFontDatabase>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPalette>
 #include <QPixmapCache>
 #include <QStyleHints>
 #include <QSvgRenderer>
@@ -50,9 +51,10 @@ void applyStyleSheet()
 {
     QString sheet = system::toQString(system::readTextFile(":/style.qss"));
     const std::initializer_list<std::pair<const char*, QColor>> names = {
-        {"@text", colour(Tone::Text)}, {"@muted", colour(Tone::Muted)}, {"@window", colour(Tone::Window)}, {"@base", colour(Tone::Base)},
-        {"@line", colour(Tone::Line)}, {"@edge", colour(Tone::Edge)}, {"@accent", colour(Tone::Accent)}, {"@hover", wash(Tone::Muted, 0.12)},
-        {"@tint", wash(Tone::Accent)}, {"@selection", wash(Tone::Accent, 0.2)}};
+        {"@text", colour(Tone::Text)},          {"@muted", colour(Tone::Muted)},     {"@window", colour(Tone::Window)},
+        {"@base", colour(Tone::Base)},          {"@line", colour(Tone::Line)},       {"@edge", colour(Tone::Edge)},
+        {"@accent", colour(Tone::Accent)},      {"@hover", wash(Tone::Muted, 0.12)}, {"@tint", wash(Tone::Accent)},
+        {"@selection", wash(Tone::Accent, 0.2)}};
     for (const auto& [name, value] : names)
         sheet.replace(name, value.name());
     qApp->setStyleSheet(sheet);
@@ -60,7 +62,11 @@ void applyStyleSheet()
 
 class IconEngine final : public QIconEngine {
 public:
-    IconEngine(QString name, Tone tone) : m_name(std::move(name)), m_tone(tone) {}
+    IconEngine(QString name, Tone tone)
+        : m_name(std::move(name))
+        , m_tone(tone)
+    {
+    }
 
     QIconEngine* clone() const override { return new IconEngine(m_name, m_tone); }
 
@@ -81,8 +87,12 @@ public:
         drawn = QPixmap(size);
         drawn.fill(Qt::transparent);
         QPainter painter(&drawn);
-        QSvgRenderer(QString(R"(<svg viewBox="0 0 16 16"><path d="%1" fill="none" stroke="%2" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>)")
-                         .arg(system::toQString(shape->text()), stroke).toUtf8()).render(&painter);
+        QSvgRenderer(
+            QString(
+                R"(<svg viewBox="0 0 16 16"><path d="%1" fill="none" stroke="%2" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>)")
+                .arg(system::toQString(shape->text()), stroke)
+                .toUtf8())
+            .render(&painter);
         painter.end();
         QPixmapCache::insert(key, drawn);
         return drawn;
@@ -97,10 +107,12 @@ private:
 
 void applyTheme(ThemeChoice choice)
 {
-    const Colours& colours = (systemIsDark() ? choice != ThemeChoice::Light : choice == ThemeChoice::Dark) ? dark : light;
+    const Colours& colours =
+        (systemIsDark() ? choice != ThemeChoice::Light : choice == ThemeChoice::Dark) ? dark : light;
     const auto of = [&](Tone tone) { return QColor(colours[static_cast<size_t>(tone)]); };
     QPalette palette(of(Tone::Window), of(Tone::Window));
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText, QPalette::HighlightedText}) {
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
         palette.setColor(role, of(Tone::Text));
         palette.setColor(QPalette::Disabled, role, mixed(of(Tone::Window), of(Tone::Text), 0.4));
     }
@@ -163,7 +175,8 @@ Look lookOf(schema::Verdict verdict, bool cutOff)
     case schema::Verdict::Valid:
         return {Words::tr("Valid"), "valid", Tone::Valid};
     case schema::Verdict::Syntax:
-        return cutOff ? Look{Words::tr("Cut off"), "cut", Tone::Syntax} : Look{Words::tr("Syntax"), "syntax", Tone::Syntax};
+        return cutOff ? Look{Words::tr("Cut off"), "cut", Tone::Syntax}
+                      : Look{Words::tr("Syntax"), "syntax", Tone::Syntax};
     case schema::Verdict::Shape:
         return {Words::tr("Shape"), "shape", Tone::Shape};
     case schema::Verdict::Semantic:

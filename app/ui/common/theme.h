@@ -9,7 +9,22 @@ namespace mendbench::ui {
 
 /// A colour by its meaning; the theme decides how it looks.
 enum class Tone : uint8_t {
-    Text, Muted, Window, Base, Line, Edge, Accent, Valid, Syntax, Shape, Semantic, Error, Review, Key, String, Number,
+    Text,
+    Muted,
+    Window,
+    Base,
+    Line,
+    Edge,
+    Accent,
+    Valid,
+    Syntax,
+    Shape,
+    Semantic,
+    Error,
+    Review,
+    Key,
+    String,
+    Number,
 };
 
 enum class ThemeChoice : uint8_t { System, Light, Dark };

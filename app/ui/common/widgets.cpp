@@ -42,7 +42,8 @@ protected:
             return;
         QPainter painter(viewport());
         painter.setPen(colour(Tone::Muted));
-        painter.drawText(viewport()->rect().adjusted(wideGap, 0, -wideGap, 0), Qt::AlignCenter | Qt::TextWordWrap, hint);
+        painter.drawText(viewport()->rect().adjusted(wideGap, 0, -wideGap, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         hint);
     }
 };
 
@@ -78,7 +79,8 @@ QSplitter* splitter(Qt::Orientation orientation, const QString& name, std::initi
     split->restoreState(QSettings().value("layout/" + name).toByteArray());
     split->setChildrenCollapsible(false);
     split->setHandleWidth(gap);
-    QObject::connect(split, &QSplitter::splitterMoved, split, [split, name] { QSettings().setValue("layout/" + name, split->saveState()); });
+    QObject::connect(split, &QSplitter::splitterMoved, split,
+                     [split, name] { QSettings().setValue("layout/" + name, split->saveState()); });
     return split;
 }
 
@@ -138,7 +140,8 @@ QComboBox* comboBox(const QString& accessibleName, const QString& name, const QS
     return widget;
 }
 
-QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns, const QString& emptyHint)
+QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns,
+                      const QString& emptyHint)
 {
     auto* list = named(new HintedList, accessibleName, name);
     list->hint = emptyHint;
@@ -174,7 +177,8 @@ void fitColumns(QTreeWidget* list, int widest)
     list->setColumnWidth(last, list->header()->sectionSizeHint(last));
     for (int i = 0; i < last; ++i) {
         list->resizeColumnToContents(i);
-        list->setColumnWidth(i, std::min(list->columnWidth(i) + tightGap, widest * list->fontMetrics().averageCharWidth()));
+        list->setColumnWidth(
+            i, std::min(list->columnWidth(i) + tightGap, widest * list->fontMetrics().averageCharWidth()));
     }
 }
 
@@ -208,7 +212,8 @@ QString oneLine(std::string_view text, size_t limit)
 QString sentence(QString text)
 {
     // A path or file name keeps its own spelling.
-    if (!text.isEmpty() && !text.section(' ', 0, 0).contains('.') && !text.startsWith("llama-") && !text.startsWith("http"))
+    if (!text.isEmpty() && !text.section(' ', 0, 0).contains('.') && !text.startsWith("llama-") &&
+        !text.startsWith("http"))
         text[0] = text[0].toUpper();
     return text;
 }
@@ -224,7 +229,8 @@ QString plural(qint64 count, const QString& one, const QString& many)
 }
 
 Banner::Banner(const QString& name, bool closable)
-    : m_label(label()), m_buttons(row({}, tightGap))
+    : m_label(label())
+    , m_buttons(row({}, tightGap))
 {
     setObjectName(name);
     m_label->setWordWrap(true);

@@ -24,8 +24,16 @@ using system::toQString;
 /// A widget or layout with its share of spare room. An empty one is that room.
 struct Part {
     Part() = default;
-    Part(QWidget* part, int share = 0) : widget(part), stretch(share) {}
-    Part(QLayout* part, int share = 0) : layout(part), stretch(share) {}
+    Part(QWidget* part, int share = 0)
+        : widget(part)
+        , stretch(share)
+    {
+    }
+    Part(QLayout* part, int share = 0)
+        : layout(part)
+        , stretch(share)
+    {
+    }
 
     QWidget* widget = nullptr;
     QLayout* layout = nullptr;
@@ -48,7 +56,8 @@ QToolButton* iconButton(const QString& text, const QString& name, const QString&
 QLineEdit* lineEdit(const QString& accessibleName, const QString& name, const QString& placeholder = {});
 QComboBox* comboBox(const QString& accessibleName, const QString& name, const QStringList& items = {});
 /// A flat list with columns; with none, it has no header. `emptyHint` shows while it has no rows.
-QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns = {}, const QString& emptyHint = {});
+QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns = {},
+                      const QString& emptyHint = {});
 void setEmptyHint(QTreeWidget* list, const QString& hint);
 /// Each cell gets its whole text as a tooltip.
 QTreeWidgetItem* addRow(QTreeWidget* list, const QStringList& cells, const QIcon& icon = {});

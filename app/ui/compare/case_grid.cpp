@@ -57,25 +57,34 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const
     if (role != Qt::DisplayRole)
         return {};
     const bool cached = standing.calls > 0 && cell->turns[0].reply.cached;
-    return look.name + (standing.calls == 0 ? QString() : plural(standing.calls, tr(", %1 call"), tr(", %1 calls"))) + (cached ? tr(", cached") : QString());
+    return look.name + (standing.calls == 0 ? QString() : plural(standing.calls, tr(", %1 call"), tr(", %1 calls"))) +
+           (cached ? tr(", cached") : QString());
 }
 
 QVariant CaseModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (section < 0 || section >= (orientation == Qt::Horizontal ? columnCount() : rowCount()) || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
+    if (section < 0 || section >= (orientation == Qt::Horizontal ? columnCount() : rowCount()) ||
+        (role != Qt::DisplayRole && role != Qt::ToolTipRole))
         return {};
     const Plan& plan = m_comparison->plan();
-    QString text = oneLine(orientation == Qt::Horizontal ? plan.variants[section].name : plan.cases[m_comparison->caseOf(m_firstCells[section])].id);
+    QString text = oneLine(orientation == Qt::Horizontal ? plan.variants[section].name
+                                                         : plan.cases[m_comparison->caseOf(m_firstCells[section])].id);
     if (orientation == Qt::Vertical && plan.repeats > 1)
         text += QString(" #%1").arg(m_comparison->repeatOf(m_firstCells[section]) + 1);
     constexpr int longest = 30;
-    return role == Qt::ToolTipRole ? plainTooltip(text) : orientation == Qt::Vertical && text.size() > longest ? "…" + text.right(longest) : text;
+    return role == Qt::ToolTipRole                                ? plainTooltip(text)
+           : orientation == Qt::Vertical && text.size() > longest ? "…" + text.right(longest)
+                                                                  : text;
 }
 
 CaseGrid::CaseGrid(Session& session)
-    : m_session(session), m_model(new CaseModel(this)), m_table(named(new QTableView, tr("Cases by variants"), "cases")),
-      m_disagreements(named(new QCheckBox(tr("Only where variants disagree")), tr("Only where variants disagree"), "disagreements")), m_open(button(tr("Open steps"), "openCell")),
-      m_diff(button(tr("Diff two cells"), "diffCells"))
+    : m_session(session)
+    , m_model(new CaseModel(this))
+    , m_table(named(new QTableView, tr("Cases by variants"), "cases"))
+    , m_disagreements(
+          named(new QCheckBox(tr("Only where variants disagree")), tr("Only where variants disagree"), "disagreements"))
+    , m_open(button(tr("Open steps"), "openCell"))
+    , m_diff(button(tr("Diff two cells"), "diffCells"))
 {
     m_table->setModel(m_model);
     m_table->setShowGrid(false);
@@ -96,9 +105,12 @@ CaseGrid::CaseGrid(Session& session)
     refreshButtons();
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, refreshButtons);
     connect(m_model, &CaseModel::modelReset, this, refreshButtons);
-    connect(m_disagreements, &QCheckBox::toggled, this, [this] { show(Comparison(m_model->comparison()), m_model->ceiling()); });
-    connect(m_table, &QTableView::activated, this, [this](const QModelIndex& index) { emit cellChosen(m_model->cellOf(index)); });
-    connect(m_open, &QPushButton::clicked, this, [this] { emit cellChosen(m_model->cellOf(m_table->selectionModel()->selectedIndexes()[0])); });
+    connect(m_disagreements, &QCheckBox::toggled, this,
+            [this] { show(Comparison(m_model->comparison()), m_model->ceiling()); });
+    connect(m_table, &QTableView::activated, this,
+            [this](const QModelIndex& index) { emit cellChosen(m_model->cellOf(index)); });
+    connect(m_open, &QPushButton::clicked, this,
+            [this] { emit cellChosen(m_model->cellOf(m_table->selectionModel()->selectedIndexes()[0])); });
     connect(m_diff, &QPushButton::clicked, this, &CaseGrid::showDiff);
 }
 
@@ -118,7 +130,7 @@ void CaseGrid::showDiff()
     }
     auto* dialog = new QDialog(this);
     auto* diff = new DiffView(m_session.reporter());
-    diff->addControl(label(tr("From \"%1\" to \"%2\"").arg(names[0], names[1]), "heading"));
+    diff->addControl(label(tr(R"(From "%1" to "%2")").arg(names[0], names[1]), "heading"));
     diff->compare(outputs[0], outputs[1]);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Final Outputs"));

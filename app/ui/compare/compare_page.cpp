@@ -20,17 +20,33 @@ namespace mendbench::ui {
 using namespace compare;
 
 ComparePage::ComparePage(Session& session, Models& models, std::function<LogCases()> logCases)
-    : m_session(session), m_models(models), m_tabs(named(new QTabWidget, tr("Comparison"), "compareTabs")), m_editor(new PlanEditor(session, models, std::move(logCases))),
-      m_results(new ResultsView), m_layers(listView(tr("Figures by layer"), "byLayer", {}, tr("No case fails."))), m_flow(listView(tr("Where failures go"), "flow", {}, tr("No case fails."))),
-      m_groups(listView(tr("Faithful repairs by failure group"), "byGroup", {}, tr("No case fails."))), m_cases(new CaseGrid(session)), m_past(new PastView(session)), m_progress(progressBar()),
-      m_status(new Banner("compareStatus")), m_resume(primaryButton(tr("Resume"), "resume")), m_new(button(tr("New comparison"), "newComparison", "add")),
-      m_export(button(tr("Export…"), "exportComparison", "save")), m_loading(session.reporter()), m_exporting(session.reporter()), m_running([this](const QString& problem) {
-          m_session.report(problem);
-          refresh();
-      })
+    : m_session(session)
+    , m_models(models)
+    , m_tabs(named(new QTabWidget, tr("Comparison"), "compareTabs"))
+    , m_editor(new PlanEditor(session, models, std::move(logCases)))
+    , m_results(new ResultsView)
+    , m_layers(listView(tr("Figures by layer"), "byLayer", {}, tr("No case fails.")))
+    , m_flow(listView(tr("Where failures go"), "flow", {}, tr("No case fails.")))
+    , m_groups(listView(tr("Faithful repairs by failure group"), "byGroup", {}, tr("No case fails.")))
+    , m_cases(new CaseGrid(session))
+    , m_past(new PastView(session))
+    , m_progress(progressBar())
+    , m_status(new Banner("compareStatus"))
+    , m_resume(primaryButton(tr("Resume"), "resume"))
+    , m_new(button(tr("New comparison"), "newComparison", "add"))
+    , m_export(button(tr("Export…"), "exportComparison", "save"))
+    , m_loading(session.reporter())
+    , m_exporting(session.reporter())
+    , m_running([this](const QString& problem) {
+        m_session.report(problem);
+        refresh();
+    })
 {
-    const auto titled = [](QTreeWidget* list) { return Part(column({label(list->accessibleName(), "heading"), {list, 1}}, tightGap), 1); };
-    QWidget* failures = panel(column({splitter(Qt::Vertical, "failures", {titled(m_layers), titled(m_flow), titled(m_groups)})}));
+    const auto titled = [](QTreeWidget* list) {
+        return Part(column({label(list->accessibleName(), "heading"), {list, 1}}, tightGap), 1);
+    };
+    QWidget* failures =
+        panel(column({splitter(Qt::Vertical, "failures", {titled(m_layers), titled(m_flow), titled(m_groups)})}));
     failures->layout()->setContentsMargins(0, gap, 0, 0);
     m_tabs->addTab(m_editor, tr("Set up"));
     m_tabs->addTab(m_results, tr("Results"));
@@ -51,11 +67,18 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     connect(m_resume, &QPushButton::clicked, this, &ComparePage::run);
     connect(m_new, &QPushButton::clicked, this, [this] { m_tabs->setCurrentIndex(SetUp); });
     connect(m_export, &QPushButton::clicked, this, &ComparePage::askToExport);
-    connect(m_past, &PastView::comparisonChosen, this, [this](const QString& id) { load(id, [history = m_session.history(), id] { return history->loadComparison(id); }); });
-    connect(m_results, &ResultsView::ceilingChosen, this, [this](int chosen) { m_session.edit(tr("Change Ceiling"), [chosen](store::Workspace& workspace) { workspace.ceiling = chosen; }, "ceiling"); });
+    connect(m_past, &PastView::comparisonChosen, this, [this](const QString& id) {
+        load(id, [history = m_session.history(), id] { return history->loadComparison(id); });
+    });
+    connect(m_results, &ResultsView::ceilingChosen, this, [this](int chosen) {
+        m_session.edit(
+            tr("Change Ceiling"), [chosen](store::Workspace& workspace) { workspace.ceiling = chosen; }, "ceiling");
+    });
     connect(m_cases, &CaseGrid::cellChosen, this, [this](size_t cell) {
         const Plan& plan = m_comparison->plan();
-        store::SavedRun saved = store::SavedRun::of(m_comparison->finishedRun(cell), plan.cases[m_comparison->caseOf(cell)].id, plan.variants[m_comparison->variantOf(cell)].prompt.name, plan.rules);
+        store::SavedRun saved =
+            store::SavedRun::of(m_comparison->finishedRun(cell), plan.cases[m_comparison->caseOf(cell)].id,
+                                plan.variants[m_comparison->variantOf(cell)].prompt.name, plan.rules);
         saved.ceiling = ceiling();
         saved.prompt = saved.prompt.name.empty() ? m_session.workspace().currentPrompt() : saved.prompt;
         emit runChosen(saved);
@@ -80,7 +103,9 @@ void ComparePage::openLatest()
                         if (entries.empty())
                             openFile(":/samples/comparison.json");
                         else
-                            load(entries[0].id, [history = m_session.history(), id = entries[0].id] { return history->loadComparison(id); });
+                            load(entries[0].id, [history = m_session.history(), id = entries[0].id] {
+                                return history->loadComparison(id);
+                            });
                         m_isSample = entries.empty();
                     });
 }
@@ -137,7 +162,9 @@ void ComparePage::start(const Comparison& comparison, const QString& id)
     std::vector<std::string> labels;
     for (const Variant& variant : comparison.plan().variants) {
         if (!variant.isBaseline() && !m_models.find(variant.model))
-            return m_session.report(tr("This comparison uses the model \"%1\", which is not set up. Add a model of that name under Run > Models.").arg(toQString(variant.model)));
+            return m_session.report(tr("This comparison uses the model \"%1\", which is not set up. Add a model of "
+                                       "that name under Run > Models.")
+                                        .arg(toQString(variant.model)));
         labels.push_back(variant.model);
     }
     m_loading.cancel();
@@ -164,10 +191,13 @@ void ComparePage::launch(const std::vector<Models::ModelPtr>& models)
     };
     m_notice.clear();
     m_running.start(
-        [comparison = *m_comparison, id = m_id, history = m_session.history(), execution = Execution{models, nullptr, m_editor->budget(), m_editor->parallel()}, showCell,
+        [comparison = *m_comparison, id = m_id, history = m_session.history(),
+         execution = Execution{models, nullptr, m_editor->budget(), m_editor->parallel()}, showCell,
          showNotice](const LatestJob::Context& context) mutable {
             execution.cache = history.get();
-            execution.cellDone = [&](size_t number, const std::shared_ptr<const Cell>& cell) { context.post([=] { showCell(number, cell); }); };
+            execution.cellDone = [&](size_t number, const std::shared_ptr<const Cell>& cell) {
+                context.post([=] { showCell(number, cell); });
+            };
             execution.notice = [&](const std::string& notice) { context.post([=] { showNotice(toQString(notice)); }); };
             // Saved at the start too, so that after a crash it can be resumed from the cached replies.
             requireEnforceable(comparison.plan(), execution.budget);
@@ -209,10 +239,13 @@ void ComparePage::refreshStatus()
     const Plan& plan = m_comparison->plan();
     const size_t done = m_comparison->doneCount();
     m_progress->setValue(static_cast<int>(1000 * done / std::max<size_t>(m_comparison->cellCount(), 1)));
-    QStringList parts{m_isSample ? tr("A sample, recorded from %1").arg(toQString(plan.variants[0].model)) : toQString(plan.title), plural(std::ssize(plan.cases), tr("%1 case"), tr("%1 cases"))};
+    QStringList parts{m_isSample ? tr("A sample, recorded from %1").arg(toQString(plan.variants[0].model))
+                                 : toQString(plan.title),
+                      plural(std::ssize(plan.cases), tr("%1 case"), tr("%1 cases"))};
     if (done < m_comparison->cellCount())
         parts << tr("%1 of %2 runs done").arg(number(done), number(m_comparison->cellCount()));
-    parts << (m_session.workspace().ceiling > plan.ceiling ? tr("it ran only to ceiling %1").arg(plan.ceiling) : tr("at ceiling %1").arg(ceiling()));
+    parts << (m_session.workspace().ceiling > plan.ceiling ? tr("it ran only to ceiling %1").arg(plan.ceiling)
+                                                           : tr("at ceiling %1").arg(ceiling()));
     for (size_t cell = 0; cell < m_comparison->cellCount(); ++cell) {
         if (const Cell* result = m_comparison->cell(cell); result && !result->failure.empty()) {
             parts << sentence(oneLine(result->failure, 200));
@@ -222,7 +255,9 @@ void ComparePage::refreshStatus()
     if (!m_notice.isEmpty())
         parts << m_notice;
     const bool resumable = canResume();
-    m_status->setMessage(parts.join(" · "), resumable ? Banner::caution() : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
+    m_status->setMessage(parts.join(" · "),
+                         resumable ? Banner::caution()
+                                   : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
     m_resume->setVisible(resumable);
     m_new->setVisible(!m_running.running());
 }
@@ -231,7 +266,8 @@ void ComparePage::askToExport()
 {
     if (m_comparison) {
         exportTo(askSavePath(this, tr("Export Comparison"), "comparison",
-                             tr("HTML report (*.html);;CSV (*.csv);;Runs as JSON lines (*.jsonl);;Python function for the chosen variant (*.py);;The whole comparison (*.json)")));
+                             tr("HTML report (*.html);;CSV (*.csv);;Runs as JSON lines (*.jsonl);;Python function for "
+                                "the chosen variant (*.py);;The whole comparison (*.json)")));
     }
 }
 
@@ -241,15 +277,22 @@ void ComparePage::exportTo(const QString& path)
         return;
     const size_t variant = m_results->chosenVariant().value_or(bestWithModel(*m_comparison, ceiling()));
     const Variant& chosen = m_comparison->plan().variants[variant];
-    const providers::Endpoint endpoint = m_models.find(chosen.model) ? *m_models.find(chosen.model) : providers::Endpoint{.baseUrl = "http://127.0.0.1:8080/v1", .model = chosen.model};
+    const providers::Endpoint endpoint =
+        m_models.find(chosen.model) ? *m_models.find(chosen.model)
+                                    : providers::Endpoint{.baseUrl = "http://127.0.0.1:8080/v1", .model = chosen.model};
     m_results->show(*m_comparison, ceiling());
     m_exporting.start(
-        [comparison = *m_comparison, path, options = store::ReportOptions{ceiling(), variant, endpoint, m_results->chartsAsSvg()}](const auto&) {
+        [comparison = *m_comparison, path,
+         options = store::ReportOptions{ceiling(), variant, endpoint, m_results->chartsAsSvg()}](const auto&) {
             system::writeFile(path, store::reportFor(path, comparison, options));
             return true;
         },
         [this, path, name = toQString(chosen.name)](bool) {
-            m_session.inform(path.endsWith(".py") ? tr("Exported the variant \"%1\" to %2. Select another under Results to export that one.").arg(name, path) : tr("Exported to %1.").arg(path));
+            m_session.inform(
+                path.endsWith(".py")
+                    ? tr("Exported the variant \"%1\" to %2. Select another under Results to export that one.")
+                          .arg(name, path)
+                    : tr("Exported to %1.").arg(path));
         });
 }
 

@@ -12,9 +12,13 @@
 namespace mendbench::ui {
 
 PastView::PastView(Session& session)
-    : m_session(session), m_list(listView(tr("Past comparisons"), "pastComparisons", {tr("When"), tr("Cases"), tr("Faithful rates")}, tr("Each comparison that you start is kept here."))),
-      m_open(button(tr("Open"), "openComparison", "open")), m_delete(button(tr("Delete"), "deleteComparison", "remove")), m_chart(new Chart(tr("Faithful rate over time"), "rate-over-time")),
-      m_loading(session.reporter())
+    : m_session(session)
+    , m_list(listView(tr("Past comparisons"), "pastComparisons", {tr("When"), tr("Cases"), tr("Faithful rates")},
+                      tr("Each comparison that you start is kept here.")))
+    , m_open(button(tr("Open"), "openComparison", "open"))
+    , m_delete(button(tr("Delete"), "deleteComparison", "remove"))
+    , m_chart(new Chart(tr("Faithful rate over time"), "rate-over-time"))
+    , m_loading(session.reporter())
 {
     setLayout(column({{m_list, 2}, row({{}, m_delete, m_open}), {m_chart, 3}}));
     layout()->setContentsMargins(0, gap, 0, 0);
@@ -24,7 +28,8 @@ PastView::PastView(Session& session)
     connect(m_open, &QPushButton::clicked, this, open);
     connect(m_delete, &QPushButton::clicked, this, [this] {
         const QString id = chosen()->id;
-        if (askChoice(this, tr("Delete this comparison for good?"), {tr("Delete")}) == 0 && m_session.attempt([&] { m_session.history()->deleteComparison(id); }))
+        if (askChoice(this, tr("Delete this comparison for good?"), {tr("Delete")}) == 0 &&
+            m_session.attempt([&] { m_session.history()->deleteComparison(id); }))
             refresh();
     });
     showChart();
@@ -45,7 +50,8 @@ void PastView::refresh()
                             QStringList rates;
                             for (const auto& [name, rate] : entry.rates)
                                 rates << name + ' ' + toQString(compare::percent(rate));
-                            addRow(m_list, {QDateTime::fromMSecsSinceEpoch(entry.time).toString("yyyy-MM-dd HH:mm"), entry.title, entry.finished ? rates.join(" · ") : tr("unfinished")});
+                            addRow(m_list, {QDateTime::fromMSecsSinceEpoch(entry.time).toString("yyyy-MM-dd HH:mm"),
+                                            entry.title, entry.finished ? rates.join(" · ") : tr("unfinished")});
                         }
                         fitColumns(m_list);
                         m_list->setCurrentItem(m_list->topLevelItem(0));
@@ -64,14 +70,19 @@ void PastView::showChart()
     const store::ComparisonEntry* current = chosen();
     m_open->setEnabled(current != nullptr);
     m_delete->setEnabled(current != nullptr);
-    ChartData data{.yTitle = tr("Faithful"), .percent = true, .emptyHint = tr("Run the same comparison again after a model update, without cached replies, and any change shows here.")};
+    ChartData data{
+        .yTitle = tr("Faithful"),
+        .percent = true,
+        .emptyHint = tr(
+            "Run the same comparison again after a model update, without cached replies, and any change shows here.")};
     for (auto entry = m_entries.rbegin(); current && entry != m_entries.rend(); ++entry) {
         if (entry->title != current->title || !entry->finished)
             continue;
         for (const auto& [name, rate] : entry->rates) {
             auto series = std::ranges::find(data.series, name, &ChartData::Series::name);
             series = series == data.series.end() ? data.series.insert(series, {name}) : series;
-            series->points.push_back({static_cast<double>(data.places.size()), rate, toQString(compare::percent(rate))});
+            series->points.push_back(
+                {static_cast<double>(data.places.size()), rate, toQString(compare::percent(rate))});
         }
         data.xTitle = tr("Comparisons on %1").arg(current->title);
         data.highlighted = &*entry == current ? std::optional(static_cast<int>(data.places.size())) : data.highlighted;

@@ -21,7 +21,8 @@ using namespace compare;
 
 constexpr int mostCases = 20'000;
 
-QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value, const QString& leastText = {})
+QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value,
+                  const QString& leastText = {})
 {
     auto* box = named(new QSpinBox, accessibleName, name);
     box->setRange(least, most);
@@ -35,7 +36,17 @@ void setChoices(QComboBox* box, const QStringList& choices, const QString& fallb
     const QString current = box->currentText();
     box->clear();
     box->addItems(choices);
-    box->setCurrentIndex(static_cast<int>(std::max<qsizetype>(choices.indexOf(choices.contains(current) ? current : fallback), 0)));
+    box->setCurrentIndex(
+        static_cast<int>(std::max<qsizetype>(choices.indexOf(choices.contains(current) ? current : fallback), 0)));
+}
+
+/// What the current prompt is first compared with: the one it was copied from, or else a built-in one.
+QString rivalOf(const store::Workspace& workspace)
+{
+    const std::string original = workspace.prompt.substr(0, workspace.prompt.rfind(' '));
+    if (original != workspace.prompt && workspace.findPrompt(original))
+        return toQString(original);
+    return workspace.prompt == "concise" ? "classic" : "concise";
 }
 
 /// The same sample each time, so that a second comparison finds its replies in the cache.
@@ -55,8 +66,13 @@ std::vector<logs::Record> sampleOf(const logs::Index& index, const std::vector<u
 } // namespace
 
 PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases()> logCases)
-    : m_session(session), m_models(models), m_logCases(std::move(logCases)), m_grid(new QGridLayout), m_estimate(label()), m_start(primaryButton(tr("Start comparing"), "startComparison")),
-      m_planning([this](const QString& problem) { m_estimate->setText(sentence(problem)); })
+    : m_session(session)
+    , m_models(models)
+    , m_logCases(std::move(logCases))
+    , m_grid(new QGridLayout)
+    , m_estimate(label())
+    , m_start(primaryButton(tr("Start comparing"), "startComparison"))
+    , m_planning([this](const QString& problem) { m_estimate->setText(sentence(problem)); })
 {
     int place = 0;
     for (const QString& title : {tr("Prompt"), tr("Model"), tr("Schema")}) {
@@ -70,9 +86,14 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     auto* form = new QScrollArea;
     form->setFrameShape(QFrame::NoFrame);
     form->setWidgetResizable(true);
-    form->setWidget(panel(column({buildCases(),
-                                  column({label(tr("Variants"), "heading"), m_grid, row({add, {note(tr("Local mending alone is always shown too, as the free baseline.")), 1}})}),
-                                  buildLimits(), {}}, wideGap + gap), gap));
+    form->setWidget(panel(
+        column({buildCases(),
+                column({label(tr("Variants"), "heading"), m_grid,
+                        row({add, {note(tr("Local mending alone is always shown too, as the free baseline.")), 1}})}),
+                buildLimits(),
+                {}},
+               wideGap + gap),
+        gap));
     setLayout(column({{form, 1}, row({{m_estimate, 1}, m_start})}));
     layout()->setContentsMargins(0, gap, 0, 0);
 
@@ -86,11 +107,14 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
 
 QLayout* PlanEditor::buildCases()
 {
-    m_source = comboBox(tr("Cases"), "caseSource", {tr("The open log's failures"), tr("The filter or selection on the Logs page"), tr("The whole open log"), tr("The workspace's saved outputs")});
+    m_source = comboBox(tr("Cases"), "caseSource",
+                        {tr("The open log's failures"), tr("The filter or selection on the Logs page"),
+                         tr("The whole open log"), tr("The workspace's saved outputs")});
     m_sample = spinBox(tr("Sample size"), "sampleSize", 1, mostCases, 50);
     connect(m_source, &QComboBox::activated, this, &PlanEditor::refresh);
     connect(m_sample, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
-    return column({label(tr("Cases"), "heading"), row({m_source, label(tr("a random sample of at most")), m_sample, {}})});
+    return column(
+        {label(tr("Cases"), "heading"), row({m_source, label(tr("a random sample of at most")), m_sample, {}})});
 }
 
 QLayout* PlanEditor::buildLimits()
@@ -109,21 +133,31 @@ QLayout* PlanEditor::buildLimits()
     connect(m_repeats, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
     connect(m_reuse, &QCheckBox::toggled, this, &PlanEditor::refresh);
     connect(m_parallel, &QSpinBox::valueChanged, this, [](int calls) { QSettings().setValue("parallel", calls); });
-    return column({label(tr("Limits"), "heading"), row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), m_parallel, m_reuse, {}}),
-                   row({label(tr("Budget: calls")), m_callBudget, label(tr("tokens")), m_tokenBudget, label(tr("money")), m_moneyBudget, {}}),
-                   note(tr("Each variant runs up to the toolbar's ceiling. Lowering it afterwards shows what a lower one would have given."))});
+    return column({label(tr("Limits"), "heading"),
+                   row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), m_parallel, m_reuse, {}}),
+                   row({label(tr("Budget: calls")),
+                        m_callBudget,
+                        label(tr("tokens")),
+                        m_tokenBudget,
+                        label(tr("money")),
+                        m_moneyBudget,
+                        {}}),
+                   note(tr("Each variant runs up to the toolbar's ceiling. Lowering it afterwards shows what a lower "
+                           "one would have given."))});
 }
 
 void PlanEditor::addVariant()
 {
     const int line = m_grid->rowCount();
-    const VariantRow added{comboBox(tr("Prompt"), QString("variantPrompt%1").arg(line)), comboBox(tr("Model"), QString("variantModel%1").arg(line)),
-                           comboBox(tr("Schema"), QString("variantSchema%1").arg(line)), named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), QString("variantLocal%1").arg(line)),
-                           iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
-    // The second variant starts as the usual hand-written loop.
-    const bool rival = m_rows.size() == 1;
-    added.prompt->addItem(rival ? "classic" : toQString(m_session.workspace().prompt));
-    added.local->setChecked(!rival);
+    const VariantRow added{
+        comboBox(tr("Prompt"), QString("variantPrompt%1").arg(line)),
+        comboBox(tr("Model"), QString("variantModel%1").arg(line)),
+        comboBox(tr("Schema"), QString("variantSchema%1").arg(line)),
+        named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), QString("variantLocal%1").arg(line)),
+        iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
+    added.prompt->addItem(toQString(m_session.workspace().prompt));
+    added.local->setChecked(true);
+    connect(added.prompt, &QComboBox::activated, this, [this] { m_promptsChosen = true; });
     added.model->setPlaceholderText(tr("none is set up"));
     const std::array<QWidget*, 5> widgets{added.prompt, added.model, added.schema, added.local, added.remove};
     for (int place = 0; place < std::ssize(widgets); ++place)
@@ -153,10 +187,20 @@ void PlanEditor::refreshChoices()
         return names;
     };
     for (const VariantRow& variant : m_rows) {
-        setChoices(variant.prompt, namesOf(repair::builtInPrompts(), &repair::Prompt::name) + namesOf(workspace.prompts, &repair::Prompt::name), {});
-        setChoices(variant.model, namesOf(m_models.endpoints(), &providers::Endpoint::label), m_models.chosen() ? toQString(m_models.chosen()->label) : QString());
-        setChoices(variant.schema, QStringList{tr("As on the other pages")} + namesOf(workspace.schemaVersions, &store::NamedText::name), {});
+        setChoices(variant.prompt,
+                   namesOf(repair::builtInPrompts(), &repair::Prompt::name) +
+                       namesOf(workspace.prompts, &repair::Prompt::name),
+                   {});
+        setChoices(variant.model, namesOf(m_models.endpoints(), &providers::Endpoint::label),
+                   m_models.chosen() ? toQString(m_models.chosen()->label) : QString());
+        setChoices(
+            variant.schema,
+            QStringList{tr("As on the other pages")} + namesOf(workspace.schemaVersions, &store::NamedText::name), {});
         variant.remove->setEnabled(m_rows.size() > 1);
+    }
+    if (!m_promptsChosen && m_rows.size() >= 2) {
+        m_rows[0].prompt->setCurrentText(toQString(workspace.prompt));
+        m_rows[1].prompt->setCurrentText(rivalOf(workspace));
     }
 }
 
@@ -164,13 +208,20 @@ std::vector<Variant> PlanEditor::variants() const
 {
     const store::Workspace& workspace = m_session.workspace();
     std::vector<Variant> list;
-    const bool severalModels = std::ranges::any_of(m_rows, [this](const VariantRow& other) { return other.model->currentText() != m_rows[0].model->currentText(); });
+    const bool severalModels = std::ranges::any_of(m_rows, [this](const VariantRow& other) {
+        return other.model->currentText() != m_rows[0].model->currentText();
+    });
     for (const VariantRow& choice : m_rows) {
         const providers::Endpoint& endpoint = m_models.endpoints()[choice.model->currentIndex()];
         const repair::Prompt& prompt = *workspace.findPrompt(choice.prompt->currentText().toStdString());
-        const store::NamedText version = choice.schema->currentIndex() > 0 ? workspace.schemaVersions[choice.schema->currentIndex() - 1] : store::NamedText();
-        const std::string name = json::concat(prompt.name, choice.local->isChecked() ? "" : ", no local mending", severalModels ? ", " + endpoint.label : "", version.name.empty() ? "" : ", " + version.name);
-        list.push_back({name, prompt, endpoint.label, choice.local->isChecked(), version.text, endpoint.inputPrice, endpoint.outputPrice, endpoint.maxTokens});
+        const store::NamedText version = choice.schema->currentIndex() > 0
+                                             ? workspace.schemaVersions[choice.schema->currentIndex() - 1]
+                                             : store::NamedText();
+        const std::string name =
+            json::concat(prompt.name, choice.local->isChecked() ? "" : ", no local mending",
+                         severalModels ? ", " + endpoint.label : "", version.name.empty() ? "" : ", " + version.name);
+        list.push_back({name, prompt, endpoint.label, choice.local->isChecked(), version.text, endpoint.inputPrice,
+                        endpoint.outputPrice, endpoint.maxTokens});
     }
     list.push_back(baseline());
     return list;
@@ -217,27 +268,40 @@ void PlanEditor::refresh()
         return m_estimate->setText(toQString(fault));
 
     const store::Workspace& workspace = m_session.workspace();
-    Plan plan{cases.index ? QFileInfo(cases.index->log[0]->path()).fileName().toStdString() : tr("Saved outputs").toStdString(), {}, variants(), workspace.schema, workspace.schemaOptions(),
-              workspace.rules, workspace.ceiling, m_repeats->value(), m_reuse->isChecked() ? "" : store::History::newId().toStdString()};
+    Plan plan{cases.index ? QFileInfo(cases.index->log[0]->path()).fileName().toStdString()
+                          : tr("Saved outputs").toStdString(),
+              {},
+              variants(),
+              workspace.schema,
+              workspace.schemaOptions(),
+              workspace.rules,
+              workspace.ceiling,
+              m_repeats->value(),
+              m_reuse->isChecked() ? "" : store::History::newId().toStdString()};
     for (const store::NamedText& saved : cases.index ? std::vector<store::NamedText>() : workspace.savedOutputs)
         plan.cases.push_back({.id = saved.name, .output = saved.text});
     m_planning.start(
-        [plan = std::move(plan), cases, source = m_source->currentIndex(), size = m_sample->value()](const LatestJob::Context& context) mutable {
+        [plan = std::move(plan), cases, source = m_source->currentIndex(),
+         size = m_sample->value()](const LatestJob::Context& context) mutable {
             std::vector<uint32_t> rows = source == Chosen ? cases.chosen : std::vector<uint32_t>();
             for (uint32_t row = 0; cases.index && source != Chosen && row < cases.index->rows.size(); ++row) {
-                if (const schema::Verdict verdict = cases.index->rows[row].verdict; source == WholeLog || (verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error))
+                if (const schema::Verdict verdict = cases.index->rows[row].verdict;
+                    source == WholeLog || (verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error))
                     rows.push_back(row);
             }
             if (cases.index)
                 plan.cases = sampleOf(*cases.index, rows, size);
             if (plan.cases.empty())
-                throw std::invalid_argument(tr("There are no such cases. Choose others, or keep outputs with Edit > Keep Output in Workspace.").toStdString());
+                throw std::invalid_argument(
+                    tr("There are no such cases. Choose others, or keep outputs with Edit > Keep Output in Workspace.")
+                        .toStdString());
             auto comparison = std::make_shared<const Comparison>(std::move(plan));
             return std::pair(comparison, describe(estimate(*comparison, context.stop)));
         },
         [this](const std::pair<std::shared_ptr<const Comparison>, std::string>& drawn) {
             m_comparison = drawn.first;
-            m_estimate->setText(plural(std::ssize(m_comparison->plan().cases), tr("%1 case."), tr("%1 cases.")) + ' ' + toQString(drawn.second));
+            m_estimate->setText(plural(std::ssize(m_comparison->plan().cases), tr("%1 case."), tr("%1 cases.")) + ' ' +
+                                toQString(drawn.second));
             m_start->setEnabled(true);
             emit planChanged();
         });

@@ -72,6 +72,8 @@ private:
     QSpinBox* m_sample = nullptr;
     QGridLayout* m_grid;
     std::vector<VariantRow> m_rows;
+    /// Until the user picks a prompt here, the first two variants follow the side panel's.
+    bool m_promptsChosen = false;
     QSpinBox* m_repeats = nullptr;
     QSpinBox* m_parallel = nullptr;
     QCheckBox* m_reuse = nullptr;

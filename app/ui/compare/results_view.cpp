@@ -35,13 +35,19 @@ void showTable(QTreeWidget* list, const Table& table)
 }
 
 ResultsView::ResultsView()
-    : m_lead(label({}, "heading")), m_summary(listView(tr("Figures by variant"), "summary")), m_nextCall(note()), m_rates(new Chart(tr("Faithful rate by ceiling"), "rate-by-ceiling")),
-      m_costs(new Chart(tr("Cost by ceiling"), "cost-by-ceiling"))
+    : m_lead(label({}, "heading"))
+    , m_summary(listView(tr("Figures by variant"), "summary"))
+    , m_nextCall(note())
+    , m_rates(new Chart(tr("Faithful rate by ceiling"), "rate-by-ceiling"))
+    , m_costs(new Chart(tr("Cost by ceiling"), "cost-by-ceiling"))
 {
     m_lead->setObjectName("lead");
     m_lead->setWordWrap(true);
     m_nextCall->setObjectName("nextCall");
-    setLayout(column({m_lead, {splitter(Qt::Vertical, "results", {{m_summary, 2}, {column({m_nextCall, {row({m_rates, m_costs}), 1}}), 3}}), 1}}));
+    setLayout(column(
+        {m_lead,
+         {splitter(Qt::Vertical, "results", {{m_summary, 2}, {column({m_nextCall, {row({m_rates, m_costs}), 1}}), 3}}),
+          1}}));
     layout()->setContentsMargins(0, gap, 0, 0);
     for (Chart* chart : {m_rates, m_costs})
         connect(chart, &Chart::placeChosen, this, &ResultsView::ceilingChosen);
@@ -53,11 +59,18 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
     m_lead->setText(toQString(describeLead(comparison, ceiling)));
     showTable(m_summary, summaryTable(comparison, ceiling));
 
-    const bool priced = std::ranges::all_of(plan.variants, [](const Variant& variant) { return variant.cost(0, 0).has_value(); });
-    ChartData rates{.xTitle = tr("Ceiling (repair calls)"), .yTitle = tr("Faithful, with 95% interval"), .percent = true, .highlighted = ceiling};
+    const bool priced =
+        std::ranges::all_of(plan.variants, [](const Variant& variant) { return variant.cost(0, 0).has_value(); });
+    ChartData rates{.xTitle = tr("Ceiling (repair calls)"),
+                    .yTitle = tr("Faithful, with 95% interval"),
+                    .percent = true,
+                    .highlighted = ceiling};
     for (int place = 0; place <= plan.ceiling; ++place)
         rates.places << QString::number(place);
-    ChartData costs{.xTitle = rates.xTitle, .yTitle = priced ? tr("Cost of all calls") : tr("Tokens of all calls"), .places = rates.places, .highlighted = ceiling};
+    ChartData costs{.xTitle = rates.xTitle,
+                    .yTitle = priced ? tr("Cost of all calls") : tr("Tokens of all calls"),
+                    .places = rates.places,
+                    .highlighted = ceiling};
     QStringList nextCalls;
     for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
         const QString name = toQString(plan.variants[variant].name);
@@ -68,14 +81,23 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
             const Rate& rate = figures.faithfulRate;
             const auto x = static_cast<double>(place);
             if (figures.runs > figures.errors)
-                rates.series.back().points.push_back({x, rate.value, tr("%1 faithful, %2 usable").arg(toQString(percent(rate.value)), toQString(percent(figures.usableRate.value))), {{rate.low, rate.high}}});
+                rates.series.back().points.push_back(
+                    {x,
+                     rate.value,
+                     tr("%1 faithful, %2 usable")
+                         .arg(toQString(percent(rate.value)), toQString(percent(figures.usableRate.value))),
+                     {{rate.low, rate.high}}});
             if (const auto tokens = figures.tokens())
-                costs.series.back().points.push_back({x, priced ? *figures.cost : static_cast<double>(*tokens), tr("%1 tokens in %2 calls").arg(number(*tokens), number(figures.calls))});
+                costs.series.back().points.push_back(
+                    {x, priced ? *figures.cost : static_cast<double>(*tokens),
+                     tr("%1 tokens in %2 calls").arg(number(*tokens), number(figures.calls))});
         }
         if (const std::string next = describeNextCall(comparison, variant, ceiling); !next.empty())
             nextCalls << name + ". " + toQString(next) + '.';
     }
-    m_nextCall->setText(nextCalls.isEmpty() ? tr("Lower the ceiling, here or in the toolbar, to see what each call buys.") : nextCalls.join('\n'));
+    m_nextCall->setText(nextCalls.isEmpty()
+                            ? tr("Lower the ceiling, here or in the toolbar, to see what each call buys.")
+                            : nextCalls.join('\n'));
     m_rates->setData(std::move(rates));
     m_costs->setData(std::move(costs));
 }

@@ -13,7 +13,9 @@
 namespace mendbench::ui {
 
 CommandPalette::CommandPalette(const QMenuBar& menus, QWidget* parent)
-    : QDialog(parent), m_input(lineEdit(tr("Command"), "command", tr("Type a command"))), m_list(listView(tr("Commands"), "commands", {}, tr("No command has those words.")))
+    : QDialog(parent)
+    , m_input(lineEdit(tr("Command"), "command", tr("Type a command")))
+    , m_list(listView(tr("Commands"), "commands", {}, tr("No command has those words.")))
 {
     setWindowTitle(tr("Commands"));
     collect(menus.actions(), {});
@@ -52,8 +54,10 @@ void CommandPalette::filter()
     m_shown.clear();
     const QStringList words = m_input->text().split(' ', Qt::SkipEmptyParts);
     for (const auto& command : m_commands) {
-        if (std::ranges::all_of(words, [&](const QString& word) { return command.second.contains(word, Qt::CaseInsensitive); })) {
-            addRow(m_list, {command.second, command.first->shortcut().toString(QKeySequence::NativeText)})->setForeground(1, colour(Tone::Muted));
+        if (std::ranges::all_of(
+                words, [&](const QString& word) { return command.second.contains(word, Qt::CaseInsensitive); })) {
+            addRow(m_list, {command.second, command.first->shortcut().toString(QKeySequence::NativeText)})
+                ->setForeground(1, colour(Tone::Muted));
             m_shown.push_back(command.first);
         }
     }
@@ -71,7 +75,9 @@ void CommandPalette::runCurrent()
 
 bool CommandPalette::eventFilter(QObject* /*watched*/, QEvent* event)
 {
-    const bool moves = event->type() == QEvent::KeyPress && QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown}.contains(static_cast<QKeyEvent*>(event)->key());
+    const bool moves = event->type() == QEvent::KeyPress &&
+                       QList<int>{Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown}.contains(
+                           static_cast<QKeyEvent*>(event)->key());
     return moves && QCoreApplication::sendEvent(m_list, event);
 }
 

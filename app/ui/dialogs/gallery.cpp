@@ -29,7 +29,9 @@ public:
     {
         const auto call = std::ranges::find(example.turns, repair::Source::Call, &repair::Turn::source);
         const QString source = call == example.turns.end() ? Gallery::tr("No model needed")
-                               : call->reply.model == "scripted" ? Gallery::tr("Scripted replies") : Gallery::tr("Recorded from %1").arg(toQString(call->reply.model));
+                               : call->reply.model == "scripted"
+                                   ? Gallery::tr("Scripted replies")
+                                   : Gallery::tr("Recorded from %1").arg(toQString(call->reply.model));
         QLabel* title = label(toQString(example.title), "heading");
         QLabel* text = label(toQString(example.explanation));
         title->setWordWrap(true);
@@ -71,9 +73,13 @@ Gallery::Gallery(Session& session, QWidget* parent)
 {
     constexpr int columns = 3;
     setWindowTitle(tr("Examples"));
-    const auto titleOf = [](schema::Verdict layer, const QString& question) { return std::pair(lookOf(layer), lookOf(layer).name + ": " + question); };
-    const std::array groups{titleOf(schema::Verdict::Syntax, tr("is it JSON?")), titleOf(schema::Verdict::Shape, tr("are the right keys there?")),
-                            titleOf(schema::Verdict::Semantic, tr("do the values obey the rules?")), titleOf(schema::Verdict::Valid, tr("but is it true?")),
+    const auto titleOf = [](schema::Verdict layer, const QString& question) {
+        return std::pair(lookOf(layer), lookOf(layer).name + ": " + question);
+    };
+    const std::array groups{titleOf(schema::Verdict::Syntax, tr("is it JSON?")),
+                            titleOf(schema::Verdict::Shape, tr("are the right keys there?")),
+                            titleOf(schema::Verdict::Semantic, tr("do the values obey the rules?")),
+                            titleOf(schema::Verdict::Valid, tr("but is it true?")),
                             std::pair(Look{{}, "examples", Tone::Accent}, tr("Your own"))};
     std::array<std::vector<Card*>, groups.size()> cards;
     for (const QString& path : builtInPaths() + filesIn(store::dataPath("examples/"))) {
@@ -91,10 +97,13 @@ Gallery::Gallery(Session& session, QWidget* parent)
             cards.back().push_back(card);
             card->setContextMenuPolicy(Qt::ActionsContextMenu);
             card->setToolTip(tr("Right-click, or press Delete, to delete it."));
-            card->addAction(tr("Delete Example"), QKeySequence::Delete, card, [this, card, path] {
-                if (askChoice(this, tr("Delete this example for good?"), {tr("Delete")}) == 0 && QFile::remove(path))
-                    card->hide();
-            })->setShortcutContext(Qt::WidgetShortcut);
+            card->addAction(tr("Delete Example"), QKeySequence::Delete, card,
+                            [this, card, path] {
+                                if (askChoice(this, tr("Delete this example for good?"), {tr("Delete")}) == 0 &&
+                                    QFile::remove(path))
+                                    card->hide();
+                            })
+                ->setShortcutContext(Qt::WidgetShortcut);
         });
     }
 

@@ -25,9 +25,13 @@ Look lookOfOutcome(const QString& name)
 } // namespace
 
 HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
-    : QDialog(parent), m_session(session), m_search(lineEdit(tr("Search"), "historySearch", tr("Search outputs, prompts, models and outcomes"))),
-      m_list(listView(tr("Past runs"), "history", {tr("Outcome"), tr("When"), tr("Model"), tr("Calls"), tr("Tokens"), tr("Output")}, tr("Every run that gets a reply from a model is kept here."))),
-      m_job(session.reporter())
+    : QDialog(parent)
+    , m_session(session)
+    , m_search(lineEdit(tr("Search"), "historySearch", tr("Search outputs, prompts, models and outcomes")))
+    , m_list(listView(tr("Past runs"), "history",
+                      {tr("Outcome"), tr("When"), tr("Model"), tr("Calls"), tr("Tokens"), tr("Output")},
+                      tr("Every run that gets a reply from a model is kept here.")))
+    , m_job(session.reporter())
 {
     setWindowTitle(tr("History"));
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -37,7 +41,10 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
     QPushButton* remove = button(tr("Delete"), "deleteRuns", "remove");
     QPushButton* forget = button(tr("Clear reply cache"), "clearCache");
     QPushButton* close = button(tr("Close"), "close");
-    setLayout(column({m_search, {m_list, 1}, note(tr("The newest %1 matches are listed.").arg(number(mostListed))), row({save, remove, forget, {}, close, open})}));
+    setLayout(column({m_search,
+                      {m_list, 1},
+                      note(tr("The newest %1 matches are listed.").arg(number(mostListed))),
+                      row({save, remove, forget, {}, close, open})}));
     layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
     resize(900, 520);
 
@@ -54,7 +61,8 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
     connect(save, &QPushButton::clicked, this, [this] { exportTo(askExportPath(this, m_session, "runs")); });
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(forget, &QPushButton::clicked, this, [this] {
-        if (askChoice(this, tr("Delete the replies that comparisons have cached? Running them again will pay again."), {tr("Delete")}) == 0)
+        if (askChoice(this, tr("Delete the replies that comparisons have cached? Running them again will pay again."),
+                      {tr("Delete")}) == 0)
             m_session.attempt([this] { m_session.history()->deleteReplies(); });
     });
     refresh();
@@ -62,13 +70,18 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
 
 void HistoryDialog::refresh()
 {
-    m_job.start([history = m_session.history(), text = m_search->text()](const auto&) { return history->runs(text, mostListed); },
+    m_job.start([history = m_session.history(),
+                 text = m_search->text()](const auto&) { return history->runs(text, mostListed); },
                 [this](const std::vector<store::RunEntry>& entries) {
                     m_list->clear();
                     for (const store::RunEntry& entry : entries) {
                         const Look look = lookOfOutcome(entry.outcome);
-                        const QStringList cells{look.name, QDateTime::fromMSecsSinceEpoch(entry.time).toString("yyyy-MM-dd HH:mm"), entry.model, number(entry.calls),
-                                                entry.tokens ? number(*entry.tokens) : tr("unknown"), entry.title};
+                        const QStringList cells{look.name,
+                                                QDateTime::fromMSecsSinceEpoch(entry.time).toString("yyyy-MM-dd HH:mm"),
+                                                entry.model,
+                                                number(entry.calls),
+                                                entry.tokens ? number(*entry.tokens) : tr("unknown"),
+                                                entry.title};
                         addRow(m_list, cells, look.icon())->setData(0, Qt::UserRole, entry.id);
                     }
                     fitColumns(m_list, 28);
@@ -93,7 +106,9 @@ void HistoryDialog::openSelected()
 void HistoryDialog::deleteSelected()
 {
     const QStringList ids = selectedIds();
-    if (askChoice(this, plural(ids.size(), tr("Delete %1 run for good?"), tr("Delete %1 runs for good?")), {tr("Delete")}) == 0 && m_session.attempt([&] { m_session.history()->deleteRuns(ids); }))
+    if (askChoice(this, plural(ids.size(), tr("Delete %1 run for good?"), tr("Delete %1 runs for good?")),
+                  {tr("Delete")}) == 0 &&
+        m_session.attempt([&] { m_session.history()->deleteRuns(ids); }))
         refresh();
 }
 
@@ -108,7 +123,8 @@ void HistoryDialog::exportTo(const QString& path)
                 for (const QString& id : ids) {
                     const store::SavedRun saved = history->loadRun(id);
                     const repair::Run run = saved.replay();
-                    write(logs::resultLine({.id = saved.title, .output = saved.original, .schema = saved.schema}, run, run.result(), exportFormatOf(path)));
+                    write(logs::resultLine({.id = saved.title, .output = saved.original, .schema = saved.schema}, run,
+                                           run.result(), exportFormatOf(path)));
                 }
             });
             return true;

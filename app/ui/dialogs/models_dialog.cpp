@@ -34,18 +34,29 @@ std::optional<double> numberIn(const QLineEdit* input, double least, double most
     if (ok && value >= least && value <= most)
         return value;
     if (!text.isEmpty())
-        fault = ModelsDialog::tr("%1 must be a number from %2 to %3.").arg(input->accessibleName()).arg(least).arg(most, 0, 'f', 0);
+        fault = ModelsDialog::tr("%1 must be a number from %2 to %3.")
+                    .arg(input->accessibleName())
+                    .arg(least)
+                    .arg(most, 0, 'f', 0);
     return std::nullopt;
 }
 
 } // namespace
 
 ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
-    : QDialog(parent), m_models(models), m_session(session), m_list(named(new QListWidget, tr("Models"), "modelList")),
-      m_hint(emptyState(tr("No model is set up yet"), tr("Press Add and choose a provider. A local model needs no account: just a GGUF file and llama.cpp."), {})), m_form(new QFormLayout),
-      m_api(comboBox(tr("Protocol"), "api", {tr("OpenAI-compatible"), tr("Anthropic")})), m_model(comboBox(tr("Model"), "modelName")),
-      m_jsonMode(comboBox(tr("Server's JSON mode"), "jsonMode", {tr("Off"), tr("Any JSON"), tr("Enforce the schema")})), m_result(new Banner("modelResult")),
-      m_job([this](const QString& problem) { m_result->setMessage(sentence(problem), Banner::problem()); })
+    : QDialog(parent)
+    , m_models(models)
+    , m_session(session)
+    , m_list(named(new QListWidget, tr("Models"), "modelList"))
+    , m_hint(emptyState(
+          tr("No model is set up yet"),
+          tr("Press Add and choose a provider. A local model needs no account: just a GGUF file and llama.cpp."), {}))
+    , m_form(new QFormLayout)
+    , m_api(comboBox(tr("Protocol"), "api", {tr("OpenAI-compatible"), tr("Anthropic")}))
+    , m_model(comboBox(tr("Model"), "modelName"))
+    , m_jsonMode(comboBox(tr("Server's JSON mode"), "jsonMode", {tr("Off"), tr("Any JSON"), tr("Enforce the schema")}))
+    , m_result(new Banner("modelResult"))
+    , m_job([this](const QString& problem) { m_result->setMessage(sentence(problem), Banner::problem()); })
 {
     setWindowTitle(tr("Models"));
     QPushButton* remove = button(tr("Remove"), "removeModel", "remove");
@@ -54,7 +65,10 @@ ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
     save->setDefault(true);
     m_list->setMaximumWidth(32 * fontMetrics().averageCharWidth());
     m_details = buildForm();
-    setLayout(column({{row({column({{m_list, 1}, row({buildAddButton(), remove})}), {m_details, 1}, {m_hint, 1}}, wideGap), 1}, m_result, row({{}, cancel, save})}));
+    setLayout(column(
+        {{row({column({{m_list, 1}, row({buildAddButton(), remove})}), {m_details, 1}, {m_hint, 1}}, wideGap), 1},
+         m_result,
+         row({{}, cancel, save})}));
     layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
     resize(820, 520);
 
@@ -82,7 +96,9 @@ QPushButton* ModelsDialog::buildAddButton()
     menu->addAction(tr("Local model (GGUF)"), this, [this] { add({.label = tr("Local").toStdString()}, true); });
     menu->addSeparator();
     for (const Preset& preset : presets())
-        menu->addAction(toQString(preset.name), this, [this, preset] { add({std::string(preset.name), preset.api, std::string(preset.baseUrl)}, false); });
+        menu->addAction(toQString(preset.name), this, [this, preset] {
+            add({std::string(preset.name), preset.api, std::string(preset.baseUrl)}, false);
+        });
     menu->addSeparator();
     menu->addAction(tr("Custom address"), this, [this] { add({.label = tr("Custom").toStdString()}, false); });
     addButton->setMenu(menu);
@@ -102,7 +118,8 @@ QWidget* ModelsDialog::buildForm()
     QPushButton* tryIt = button(tr("Test connection"), "testModel", "run");
     m_model->setEditable(true);
     m_model->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_fileRow = panel(row({{input("localModel", tr("Model file"), tr("a GGUF file, or a Hugging Face name to download")), 1}, browse}));
+    m_fileRow = panel(row(
+        {{input("localModel", tr("Model file"), tr("a GGUF file, or a Hugging Face name to download")), 1}, browse}));
     m_modelRow = panel(row({{m_model, 1}, list}));
     m_keyRow = panel(row({{input("key", tr("Key")), 1}, forget}));
     m_inputs["key"]->setEchoMode(QLineEdit::Password);
@@ -111,13 +128,18 @@ QWidget* ModelsDialog::buildForm()
     m_form->addRow(tr("Address"), input("baseUrl", tr("Address"), "http://127.0.0.1:8080/v1"));
     m_form->addRow(tr("Protocol"), m_api);
     m_form->addRow(tr("Key"), m_keyRow);
-    m_form->addRow(tr("or its variable"), input("keyVariable", tr("Key variable"), tr("the name of an environment variable")));
+    m_form->addRow(tr("or its variable"),
+                   input("keyVariable", tr("Key variable"), tr("the name of an environment variable")));
     m_form->addRow(tr("Model"), m_modelRow);
-    m_form->addRow(tr("Temperature"), row({input("temperature", tr("Temperature"), tr("left out")), label(tr("Token cap")), input("maxTokens", tr("Token cap"), tr("none")),
-                                           label(tr("Time-out (s)")), input("timeout", tr("Time-out"), QString::number(Endpoint().timeoutSeconds))}));
+    m_form->addRow(tr("Temperature"),
+                   row({input("temperature", tr("Temperature"), tr("left out")), label(tr("Token cap")),
+                        input("maxTokens", tr("Token cap"), tr("none")), label(tr("Time-out (s)")),
+                        input("timeout", tr("Time-out"), QString::number(Endpoint().timeoutSeconds))}));
     m_form->addRow(tr("JSON mode"), m_jsonMode);
     m_form->addRow(tr("Extra fields"), input("extraFields", tr("Extra request fields"), R"({"top_p": 0.9})"));
-    m_form->addRow(tr("Price in"), row({input("inputPrice", tr("Input price"), tr("per million tokens")), label(tr("Price out")), input("outputPrice", tr("Output price"), tr("per million tokens"))}));
+    m_form->addRow(tr("Price in"),
+                   row({input("inputPrice", tr("Input price"), tr("per million tokens")), label(tr("Price out")),
+                        input("outputPrice", tr("Output price"), tr("per million tokens"))}));
     m_form->addRow(QString(), row({tryIt, {note(tr("Makes one short call.")), 1}}));
 
     for (QComboBox* box : {m_api, m_model, m_jsonMode})
@@ -130,7 +152,9 @@ QWidget* ModelsDialog::buildForm()
     });
     connect(forget, &QPushButton::clicked, this, [this] {
         m_inputs["key"]->clear();
-        m_models.keys().set(current()->endpoint.baseUrl, {}, this, [this](bool) { m_result->setMessage(tr("The key for this address is forgotten."), Banner::news()); });
+        m_models.keys().set(current()->endpoint.baseUrl, {}, this, [this](bool) {
+            m_result->setMessage(tr("The key for this address is forgotten."), Banner::news());
+        });
     });
     return panel(column({m_form, {}}));
 }
@@ -144,7 +168,9 @@ ModelsDialog::Entry* ModelsDialog::current()
 void ModelsDialog::add(Endpoint endpoint, bool local)
 {
     const std::string stem = endpoint.label;
-    for (int number = 2; std::ranges::any_of(m_entries, [&](const Entry& entry) { return entry.endpoint.label == endpoint.label; }); ++number)
+    for (int number = 2;
+         std::ranges::any_of(m_entries, [&](const Entry& entry) { return entry.endpoint.label == endpoint.label; });
+         ++number)
         endpoint.label = stem + " " + std::to_string(number);
     m_list->addItem(toQString(endpoint.label));
     m_entries.push_back({std::move(endpoint), local});
@@ -162,20 +188,29 @@ void ModelsDialog::showEntry()
         return;
     const QScopedValueRollback guard(m_showing, true);
     const Endpoint& endpoint = entry->endpoint;
-    const std::map<std::string, QString> texts = {
-        {"label", toQString(endpoint.label)}, {"localModel", toQString(endpoint.localModel)}, {"baseUrl", toQString(endpoint.baseUrl)}, {"key", toQString(entry->key)},
-        {"keyVariable", toQString(endpoint.keyVariable)}, {"temperature", textOf(endpoint.temperature)}, {"maxTokens", textOf(endpoint.maxTokens)},
-        {"timeout", QString::number(endpoint.timeoutSeconds)}, {"extraFields", toQString(endpoint.extraFields)}, {"inputPrice", textOf(endpoint.inputPrice)},
-        {"outputPrice", textOf(endpoint.outputPrice)}};
+    const std::map<std::string, QString> texts = {{"label", toQString(endpoint.label)},
+                                                  {"localModel", toQString(endpoint.localModel)},
+                                                  {"baseUrl", toQString(endpoint.baseUrl)},
+                                                  {"key", toQString(entry->key)},
+                                                  {"keyVariable", toQString(endpoint.keyVariable)},
+                                                  {"temperature", textOf(endpoint.temperature)},
+                                                  {"maxTokens", textOf(endpoint.maxTokens)},
+                                                  {"timeout", QString::number(endpoint.timeoutSeconds)},
+                                                  {"extraFields", toQString(endpoint.extraFields)},
+                                                  {"inputPrice", textOf(endpoint.inputPrice)},
+                                                  {"outputPrice", textOf(endpoint.outputPrice)}};
     for (const auto& [name, text] : texts)
         m_inputs[name]->setText(text);
-    m_inputs["key"]->setPlaceholderText(keyFromEnvironment(endpoint).empty() ? tr("kept in the system keychain; leave empty to keep it as it is") : tr("taken from %1").arg(toQString(keyVariableFor(endpoint))));
+    m_inputs["key"]->setPlaceholderText(keyFromEnvironment(endpoint).empty()
+                                            ? tr("kept in the system keychain; leave empty to keep it as it is")
+                                            : tr("taken from %1").arg(toQString(keyVariableFor(endpoint))));
     m_api->setCurrentIndex(static_cast<int>(endpoint.api));
     m_jsonMode->setCurrentIndex(static_cast<int>(endpoint.jsonMode));
     m_model->clear();
     m_model->setCurrentText(toQString(endpoint.model));
     m_form->setRowVisible(m_fileRow, entry->local);
-    for (QWidget* remote : std::initializer_list<QWidget*>{m_inputs["baseUrl"], m_api, m_keyRow, m_inputs["keyVariable"], m_modelRow})
+    for (QWidget* remote :
+         std::initializer_list<QWidget*>{m_inputs["baseUrl"], m_api, m_keyRow, m_inputs["keyVariable"], m_modelRow})
         m_form->setRowVisible(remote, !entry->local);
 }
 
@@ -186,24 +221,40 @@ void ModelsDialog::readForm()
         return;
     const auto text = [this](const char* name) { return m_inputs[name]->text().trimmed().toStdString(); };
     entry->fault.clear();
-    const auto numberOf = [&](const char* name, double least, double most) { return numberIn(m_inputs[name], least, most, entry->fault); };
+    const auto numberOf = [&](const char* name, double least, double most) {
+        return numberIn(m_inputs[name], least, most, entry->fault);
+    };
     const auto cap = numberOf("maxTokens", 1, 1e7);
-    entry->endpoint = {text("label"), static_cast<Api>(m_api->currentIndex()), text("baseUrl"), m_model->currentText().trimmed().toStdString(), text("localModel"), text("keyVariable"),
-                       numberOf("temperature", 0, 2), cap ? std::optional(static_cast<int>(*cap)) : std::nullopt,
-                       static_cast<int>(numberOf("timeout", 1, 86400).value_or(Endpoint().timeoutSeconds)), static_cast<JsonMode>(m_jsonMode->currentIndex()), text("extraFields"),
-                       numberOf("inputPrice", 0, 1e6), numberOf("outputPrice", 0, 1e6)};
+    entry->endpoint = {text("label"),
+                       static_cast<Api>(m_api->currentIndex()),
+                       text("baseUrl"),
+                       m_model->currentText().trimmed().toStdString(),
+                       text("localModel"),
+                       text("keyVariable"),
+                       numberOf("temperature", 0, 2),
+                       cap ? std::optional(static_cast<int>(*cap)) : std::nullopt,
+                       static_cast<int>(numberOf("timeout", 1, 86400).value_or(Endpoint().timeoutSeconds)),
+                       static_cast<JsonMode>(m_jsonMode->currentIndex()),
+                       text("extraFields"),
+                       numberOf("inputPrice", 0, 1e6),
+                       numberOf("outputPrice", 0, 1e6)};
     entry->key = text("key");
     // A key pasted here by mistake would be written to the settings.
-    if (static const QRegularExpression variable("^([A-Z_][A-Z0-9_]{0,63})?$"); !variable.match(toQString(text("keyVariable"))).hasMatch())
-        entry->fault = tr("The variable must be a name such as MY_API_KEY. The key itself belongs in the field above it.");
+    if (static const QRegularExpression variable("^([A-Z_][A-Z0-9_]{0,63})?$");
+        !variable.match(toQString(text("keyVariable"))).hasMatch())
+        entry->fault =
+            tr("The variable must be a name such as MY_API_KEY. The key itself belongs in the field above it.");
     m_list->currentItem()->setText(toQString(entry->endpoint.label));
 }
 
 void ModelsDialog::withModel(const std::function<void(Models::ModelPtr)>& use)
 {
     const Entry& entry = *current();
-    if (const QString fault = entry.fault.isEmpty() ? toQString(checkEndpoint(entry.endpoint)) : entry.fault; !fault.isEmpty())
-        return m_result->setMessage(entry.local && entry.endpoint.localModel.empty() ? tr("Choose a model file first.") : sentence(fault), Banner::problem());
+    if (const QString fault = entry.fault.isEmpty() ? toQString(checkEndpoint(entry.endpoint)) : entry.fault;
+        !fault.isEmpty())
+        return m_result->setMessage(entry.local && entry.endpoint.localModel.empty() ? tr("Choose a model file first.")
+                                                                                     : sentence(fault),
+                                    Banner::problem());
     m_result->setMessage(entry.local ? tr("Starting llama-server…") : tr("Asking the server…"), Banner::news());
     if (entry.key.empty())
         m_models.acquire(entry.endpoint, this, use);
@@ -214,16 +265,21 @@ void ModelsDialog::withModel(const std::function<void(Models::ModelPtr)>& use)
 void ModelsDialog::listModels()
 {
     withModel([this](const Models::ModelPtr& model) {
-        m_job.start([model](const LatestJob::Context& context) { return static_cast<HttpModel&>(*model).listModels(context.stop); },
-                    [this](const std::vector<std::string>& names) {
-                        const QString typed = m_model->currentText();
-                        m_model->clear();
-                        for (const std::string& name : names)
-                            m_model->addItem(toQString(name));
-                        if (!typed.isEmpty())
-                            m_model->setCurrentText(typed);
-                        m_result->setMessage(plural(std::ssize(names), tr("The server offers %1 model."), tr("The server offers %1 models.")), names.empty() ? Banner::caution() : lookOf(schema::Verdict::Valid));
-                    });
+        m_job.start(
+            [model](const LatestJob::Context& context) {
+                return static_cast<HttpModel&>(*model).listModels(context.stop);
+            },
+            [this](const std::vector<std::string>& names) {
+                const QString typed = m_model->currentText();
+                m_model->clear();
+                for (const std::string& name : names)
+                    m_model->addItem(toQString(name));
+                if (!typed.isEmpty())
+                    m_model->setCurrentText(typed);
+                m_result->setMessage(
+                    plural(std::ssize(names), tr("The server offers %1 model."), tr("The server offers %1 models.")),
+                    names.empty() ? Banner::caution() : lookOf(schema::Verdict::Valid));
+            });
     });
 }
 
@@ -233,11 +289,16 @@ void ModelsDialog::test()
         const auto notify = [this](const QString& notice) { m_result->setMessage(notice, Banner::caution()); };
         m_job.start(
             [model, notify](const LatestJob::Context& context) {
-                return model->complete({R"(Reply with this JSON only: {"ok": true})"}, {{}, [&](const std::string& notice) { context.post([=] { notify(toQString(notice)); }); }}, context.stop);
+                return model->complete(
+                    {R"(Reply with this JSON only: {"ok": true})"},
+                    {{}, [&](const std::string& notice) { context.post([=] { notify(toQString(notice)); }); }},
+                    context.stop);
             },
             [this](const repair::Reply& reply) {
                 if (reply.isAttempt())
-                    m_result->setMessage(tr("It works: %1 answered in %2 s.").arg(toQString(reply.model)).arg(reply.seconds, 0, 'f', 1), lookOf(schema::Verdict::Valid));
+                    m_result->setMessage(
+                        tr("It works: %1 answered in %2 s.").arg(toQString(reply.model)).arg(reply.seconds, 0, 'f', 1),
+                        lookOf(schema::Verdict::Valid));
                 else
                     m_result->setMessage(sentence(toQString(reply.error)), Banner::problem());
             });
@@ -247,13 +308,18 @@ void ModelsDialog::test()
 void ModelsDialog::accept()
 {
     std::vector<Endpoint> endpoints;
-    for (const Entry& entry : m_entries) {
-        const Endpoint& endpoint = entry.endpoint;
+    for (Entry& entry : m_entries) {
+        Endpoint& endpoint = entry.endpoint;
+        const auto hasModelsName = [&](const Entry& other) { return other.endpoint.label == endpoint.model; };
+        if (toQString(endpoint.label) == tr("Custom") && !endpoint.model.empty() &&
+            std::ranges::none_of(m_entries, hasModelsName))
+            endpoint.label = endpoint.model;
         QString fault = entry.fault.isEmpty() ? sentence(toQString(checkEndpoint(endpoint))) : entry.fault;
         if (endpoint.label.empty() || std::ranges::find(endpoints, endpoint.label, &Endpoint::label) != endpoints.end())
             fault = tr("Each model needs a name of its own.");
         else if (entry.local ? endpoint.localModel.empty() : fault.isEmpty() && endpoint.model.empty())
-            fault = entry.local ? tr("Choose a model file, or type a Hugging Face name.") : tr("Type the model's name, or press List models.");
+            fault = entry.local ? tr("Choose a model file, or type a Hugging Face name.")
+                                : tr("Type the model's name, or press List models.");
         if (!fault.isEmpty()) {
             m_list->setCurrentRow(static_cast<int>(endpoints.size()));
             return m_result->setMessage(fault, Banner::problem());
@@ -265,7 +331,8 @@ void ModelsDialog::accept()
             continue;
         m_models.keys().set(entry.endpoint.baseUrl, entry.key, &m_session, [&session = m_session](bool stored) {
             if (!stored)
-                session.inform(tr("There is no system keychain, so the key is kept in memory until Mendbench closes. To keep it, name an environment variable instead."));
+                session.inform(tr("There is no system keychain, so the key is kept in memory until Mendbench closes. "
+                                  "To keep it, name an environment variable instead."));
         });
     }
     m_models.setEndpoints(std::move(endpoints));

@@ -29,7 +29,8 @@ std::pair<int, int> sharedEnds(const QString& a, const QString& b)
 } // namespace
 
 CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Language language)
-    : m_language(language), m_gutter(new Gutter(this))
+    : m_language(language)
+    , m_gutter(new Gutter(this))
 {
     named(this, accessibleName, name);
     setFont(codeFont());
@@ -84,7 +85,8 @@ void CodeEditor::adoptDisplayChange()
     if (before == after)
         return;
     const auto [head, tail] = sharedEnds(before, after);
-    replace({{m_text.offsetAt(start + head), m_text.offsetAt(oldEnd - tail)}, after.mid(head, after.size() - head - tail).toStdString()});
+    replace({{m_text.offsetAt(start + head), m_text.offsetAt(oldEnd - tail)},
+             after.mid(head, after.size() - head - tail).toStdString()});
 }
 
 void CodeEditor::applyEdit(const Edit& edit)
@@ -101,10 +103,12 @@ void CodeEditor::applyEdit(const Edit& edit)
         cursor.insertText(patch.text.mid(head, patch.text.size() - head - tail));
     }
     // Marks move with the text until fresh ones come.
-    std::erase_if(m_marks, [&](const Mark& mark) { return mark.span.start < edit.span.end && mark.span.end > edit.span.start; });
+    std::erase_if(m_marks,
+                  [&](const Mark& mark) { return mark.span.start < edit.span.end && mark.span.end > edit.span.start; });
     for (Mark& mark : m_marks) {
         if (mark.span.start >= edit.span.end)
-            mark.span = {mark.span.start + edit.text.size() - edit.span.size(), mark.span.end + edit.text.size() - edit.span.size()};
+            mark.span = {mark.span.start + edit.text.size() - edit.span.size(),
+                         mark.span.end + edit.text.size() - edit.span.size()};
     }
     ++m_revision;
     placeChildren();
@@ -113,7 +117,8 @@ void CodeEditor::applyEdit(const Edit& edit)
 void CodeEditor::replace(const Edit& edit)
 {
     applyEdit(edit);
-    if (const int position = m_text.positionOf(edit.span.start + edit.text.size()); position != textCursor().position() || textCursor().hasSelection()) {
+    if (const int position = m_text.positionOf(edit.span.start + edit.text.size());
+        position != textCursor().position() || textCursor().hasSelection()) {
         QTextCursor cursor = textCursor();
         cursor.setPosition(position);
         setTextCursor(cursor);
@@ -180,7 +185,8 @@ std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
     std::vector<BlockInView> blocks;
     QTextBlock block = firstVisibleBlock();
     size_t number = block.blockNumber();
-    for (double top = blockBoundingGeometry(block).translated(contentOffset()).top(); block.isValid() && top <= viewport()->height() && number < m_text.blockCount(); block = block.next()) {
+    for (double top = blockBoundingGeometry(block).translated(contentOffset()).top();
+         block.isValid() && top <= viewport()->height() && number < m_text.blockCount(); block = block.next()) {
         blocks.push_back({number++, qRound(top)});
         top += blockBoundingRect(block).height();
     }
@@ -190,7 +196,9 @@ std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
 void CodeEditor::decorate()
 {
     const std::vector<BlockInView> blocks = isVisible() ? blocksInView() : std::vector<BlockInView>();
-    const auto blockOf = [this](const BlockInView& block) { return document()->findBlockByNumber(static_cast<int>(block.number)); };
+    const auto blockOf = [this](const BlockInView& block) {
+        return document()->findBlockByNumber(static_cast<int>(block.number));
+    };
     if (std::ranges::all_of(blocks, [&](const BlockInView& block) { return blockOf(block).userState() == m_revision; }))
         return;
     const QScopedValueRollback guard(m_syncing, true);
@@ -211,7 +219,9 @@ void CodeEditor::matchBrackets()
     QList<QTextEdit::ExtraSelection> pair;
     const size_t at = m_text.offsetAt(textCursor().position());
     for (const size_t offset : {at, at - 1}) {
-        const auto other = m_language == Language::Json && pair.isEmpty() && hasFocus() ? matchingBracket(text(), offset) : std::nullopt;
+        const auto other = m_language == Language::Json && pair.isEmpty() && hasFocus()
+                               ? matchingBracket(text(), offset)
+                               : std::nullopt;
         for (const size_t bracket : other ? std::vector{offset, *other} : std::vector<size_t>()) {
             pair.append({QTextCursor(document()), {}});
             pair.last().cursor.setPosition(m_text.positionOf(bracket));
@@ -240,7 +250,8 @@ bool CodeEditor::event(QEvent* event)
         if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
             return false;
     }
-    if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange || event->type() == QEvent::ApplicationFontChange) {
+    if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange ||
+        event->type() == QEvent::ApplicationFontChange) {
         ++m_revision;
         if (font().pointSizeF() != codeFont().pointSizeF())
             setFont(codeFont());
@@ -279,23 +290,27 @@ void CodeEditor::keyPressEvent(QKeyEvent* event)
     if (!isReadOnly() && plain && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
         const size_t lineStart = std::string_view(text()).substr(0, before.start).rfind('\n') + 1;
         const size_t indent = std::min(text().find_first_not_of(" \t", lineStart), before.start) - lineStart;
-        return replace({before, (text().find("\r\n") == std::string::npos ? "\n" : "\r\n") + text().substr(lineStart, indent)});
+        return replace(
+            {before, (text().find("\r\n") == std::string::npos ? "\n" : "\r\n") + text().substr(lineStart, indent)});
     }
     // Qt would spend these keys on a break or mark that exists only in the display.
-    if (!isReadOnly() && plain && before.size() == 0 && (event->key() == Qt::Key_Backspace || event->key() == Qt::Key_Delete)) {
+    if (!isReadOnly() && plain && before.size() == 0 &&
+        (event->key() == Qt::Key_Backspace || event->key() == Qt::Key_Delete)) {
         Span span = before;
         if (event->key() == Qt::Key_Delete) {
             span.end += text().compare(span.end, 2, "\r\n") == 0 ? 2 : json::characterAt(text(), span.end).size;
         } else if (span.start > 0) {
             span.start -= std::string_view(text()).substr(0, span.start).ends_with("\r\n") ? 2 : 1;
             for (size_t size = 2; size <= std::min<size_t>(4, before.start); ++size)
-                span.start = json::characterAt(text(), before.start - size).size == size ? before.start - size : span.start;
+                span.start =
+                    json::characterAt(text(), before.start - size).size == size ? before.start - size : span.start;
         }
         return replace({span, {}});
     }
     const int position = textCursor().position();
     QPlainTextEdit::keyPressEvent(event);
-    if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && textCursor().position() != position && selection() == before)
+    if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && textCursor().position() != position &&
+        selection() == before)
         QPlainTextEdit::keyPressEvent(event);
 }
 
@@ -308,7 +323,8 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
     menu.addAction(tr("Select All"), this, &QPlainTextEdit::selectAll);
     menu.addSeparator();
     menu.addAction(tr("Find"), this, &CodeEditor::showFind);
-    menu.addAction(tr("Reformat JSON"), this, &CodeEditor::reformat)->setEnabled(!isReadOnly() && json::Document(text()).ok());
+    menu.addAction(tr("Reformat JSON"), this, &CodeEditor::reformat)
+        ->setEnabled(!isReadOnly() && json::Document(text()).ok());
     menu.exec(event->globalPos());
 }
 

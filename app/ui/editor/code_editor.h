@@ -9,8 +9,8 @@ namespace mendbench::ui {
 class FindBar;
 class Gutter;
 
-/// Shows and edits UTF-8 text byte for byte. Its whole interface counts bytes of the real text, never display positions.
-/// It keeps no undo history: its owner does, from edited().
+/// Shows and edits UTF-8 text byte for byte. Its whole interface counts bytes of the real text, never display
+/// positions. It keeps no undo history: its owner does, from edited().
 class CodeEditor : public QPlainTextEdit {
     Q_OBJECT
 

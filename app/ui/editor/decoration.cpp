@@ -24,12 +24,15 @@ std::vector<Mark> marksFor(const schema::Judgement& judgement)
     std::vector<Mark> marks;
     const Look look = lookOf(judgement.verdict);
     for (const schema::Problem& problem : judgement.problems) {
-        marks.push_back({problem.span, look.tone, Mark::Problem, look.name + ": " + system::toQString(problem.message), look.iconName});
+        marks.push_back({problem.span, look.tone, Mark::Problem, look.name + ": " + system::toQString(problem.message),
+                         look.iconName});
         if (problem.nearKey)
             marks.push_back({*problem.nearKey, look.tone, Mark::Problem, marks.back().tooltip});
     }
-    const QString hint = QCoreApplication::translate("Marks", R"(Hint: this reads as a control character. A backslash is written \\.)");
-    for (const Span span : std::span(judgement.hints).first(std::min(judgement.hints.size(), schema::maxListedProblems)))
+    const QString hint =
+        QCoreApplication::translate("Marks", R"(Hint: this reads as a control character. A backslash is written \\.)");
+    for (const Span span :
+         std::span(judgement.hints).first(std::min(judgement.hints.size(), schema::maxListedProblems)))
         marks.push_back({span, Tone::Accent, Mark::Problem, hint, "info"});
     return marks;
 }
@@ -39,12 +42,15 @@ std::vector<Mark> marksFor(const std::vector<schema::Diagnostic>& diagnostics)
     std::vector<Mark> marks;
     marks.reserve(diagnostics.size());
     for (const auto& [span, message, warning] : diagnostics)
-        marks.push_back({span, warning ? Tone::Shape : Tone::Syntax, Mark::Problem, system::toQString(message), warning ? "warning" : "failed"});
+        marks.push_back({span, warning ? Tone::Shape : Tone::Syntax, Mark::Problem, system::toQString(message),
+                         warning ? "warning" : "failed"});
     return marks;
 }
 
-Decorator::Decorator(const DisplayText& text, Language language, const std::vector<Mark>& marks, size_t firstBlock, size_t lastBlock)
-    : m_text(text), m_language(language)
+Decorator::Decorator(const DisplayText& text, Language language, const std::vector<Mark>& marks, size_t firstBlock,
+                     size_t lastBlock)
+    : m_text(text)
+    , m_language(language)
 {
     const Span inView{text.block(firstBlock).bytes.start, text.block(lastBlock).bytes.end};
     for (const Mark& mark : marks) {
@@ -87,7 +93,8 @@ void Decorator::colourJson(Span bytes)
         } else if (isWordByte(text[at]) || text[at] == '-') {
             while (end < bytes.end && (isWordByte(text[end]) || isOneOf(text[end], ".+-")))
                 ++end;
-            if (const std::string_view word = Span{at, end}.in(text); isNumber(word) || isOneOf(word, {"true", "false", "null"}))
+            if (const std::string_view word = Span{at, end}.in(text);
+                isNumber(word) || isOneOf(word, {"true", "false", "null"}))
                 addColour({at, end}, Tone::Number);
         }
     }
@@ -125,7 +132,8 @@ QList<QTextLayout::FormatRange> Decorator::formatsOf(size_t block)
             format.setFontUnderline(mark->style == Mark::Added);
         }
         // A line break or an empty span has nothing to underline, so the character before it stands in.
-        const bool unseen = mark->style == Mark::Problem && mark->span.start == m_bytes.end && m_bytes.size() > 0 && (block + 1 == m_text.blockCount() || !m_text.isContinuation(block + 1));
+        const bool unseen = mark->style == Mark::Problem && mark->span.start == m_bytes.end && m_bytes.size() > 0 &&
+                            (block + 1 == m_text.blockCount() || !m_text.isContinuation(block + 1));
         add(unseen ? Span{m_bytes.end - 1, m_bytes.end} : mark->span, format);
     }
     return std::exchange(m_formats, {});

@@ -27,7 +27,8 @@ std::vector<Mark> marksFor(const std::vector<schema::Diagnostic>& diagnostics);
 /// Works out the colours and marks of consecutive blocks, so that only those in view cost anything.
 class Decorator {
 public:
-    Decorator(const DisplayText& text, Language language, const std::vector<Mark>& marks, size_t firstBlock, size_t lastBlock);
+    Decorator(const DisplayText& text, Language language, const std::vector<Mark>& marks, size_t firstBlock,
+              size_t lastBlock);
 
     /// Call it for each block in turn.
     QList<QTextLayout::FormatRange> formatsOf(size_t block);

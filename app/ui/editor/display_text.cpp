@@ -50,7 +50,10 @@ QString DisplayText::render(Span bytes, std::vector<int>* columns) const
         out += QStringView(QChar::fromUcs4(shownAs(character)));
         const QChar::Direction direction = QChar::direction(character.code);
         rightToLeft |= direction == QChar::DirR || direction == QChar::DirAL;
-        if (rightToLeft && isOneOf(source[at], "\"'") && !isWordByte(byteAt(source, at + 1)) && byteAt(source, at - 1) != '\\') {
+        // A quote inside a word closes nothing, even where a diff shows it next to its escaped form.
+        const size_t next = at + (source.substr(at + 1).starts_with("\\\"") ? 3 : 1);
+        if (rightToLeft && isOneOf(source[at], "\"'") && !isWordByte(byteAt(source, next)) &&
+            byteAt(source, at - 1) != '\\') {
             out += QChar(0x200E);
             rightToLeft = false;
         }
@@ -90,11 +93,14 @@ DisplayText::Patch DisplayText::apply(const Edit& edit)
 
     const size_t growth = edit.text.size() - edit.span.size(); // wraps round when the text shrinks
     m_text.replace(edit.span.start, edit.span.size(), edit.text);
-    const std::vector<Block> fresh = split({m_blocks[first].bytes.start, m_blocks[last].bytes.end + growth}, m_blocks[first], patch.text);
+    const std::vector<Block> fresh =
+        split({m_blocks[first].bytes.start, m_blocks[last].bytes.end + growth}, m_blocks[first], patch.text);
     const int shift = static_cast<int>(patch.text.size()) - (patch.end - patch.start);
     const int addedLines = fresh.back().line - m_blocks[last].line;
     for (size_t i = last + 1; i < m_blocks.size(); ++i)
-        m_blocks[i] = {{m_blocks[i].bytes.start + growth, m_blocks[i].bytes.end + growth}, m_blocks[i].position + shift, m_blocks[i].line + addedLines};
+        m_blocks[i] = {{m_blocks[i].bytes.start + growth, m_blocks[i].bytes.end + growth},
+                       m_blocks[i].position + shift,
+                       m_blocks[i].line + addedLines};
     m_blocks.insert(m_blocks.erase(m_blocks.begin() + first, m_blocks.begin() + last + 1), fresh.begin(), fresh.end());
     m_length += shift;
     return patch;
@@ -102,7 +108,8 @@ DisplayText::Patch DisplayText::apply(const Edit& edit)
 
 size_t DisplayText::blockAt(size_t offset) const
 {
-    return std::ranges::upper_bound(m_blocks, offset, {}, [](const Block& block) { return block.bytes.start; }) - m_blocks.begin() - 1;
+    return std::ranges::upper_bound(m_blocks, offset, {}, [](const Block& block) { return block.bytes.start; }) -
+           m_blocks.begin() - 1;
 }
 
 size_t DisplayText::blockAtPosition(int position) const

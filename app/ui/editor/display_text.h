@@ -32,7 +32,10 @@ public:
     size_t blockCount() const { return m_blocks.size(); }
     const Block& block(size_t number) const { return m_blocks[number]; }
     /// Whether the block carries on the line of the one before.
-    bool isContinuation(size_t number) const { return number > 0 && m_blocks[number - 1].line == m_blocks[number].line; }
+    bool isContinuation(size_t number) const
+    {
+        return number > 0 && m_blocks[number - 1].line == m_blocks[number].line;
+    }
     size_t blockAt(size_t offset) const;
 
     int positionOf(size_t offset) const;

@@ -9,7 +9,10 @@
 namespace mendbench::ui {
 
 FindBar::FindBar(CodeEditor* editor)
-    : QFrame(editor), m_editor(editor), m_input(lineEdit(tr("Find"), "findText", tr("Find"))), m_count(label({}, "muted"))
+    : QFrame(editor)
+    , m_editor(editor)
+    , m_input(lineEdit(tr("Find"), "findText", tr("Find")))
+    , m_count(label({}, "muted"))
 {
     setObjectName("findBar");
     m_count->setMinimumWidth(9 * fontMetrics().averageCharWidth());
@@ -34,11 +37,13 @@ void FindBar::findFrom(int direction)
     const std::string text = folded.size() == m_editor->text().size() ? folded : json::lowerAscii(m_editor->text());
     const std::string wanted = json::foldCase(m_input->text().toStdString());
     std::vector<size_t> places;
-    for (size_t at = text.find(wanted); !wanted.empty() && at != std::string::npos; at = text.find(wanted, at + wanted.size()))
+    for (size_t at = text.find(wanted); !wanted.empty() && at != std::string::npos;
+         at = text.find(wanted, at + wanted.size()))
         places.push_back(at);
     if (places.empty())
         return m_count->setText(wanted.empty() ? QString() : tr("none"));
-    const size_t next = std::ranges::lower_bound(places, m_editor->selection().start + (direction > 0 ? 1 : 0)) - places.begin();
+    const size_t next =
+        std::ranges::lower_bound(places, m_editor->selection().start + (direction > 0 ? 1 : 0)) - places.begin();
     const size_t chosen = (next + places.size() - (direction < 0 ? 1 : 0)) % places.size();
     m_editor->select({places[chosen], places[chosen] + wanted.size()});
     m_count->setText(tr("%1 of %2").arg(chosen + 1).arg(places.size()));

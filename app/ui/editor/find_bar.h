@@ -9,7 +9,8 @@ namespace mendbench::ui {
 
 class CodeEditor;
 
-/// Floats over an editor and finds text in it, in any letter case. Enter goes on, Shift+Enter back, and Escape closes it.
+/// Floats over an editor and finds text in it, in any letter case. Enter goes on, Shift+Enter back, and Escape closes
+/// it.
 class FindBar final : public QFrame {
     Q_OBJECT
 

@@ -16,7 +16,8 @@ std::map<size_t, const Mark*> markedBlocks(const CodeEditor& editor, const std::
     std::map<size_t, const Mark*> found;
     const DisplayText& text = editor.displayText();
     for (const Mark& mark : editor.marks()) {
-        if (!mark.iconName.isEmpty() && !blocks.empty() && mark.span.start >= text.block(blocks.front().number).bytes.start &&
+        if (!mark.iconName.isEmpty() && !blocks.empty() &&
+            mark.span.start >= text.block(blocks.front().number).bytes.start &&
             mark.span.start <= text.block(blocks.back().number).bytes.end)
             found.emplace(text.blockAt(mark.span.start), &mark);
     }
@@ -26,7 +27,8 @@ std::map<size_t, const Mark*> markedBlocks(const CodeEditor& editor, const std::
 } // namespace
 
 Gutter::Gutter(CodeEditor* editor)
-    : QWidget(editor), m_editor(editor)
+    : QWidget(editor)
+    , m_editor(editor)
 {
     setAttribute(Qt::WA_OpaquePaintEvent);
 }

@@ -41,33 +41,50 @@ logs::ExportFormat exportFormatOf(const QString& path)
 
 QString askExportPath(QWidget* parent, Session& session, const QString& name)
 {
-    const QString path = askSavePath(parent, BatchDialog::tr("Export"), name, BatchDialog::tr("JSON lines (*.jsonl);;CSV (*.csv)"));
-    if (path.isEmpty() || std::ranges::none_of(session.workspace().logs, [&](const QString& log) { return QFileInfo(log) == QFileInfo(path); }))
+    const QString path =
+        askSavePath(parent, BatchDialog::tr("Export"), name, BatchDialog::tr("JSON lines (*.jsonl);;CSV (*.csv)"));
+    if (path.isEmpty() || std::ranges::none_of(session.workspace().logs,
+                                               [&](const QString& log) { return QFileInfo(log) == QFileInfo(path); }))
         return path;
     session.report(BatchDialog::tr("That file is the open log, which is never written to. Choose another name."));
     return {};
 }
 
-BatchDialog::BatchDialog(Session& session, Models& models, logs::IndexPtr index, std::vector<uint32_t> rows, QWidget* parent)
-    : QDialog(parent), m_session(session), m_totals(label({}, "heading")), m_progress(progressBar()),
-      m_results(listView(tr("Results"), "batchResults", {tr("Outcome"), tr("Id"), tr("Calls"), tr("Error")}, tr("Results are listed here. Enter opens one on the Repair page."))),
-      m_start(primaryButton(tr("Start"), "startBatch")), m_stop(button(tr("Stop"), "stopBatch", "stop")), m_export(button(tr("Export results…"), "exportResults", "save")),
-      m_job([this](const QString& problem) {
-          showProgress();
-          m_totals->setText(sentence(problem));
-      })
+BatchDialog::BatchDialog(Session& session, Models& models, logs::IndexPtr index, std::vector<uint32_t> rows,
+                         QWidget* parent)
+    : QDialog(parent)
+    , m_session(session)
+    , m_totals(label({}, "heading"))
+    , m_progress(progressBar())
+    , m_results(listView(tr("Results"), "batchResults", {tr("Outcome"), tr("Id"), tr("Calls"), tr("Error")},
+                         tr("Results are listed here. Enter opens one on the Repair page.")))
+    , m_start(primaryButton(tr("Start"), "startBatch"))
+    , m_stop(button(tr("Stop"), "stopBatch", "stop"))
+    , m_export(button(tr("Export results…"), "exportResults", "save"))
+    , m_job([this](const QString& problem) {
+        showProgress();
+        m_totals->setText(sentence(problem));
+    })
 {
     setWindowTitle(tr("Repair Records"));
-    const std::optional<providers::Endpoint> endpoint = models.chosen() ? std::optional(*models.chosen()) : std::nullopt;
+    const std::optional<providers::Endpoint> endpoint =
+        models.chosen() ? std::optional(*models.chosen()) : std::nullopt;
     repair::Setup setup = session.setup();
     setup.ceiling = endpoint ? setup.ceiling : 0;
-    const auto mendable = std::ranges::count_if(rows, [&](uint32_t row) { return setup.mendLocally && index->rows[row].mendable; });
-    const auto failing = std::ranges::count_if(rows, [&](uint32_t row) { return index->rows[row].verdict != schema::Verdict::Valid && index->rows[row].verdict != schema::Verdict::Error; });
-    QString plan = tr("Records: %1. Failing: %2. Local mending rescues: %3.").arg(number(std::ssize(rows)), number(failing), number(mendable)) + '\n';
+    const auto mendable =
+        std::ranges::count_if(rows, [&](uint32_t row) { return setup.mendLocally && index->rows[row].mendable; });
+    const auto failing = std::ranges::count_if(rows, [&](uint32_t row) {
+        return index->rows[row].verdict != schema::Verdict::Valid && index->rows[row].verdict != schema::Verdict::Error;
+    });
+    QString plan = tr("Records: %1. Failing: %2. Local mending rescues: %3.")
+                       .arg(number(std::ssize(rows)), number(failing), number(mendable)) +
+                   '\n';
     plan += endpoint ? tr("The rest take at most %1 to %2, with the prompt \"%3\".")
-                           .arg(plural((failing - mendable) * setup.ceiling, tr("%1 call"), tr("%1 calls")), toQString(endpoint->label), toQString(session.workspace().prompt))
+                           .arg(plural((failing - mendable) * setup.ceiling, tr("%1 call"), tr("%1 calls")),
+                                toQString(endpoint->label), toQString(session.workspace().prompt))
                      : tr("No calls will be made. To repair the rest, choose a model in the toolbar first.");
-    m_work = std::make_shared<const Work>(Work{std::move(index), std::move(rows), setup, session.workspace().prompt, session.workspace().rules});
+    m_work = std::make_shared<const Work>(
+        Work{std::move(index), std::move(rows), setup, session.workspace().prompt, session.workspace().rules});
 
     QLabel* planLabel = label(plan);
     planLabel->setObjectName("batchPlan");
@@ -104,34 +121,44 @@ void BatchDialog::start(const Models::ModelPtr& model)
     const auto deliver = [this](const std::vector<Done>& more) { add(more); };
     const auto notify = [this](const QString& notice) { m_totals->setText(notice); };
     m_job.start(
-        [work = m_work, first = m_done.size(), model, history = m_session.history(), deliver, notify, parallel = QSettings().value("parallel", 4).toInt()](const LatestJob::Context& context) {
-            const repair::Listener listener{{}, [&](const std::string& notice) { context.post([notify, notice] { notify(toQString(notice)); }); }};
+        [work = m_work, first = m_done.size(), model, history = m_session.history(), deliver, notify,
+         parallel = QSettings().value("parallel", 4).toInt()](const LatestJob::Context& context) {
+            const repair::Listener listener{
+                {}, [&](const std::string& notice) { context.post([notify, notice] { notify(toQString(notice)); }); }};
             const auto makeWorker = [&] {
-                return [&, judge = logs::RecordJudge(work->index->standard)](size_t number) mutable -> std::optional<Done> {
+                return [&, judge =
+                               logs::RecordJudge(work->index->standard)](size_t number) mutable -> std::optional<Done> {
                     const logs::Record record = work->index->record(work->rows[first + number]);
                     repair::Run run = work->runOf(record, judge, {});
                     if (model) {
-                        runToEnd(run, *model, listener, context.stop, [&, id = store::History::newId()](const repair::Run& sofar) {
-                            if (!sofar.turns().empty())
-                                history->saveRun(id, store::SavedRun::of(sofar, record.id, work->promptName, work->rules), sofar.result());
-                        });
+                        runToEnd(run, *model, listener, context.stop,
+                                 [&, id = store::History::newId()](const repair::Run& sofar) {
+                                     if (!sofar.turns().empty())
+                                         history->saveRun(
+                                             id, store::SavedRun::of(sofar, record.id, work->promptName, work->rules),
+                                             sofar.result());
+                                 });
                     }
                     const repair::Result result = run.result();
-                    return run.needsCall() && !run.failedCall() ? std::nullopt : std::optional(Done{result.outcome, run.turns(), result.error});
+                    return run.needsCall() && !run.failedCall()
+                               ? std::nullopt
+                               : std::optional(Done{result.outcome, run.turns(), result.error});
                 };
             };
             std::vector<Done> ready;
             bool interrupted = false;
             QElapsedTimer clock;
-            system::forEachInOrder(model ? parallel : system::coreCount(), 10'000, context.stop, system::countTo(work->rows.size() - first), makeWorker, [&](std::optional<Done> done) {
-                interrupted |= !done;
-                if (!interrupted)
-                    ready.push_back(std::move(*done));
-                if (!clock.isValid() || clock.elapsed() > 100) {
-                    clock.start();
-                    context.post([deliver, more = std::exchange(ready, {})] { deliver(more); });
-                }
-            });
+            system::forEachInOrder(model ? parallel : system::coreCount(), 10'000, context.stop,
+                                   system::countTo(work->rows.size() - first), makeWorker,
+                                   [&](std::optional<Done> done) {
+                                       interrupted |= !done;
+                                       if (!interrupted)
+                                           ready.push_back(std::move(*done));
+                                       if (!clock.isValid() || clock.elapsed() > 100) {
+                                           clock.start();
+                                           context.post([deliver, more = std::exchange(ready, {})] { deliver(more); });
+                                       }
+                                   });
             return ready;
         },
         deliver);
@@ -146,7 +173,10 @@ void BatchDialog::add(std::vector<Done> more)
         m_calls += done.turns.size();
         if (done.outcome != Outcome::Valid && m_listed.size() < mostListed) {
             const Look look = lookOf(done.outcome);
-            addRow(m_results, {look.name, oneLine(m_work->index->id(m_work->rows[m_done.size()])), number(std::ssize(done.turns)), oneLine(done.error)}, look.icon());
+            addRow(m_results,
+                   {look.name, oneLine(m_work->index->id(m_work->rows[m_done.size()])), number(std::ssize(done.turns)),
+                    oneLine(done.error)},
+                   look.icon());
             m_listed.push_back(m_done.size());
         }
         m_done.push_back(std::move(done));
@@ -158,12 +188,17 @@ void BatchDialog::add(std::vector<Done> more)
 void BatchDialog::showProgress()
 {
     const auto count = [this](Outcome outcome) { return m_outcomes[static_cast<size_t>(outcome)]; };
-    const auto rate = [&](size_t part) { return toQString(compare::percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(m_done.size() - count(Outcome::Error), 1)))); };
+    const auto rate = [&](size_t part) {
+        return toQString(compare::percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(
+                                                                          m_done.size() - count(Outcome::Error), 1))));
+    };
     const size_t faithful = count(Outcome::Valid) + count(Outcome::Repaired);
     m_totals->setText(m_done.empty() ? QString()
                                      : tr("%1 of %2 done · %3 usable, %4 faithful, %5 · %6")
-                                           .arg(number(std::ssize(m_done)), number(std::ssize(m_work->rows)), rate(faithful + count(Outcome::Review)), rate(faithful),
-                                                plural(count(Outcome::Error), tr("%1 error"), tr("%1 errors")), plural(m_calls, tr("%1 call"), tr("%1 calls"))));
+                                           .arg(number(std::ssize(m_done)), number(std::ssize(m_work->rows)),
+                                                rate(faithful + count(Outcome::Review)), rate(faithful),
+                                                plural(count(Outcome::Error), tr("%1 error"), tr("%1 errors")),
+                                                plural(m_calls, tr("%1 call"), tr("%1 calls"))));
     m_progress->setValue(static_cast<int>(1000 * m_done.size() / std::max<size_t>(m_work->rows.size(), 1)));
     m_progress->setVisible(m_job.running());
     m_stop->setVisible(m_job.running());

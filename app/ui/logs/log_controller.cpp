@@ -8,12 +8,13 @@ namespace mendbench::ui {
 using namespace logs;
 
 LogController::LogController(Session& session)
-    : m_session(session), m_reading([this](const QString& problem) {
+    : m_session(session)
+    , m_reading([this](const QString& problem) {
         m_session.report(problem);
         m_follow.stop();
         emit viewChanged();
-    }),
-      m_selecting(session.reporter())
+    })
+    , m_selecting(session.reporter())
 {
     m_rejudge.setSingleShot(true);
     m_rejudge.setInterval(50);
@@ -136,9 +137,11 @@ void LogController::read(Read how)
         emit progressed(share);
     };
     const auto needMapping = [this](const std::vector<std::string>& samples) { emit mappingNeeded(samples); };
-    const Standard standard = how == Read::Grown ? m_index->standard : Standard{m_session.contract(), m_preferOwn, {workspace.formats}};
+    const Standard standard =
+        how == Read::Grown ? m_index->standard : Standard{m_session.contract(), m_preferOwn, {workspace.formats}};
     m_reading.start(
-        [=, paths = workspace.logs, fields = workspace.logFields, earlier = m_index](const LatestJob::Context& context) -> IndexPtr {
+        [=, paths = workspace.logs, fields = workspace.logFields,
+         earlier = m_index](const LatestJob::Context& context) -> IndexPtr {
             QElapsedTimer clock;
             size_t shownRows = 0;
             const auto partial = [&](const Index& index) {
@@ -146,13 +149,16 @@ void LogController::read(Read how)
                     return;
                 clock.start();
                 constexpr size_t mostCopied = 300'000;
-                const bool copy = !earlier && index.rows.size() > 3 * shownRows && index.rows.size() < mostCopied && index.progress < 1;
+                const bool copy = !earlier && index.rows.size() > 3 * shownRows && index.rows.size() < mostCopied &&
+                                  index.progress < 1;
                 shownRows = copy ? index.rows.size() : shownRows;
-                context.post([showPart, part = copy ? std::make_shared<const Index>(index) : nullptr, share = index.progress] { showPart(part, share); });
+                context.post([showPart, part = copy ? std::make_shared<const Index>(index) : nullptr,
+                              share = index.progress] { showPart(part, share); });
             };
             try {
                 const Log log = how == Read::Afresh ? openLog(paths, fields, context.stop) : earlier->log;
-                return std::make_shared<const Index>(buildIndex(log, standard, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
+                return std::make_shared<const Index>(
+                    buildIndex(log, standard, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
             } catch (const UnknownFormat& unknown) {
                 context.post([needMapping, samples = unknown.samples] { needMapping(samples); });
                 return nullptr;
@@ -163,7 +169,8 @@ void LogController::read(Read how)
                 Baseline baseline(how == Read::Rejudge ? m_index->rows.size() : 0);
                 if (!baseline.empty())
                     std::ranges::transform(m_index->rows, baseline.begin(), &Row::verdict);
-                // While a schema is being typed, the verdicts may not change at all; the last real flips then stay on show.
+                // While a schema is being typed, the verdicts may not change at all; the last real flips then stay on
+                // show.
                 if (baseline.empty() || !std::ranges::equal(baseline, index->rows, {}, {}, &Row::verdict))
                     m_baseline = std::make_shared<const Baseline>(std::move(baseline));
             }
@@ -181,7 +188,8 @@ void LogController::select()
     if (!m_index)
         return;
     m_selecting.start(
-        [index = m_index, query = m_query, baseline = m_index->progress < 1 ? nullptr : m_baseline](const LatestJob::Context& context) {
+        [index = m_index, query = m_query,
+         baseline = m_index->progress < 1 ? nullptr : m_baseline](const LatestJob::Context& context) {
             static const Baseline none;
             return std::make_shared<const View>(makeView(index, query, baseline ? *baseline : none, context.stop));
         },

@@ -22,24 +22,36 @@
 namespace mendbench::ui {
 
 LogsPage::LogsPage(Session& session, Models& models)
-    : m_session(session), m_models(models), m_controller(session), m_stack(new QStackedWidget), m_title(label({}, "heading")),
-      m_standard(comboBox(tr("Judge by"), "judgeBy", {tr("Each record's own schema"), tr("The workspace's schema")})),
-      m_follow(named(new QCheckBox(tr("Follow")), tr("Follow the log as it grows"), "follow")), m_progress(progressBar()), m_notice(new Banner("logNotice")),
-      m_overview(new Overview(m_controller)), m_search(lineEdit(tr("Search"), "search", tr("Search outputs and ids"))),
-      m_failuresOnly(named(new QCheckBox(tr("Failures only")), tr("Failures only"), "failuresOnly")), m_shown(label({}, "muted")),
-      m_clear(button(tr("Clear filter"), "clearFilter", "close")), m_repair(button({}, "repairRecords", "mend")), m_browser(new RecordBrowser(session, m_controller)),
-      m_export([this](const QString& problem) {
-          m_session.report(problem);
-          refresh();
-      })
+    : m_session(session)
+    , m_models(models)
+    , m_controller(session)
+    , m_stack(new QStackedWidget)
+    , m_title(label({}, "heading"))
+    , m_standard(comboBox(tr("Judge by"), "judgeBy", {tr("Each record's own schema"), tr("The workspace's schema")}))
+    , m_follow(named(new QCheckBox(tr("Follow")), tr("Follow the log as it grows"), "follow"))
+    , m_progress(progressBar())
+    , m_notice(new Banner("logNotice"))
+    , m_overview(new Overview(m_controller))
+    , m_search(lineEdit(tr("Search"), "search", tr("Search outputs and ids")))
+    , m_failuresOnly(named(new QCheckBox(tr("Failures only")), tr("Failures only"), "failuresOnly"))
+    , m_shown(label({}, "muted"))
+    , m_clear(button(tr("Clear filter"), "clearFilter", "close"))
+    , m_repair(button({}, "repairRecords", "mend"))
+    , m_browser(new RecordBrowser(session, m_controller))
+    , m_export([this](const QString& problem) {
+        m_session.report(problem);
+        refresh();
+    })
 {
     QPushButton* open = primaryButton(tr("Open a log…"), "openLog");
     QPushButton* sample = button(tr("Open the sample log"), "openSampleLog");
     connect(open, &QPushButton::clicked, this, [this] { askToOpen(); });
     connect(sample, &QPushButton::clicked, this, &LogsPage::openSample);
     m_stack->addWidget(emptyState(tr("Drop a log here to see why its outputs fail"),
-                                  tr("Logs from OpenAI, Anthropic, Gemini, Ollama, Langfuse, LangSmith, LiteLLM, promptfoo, OpenTelemetry and llm are recognised. "
-                                     "So is any JSONL, JSON, CSV or TSV file, gzipped or not, and a folder of text files. Nothing leaves this machine."),
+                                  tr("Logs from OpenAI, Anthropic, Gemini, Ollama, Langfuse, LangSmith, LiteLLM, "
+                                     "promptfoo, OpenTelemetry and llm are recognised. "
+                                     "So is any JSONL, JSON, CSV or TSV file, gzipped or not, and a folder of text "
+                                     "files. Nothing leaves this machine."),
                                   {open, sample}));
     m_stack->addWidget(buildContent());
     setLayout(column({m_progress, {m_stack, 1}}, tightGap));
@@ -52,6 +64,12 @@ LogsPage::LogsPage(Session& session, Models& models)
         m_progress->setValue(static_cast<int>(1000 * share));
         m_progress->show();
         emit abilitiesChanged();
+    });
+    connect(&session, &Session::changed, this, [this](unsigned parts) {
+        if ((parts & Session::Schema) != 0 && isVisible() && m_standard->isVisible() &&
+            m_controller.prefersOwnSchemas())
+            m_session.inform(tr("These records are judged by their own schemas. To try the one on the right, choose "
+                                "\"The workspace's schema\" above the totals."));
     });
     connect(m_browser, &RecordBrowser::recordActivated, this, &LogsPage::openRecord);
     connect(m_browser, &RecordBrowser::selectionChanged, this, &LogsPage::refreshFilter);
@@ -76,8 +94,13 @@ QWidget* LogsPage::buildContent()
     connect(save, &QPushButton::clicked, this, [this] { exportRecords(askExportPath(this, m_session, "records")); });
     connect(m_repair, &QPushButton::clicked, this, &LogsPage::run);
     connect(m_follow, &QCheckBox::toggled, &m_controller, &LogController::setFollowing);
-    connect(m_standard, &QComboBox::activated, this, [this](int index) { m_controller.preferOwnSchemas(index == 0); });
-    connect(m_clear, &QPushButton::clicked, this, [this] { m_controller.setQuery({.sortKey = m_controller.query().sortKey, .descending = m_controller.query().descending}); });
+    connect(m_standard, &QComboBox::activated, this, [this](int index) {
+        m_session.inform({});
+        m_controller.preferOwnSchemas(index == 0);
+    });
+    connect(m_clear, &QPushButton::clicked, this, [this] {
+        m_controller.setQuery({.sortKey = m_controller.query().sortKey, .descending = m_controller.query().descending});
+    });
     connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
         logs::Query query = m_controller.query();
         query.text = text.toStdString();
@@ -88,9 +111,13 @@ QWidget* LogsPage::buildContent()
         query.show = on ? logs::Show::Failures : logs::Show::All;
         m_controller.setQuery(query);
     });
-    QLayout* records = column({row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_repair, save}), {m_browser, 1}}, tightGap);
-    return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}), m_notice, m_overview->totals(),
-                         {splitter(Qt::Vertical, "logs", {{m_overview, 2}, {records, 3}}), 1}}, gap - 2));
+    QLayout* records =
+        column({row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_repair, save}), {m_browser, 1}}, tightGap);
+    return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}),
+                         m_notice,
+                         m_overview->totals(),
+                         {splitter(Qt::Vertical, "logs", {{m_overview, 2}, {records, 3}}), 1}},
+                        gap - 2));
 }
 
 void LogsPage::showEvent(QShowEvent* /*event*/)
@@ -114,21 +141,32 @@ void LogsPage::refresh()
     if (!view)
         return;
     const logs::Index& index = *view->index;
-    const QString name = index.log.size() == 1 ? QFileInfo(index.log[0]->path()).fileName() : tr("%1 files").arg(index.log.size());
+    const QString name =
+        index.log.size() == 1 ? QFileInfo(index.log[0]->path()).fileName() : tr("%1 files").arg(index.log.size());
     const logs::LogFile& first = *index.log[0];
-    const QString format = first.mapping().empty() ? toQString(first.format().name) : tr("field \"%1\"").arg(toQString(first.mapping().at("output")));
-    m_title->setText(QString("%1 · %2 · %3").arg(name, plural(std::ssize(index.rows), tr("%1 record"), tr("%1 records")), format));
+    const QString format = first.mapping().empty() ? toQString(first.format().name)
+                                                   : tr("field \"%1\"").arg(toQString(first.mapping().at("output")));
+    m_title->setText(
+        QString("%1 · %2 · %3").arg(name, plural(std::ssize(index.rows), tr("%1 record"), tr("%1 records")), format));
     m_standard->setVisible(index.withOwnSchema > 0);
     m_standard->setCurrentIndex(m_controller.prefersOwnSchemas() ? 0 : 1);
-    const bool mismatched = index.tally.count(schema::Verdict::Valid) == 0 && index.tally.count(schema::Verdict::Shape) > 0 && index.withOwnSchema == 0;
+    const bool mismatched = index.tally.count(schema::Verdict::Valid) == 0 &&
+                            index.tally.count(schema::Verdict::Shape) > 0 && index.withOwnSchema == 0;
     if (!m_session.contract().schema->ok())
-        m_notice->setMessage(tr("The schema is broken, so these verdicts are not its own. They follow once it is put right."), Banner::problem());
+        m_notice->setMessage(
+            tr("The schema is broken, so these verdicts are not its own. They follow once it is put right."),
+            Banner::problem());
     else if (index.progress < 1 && !m_controller.isReading())
         m_notice->setMessage(tr("Reading was stopped, so this is only the start of the log."), Banner::caution());
     else if (mismatched && m_session.workspace().schema == store::defaultSchema())
-        m_notice->setMessage(tr("Nothing meets the sample schema on the right. Open your own there, or use Schema > Infer from the Outputs at Hand."), Banner::news());
+        m_notice->setMessage(tr("Nothing meets the sample schema on the right. Open your own there, or use Schema > "
+                                "Infer from the Outputs at Hand."),
+                             Banner::news());
     else if (index.unreadableTimeLine > 0)
-        m_notice->setMessage(tr("Some times, as on line %1, are unreadable or ambiguous (01/02/2026), so the chart leaves them out. Write them as 2026-02-01.").arg(index.unreadableTimeLine), Banner::caution());
+        m_notice->setMessage(tr("Some times, as on line %1, are unreadable or ambiguous (01/02/2026), so the chart "
+                                "leaves them out. Write them as 2026-02-01.")
+                                 .arg(index.unreadableTimeLine),
+                             Banner::caution());
     else
         m_notice->clear();
     refreshFilter();
@@ -146,7 +184,8 @@ void LogsPage::refreshFilter()
     if (query.model)
         parts << oneLine(*query.model, 40);
     if (query.period)
-        parts << (view->timed ? tr("from %1").arg(timeText(query.period->first)) : tr("from record %1").arg(number(query.period->first + 1)));
+        parts << (view->timed ? tr("from %1").arg(timeText(query.period->first))
+                              : tr("from record %1").arg(number(query.period->first + 1)));
     m_shown->setText(parts.join(" · "));
     m_shown->setToolTip(plainTooltip(m_shown->text()));
     m_clear->setVisible(parts.size() > 1 || query.show != logs::Show::All || !query.text.empty());
@@ -160,7 +199,8 @@ void LogsPage::refreshFilter()
 void LogsPage::askToOpen(bool folder)
 {
     const QString filter = tr("Logs (*.jsonl *.ndjson *.json *.csv *.tsv *.gz *.log);;All files (*)");
-    if (const QStringList paths = askOpenPaths(this, tr("Open Log"), folder ? QString() : filter, true); !paths.isEmpty())
+    if (const QStringList paths = askOpenPaths(this, tr("Open Log"), folder ? QString() : filter, true);
+        !paths.isEmpty())
         m_controller.open(paths);
 }
 
@@ -181,7 +221,8 @@ void LogsPage::askForMapping(const std::vector<std::string>& samples)
 {
     auto* dialog = new MappingDialog(samples, m_session.workspace().logFields, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { m_controller.open(m_session.workspace().logs, dialog->mapping()); });
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog] { m_controller.open(m_session.workspace().logs, dialog->mapping()); });
     dialog->open();
 }
 
@@ -257,7 +298,8 @@ void LogsPage::exportRecords(const QString& path)
             return std::ssize(rows);
         },
         [this, path](qint64 count) {
-            m_session.inform(plural(count, tr("Exported %1 record to %2."), tr("Exported %1 records to %2.")).arg(path));
+            m_session.inform(
+                plural(count, tr("Exported %1 record to %2."), tr("Exported %1 records to %2.")).arg(path));
             refresh();
         });
     m_progress->setRange(0, 0);

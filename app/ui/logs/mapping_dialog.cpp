@@ -12,8 +12,10 @@
 namespace mendbench::ui {
 
 MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs::Mapping& given, QWidget* parent)
-    : QDialog(parent), m_preview(listView(tr("Preview"), "mappingPreview", {tr("Id"), tr("Model"), tr("Time (UTC)"), tr("Output")}, tr("Choose the field that holds the model's output."))),
-      m_accept(primaryButton(tr("Open log"), "acceptMapping"))
+    : QDialog(parent)
+    , m_preview(listView(tr("Preview"), "mappingPreview", {tr("Id"), tr("Model"), tr("Time (UTC)"), tr("Output")},
+                         tr("Choose the field that holds the model's output.")))
+    , m_accept(primaryButton(tr("Open log"), "acceptMapping"))
 {
     setWindowTitle(tr("Log Fields"));
     for (const std::string& sample : samples)
@@ -22,11 +24,13 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
     QStringList paths{QString()};
     for (const std::string& path : logs::fieldPaths(m_samples))
         paths << toQString(path);
-    const QStringList titles{tr("Output"), tr("Id"), tr("Model"), tr("Time"), tr("Schema"), tr("Attempt"), tr("Stop reason"), tr("Error"), tr("Tokens in"), tr("Tokens out")};
+    const QStringList titles{tr("Output"),  tr("Id"),          tr("Model"), tr("Time"),      tr("Schema"),
+                             tr("Attempt"), tr("Stop reason"), tr("Error"), tr("Tokens in"), tr("Tokens out")};
     const std::array forms{new QFormLayout, new QFormLayout};
     for (size_t i = 0; i < logs::roles.size(); ++i) {
         const std::string role(logs::roles[i]);
-        QComboBox* field = m_fields[role] = comboBox(titles[i], "map_" + toQString(role), role == "output" ? paths + QStringList{"."} : paths);
+        QComboBox* field = m_fields[role] =
+            comboBox(titles[i], "map_" + toQString(role), role == "output" ? paths + QStringList{"."} : paths);
         field->setEditable(true);
         field->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         field->setCurrentText(toQString(guess[role]));
@@ -37,8 +41,11 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
     m_accept->setDefault(true);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_accept, &QPushButton::clicked, this, &QDialog::accept);
-    setLayout(column({note(tr(R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one.)")), row({{forms[0], 1}, {forms[1], 1}}, wideGap),
-                      {m_preview, 1}, row({{}, cancel, m_accept})}));
+    setLayout(column(
+        {note(tr(R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one.)")),
+         row({{forms[0], 1}, {forms[1], 1}}, wideGap),
+         {m_preview, 1},
+         row({{}, cancel, m_accept})}));
     layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
     resize(760, 520);
     preview();
@@ -61,7 +68,8 @@ void MappingDialog::preview()
     bool anyOutput = false;
     for (uint32_t i = 0; i < m_samples.size() && !chosen.at("output").empty(); ++i) {
         for (const logs::Record& record : reader.read(m_samples[i].text(), i + 1, format)) {
-            addRow(m_preview, {oneLine(record.id), oneLine(record.model), timeText(record.time.value_or(0)), oneLine(record.error.empty() ? record.output : record.error)});
+            addRow(m_preview, {oneLine(record.id), oneLine(record.model), timeText(record.time.value_or(0)),
+                               oneLine(record.error.empty() ? record.output : record.error)});
             anyOutput |= record.error.empty();
         }
     }

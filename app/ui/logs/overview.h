@@ -11,7 +11,8 @@ namespace mendbench::ui {
 
 class Chart;
 
-/// A log's totals, failure groups and charts. Choosing any of them filters the table, and choosing it again undoes that.
+/// A log's totals, failure groups and charts. Choosing any of them filters the table, and choosing it again undoes
+/// that.
 class Overview final : public QWidget {
     Q_OBJECT
 
@@ -27,7 +28,7 @@ private:
     void showGroups();
     void showCharts();
     template <typename Value>
-    void toggle(std::optional<Value> logs::Query::*filter, const Value& value);
+    void toggle(std::optional<Value> logs::Query::* filter, const Value& value);
 
     LogController& m_controller;
     ViewPtr m_view;

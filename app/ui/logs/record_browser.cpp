@@ -45,8 +45,13 @@ protected:
 } // namespace
 
 RecordBrowser::RecordBrowser(Session& session, LogController& controller)
-    : m_controller(controller), m_model(new RecordModel(this)), m_table(named(new RecordTable, tr("Records"), "records")), m_facts(note()),
-      m_output(CodeEditor::viewer(tr("The record's output"), "recordOutput")), m_problems(new ProblemsPanel("recordProblems")), m_reading(session.reporter())
+    : m_controller(controller)
+    , m_model(new RecordModel(this))
+    , m_table(named(new RecordTable, tr("Records"), "records"))
+    , m_facts(note())
+    , m_output(CodeEditor::viewer(tr("The record's output"), "recordOutput"))
+    , m_problems(new ProblemsPanel("recordProblems"))
+    , m_reading(session.reporter())
 {
     m_table->setModel(m_model);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -67,8 +72,10 @@ RecordBrowser::RecordBrowser(Session& session, LogController& controller)
     header->setSortIndicatorShown(true);
     header->setStretchLastSection(true);
     disconnect(header, &QHeaderView::sectionPressed, m_table, nullptr);
-    m_output->setPlaceholderText(tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
-    setLayout(row({splitter(Qt::Horizontal, "records", {{m_table, 11}, {column({{m_output, 3}, m_facts, {m_problems, 2}}, tightGap), 9}})}));
+    m_output->setPlaceholderText(
+        tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
+    setLayout(row({splitter(Qt::Horizontal, "records",
+                            {{m_table, 11}, {column({{m_output, 3}, m_facts, {m_problems, 2}}, tightGap), 9}})}));
 
     connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
         logs::Query query = m_controller.query();
@@ -97,7 +104,8 @@ void RecordBrowser::refresh()
     if (view && !view->rows.empty()) {
         // A new order or filter starts from its top; the same one over new verdicts keeps its place.
         const auto kept = grewOrRejudged && current ? std::ranges::find(view->rows, *current) : view->rows.end();
-        m_table->setCurrentIndex(m_model->index(kept == view->rows.end() ? 0 : static_cast<int>(kept - view->rows.begin()), RecordModel::Line));
+        m_table->setCurrentIndex(m_model->index(
+            kept == view->rows.end() ? 0 : static_cast<int>(kept - view->rows.begin()), RecordModel::Line));
         m_table->verticalScrollBar()->setValue(grewOrRejudged ? scrolled : 0);
     } else {
         showRecord();
@@ -105,7 +113,9 @@ void RecordBrowser::refresh()
     if (view && refit)
         fitTable();
     const QSignalBlocker blocker(m_table->horizontalHeader());
-    m_table->horizontalHeader()->setSortIndicator(static_cast<int>(m_controller.query().sortKey), m_controller.query().descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    m_table->horizontalHeader()->setSortIndicator(static_cast<int>(m_controller.query().sortKey),
+                                                  m_controller.query().descending ? Qt::DescendingOrder
+                                                                                  : Qt::AscendingOrder);
 }
 
 void RecordBrowser::fitTable()
@@ -113,12 +123,15 @@ void RecordBrowser::fitTable()
     const logs::Index& index = *m_view->index;
     const int digit = fontMetrics().horizontalAdvance('0');
     const auto lastId = static_cast<int>(index.rows.empty() ? 0 : index.id(index.rows.size() - 1).size());
-    const std::array widths{index.log.size() > 1 ? 18 : 9, std::clamp(lastId + 2, 6, 14), 12, 24, 14, 18, 11};
+    const std::array widths{index.log.size() > 1 ? 18 : 9, std::clamp(lastId + 2, 6, 14), 14, 22, 16, 18, 11};
     for (int column = 0; column < RecordModel::ColumnCount; ++column)
         m_table->setColumnWidth(column, widths[column] * digit);
     m_table->setColumnHidden(RecordModel::Model, index.models.size() == 1 && index.models[0].empty());
-    m_table->setColumnHidden(RecordModel::Time, std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.time > 0; }));
-    m_table->setColumnHidden(RecordModel::Tokens, std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.outputTokens >= 0; }));
+    m_table->setColumnHidden(RecordModel::Time,
+                             std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.time > 0; }));
+    m_table->setColumnHidden(RecordModel::Tokens, std::ranges::none_of(index.rows, [](const logs::Row& row) {
+                                 return row.outputTokens >= 0;
+                             }));
 }
 
 std::optional<uint32_t> RecordBrowser::currentRow() const
@@ -147,7 +160,9 @@ void RecordBrowser::goToFailure(int direction)
 {
     for (int row = m_table->currentIndex().row() + direction; row >= 0 && row < m_model->rowCount(); row += direction) {
         if (m_view->index->rows[m_view->rows[row]].verdict != schema::Verdict::Valid)
-            return m_table->selectionModel()->setCurrentIndex(m_model->index(row, RecordModel::Line), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+            return m_table->selectionModel()->setCurrentIndex(m_model->index(row, RecordModel::Line),
+                                                              QItemSelectionModel::ClearAndSelect |
+                                                                  QItemSelectionModel::Rows);
     }
 }
 
@@ -179,8 +194,10 @@ void RecordBrowser::showRecord()
             if (const size_t first = judgement.problems.empty() ? 0 : judgement.problems[0].span.start; first > 0)
                 m_output->select({first, first});
             m_problems->show(&judgement);
-            QStringList facts{oneLine(record.id, 70), oneLine(record.model, 60), record.attempt ? tr("attempt %1").arg(*record.attempt) : QString(),
-                              record.stopReason.empty() ? QString() : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
+            QStringList facts{oneLine(record.id, 70), oneLine(record.model, 60),
+                              record.attempt ? tr("attempt %1").arg(*record.attempt) : QString(),
+                              record.stopReason.empty() ? QString()
+                                                        : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
             facts.removeAll("");
             m_facts->setText(facts.join(" · "));
         });

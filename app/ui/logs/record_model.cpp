@@ -36,7 +36,9 @@ QString RecordModel::text(uint32_t number, int column) const
     const logs::Row& row = index.rows[number];
     switch (column) {
     case Line:
-        return index.log.size() > 1 ? QString("%1:%2").arg(QFileInfo(index.log[row.file]->path()).fileName()).arg(row.line) : QString::number(row.line);
+        return index.log.size() > 1
+                   ? QString("%1:%2").arg(QFileInfo(index.log[row.file]->path()).fileName()).arg(row.line)
+                   : QString::number(row.line);
     case Id:
         return oneLine(index.id(number));
     case Verdict:
@@ -54,10 +56,14 @@ QString RecordModel::text(uint32_t number, int column) const
         constexpr size_t mostNamed = 3;
         constexpr uint32_t longestRead = 1 << 20;
         QStringList parts;
-        for (const logs::Tally::GroupId group : index.groups(number).first(std::min(index.groups(number).size(), mostNamed)))
+        for (const logs::Tally::GroupId group :
+             index.groups(number).first(std::min(index.groups(number).size(), mostNamed)))
             parts << oneLine(index.tally.groups()[group].title());
         if (row.verdict == schema::Verdict::Error)
-            parts << (row.size < longestRead ? oneLine(logs::RecordJudge(index.standard).judge(index.record(number), schema::Detail::Groups).error) : tr("Select the record to see why."));
+            parts << (row.size < longestRead ? oneLine(logs::RecordJudge(index.standard)
+                                                           .judge(index.record(number), schema::Detail::Groups)
+                                                           .error)
+                                             : tr("Select the record to see why."));
         m_problems.insert(number, new QString(parts.join("; ")));
     }
     return *m_problems[number];
@@ -81,7 +87,9 @@ QVariant RecordModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Line"), tr("Id"), tr("Verdict"), tr("Problem"), tr("Model"), tr("Time (UTC)"), tr("Tokens out")}.value(section);
+    return QStringList{tr("Line"),  tr("Id"),         tr("Verdict"),   tr("Problem"),
+                       tr("Model"), tr("Time (UTC)"), tr("Tokens out")}
+        .value(section);
 }
 
 } // namespace mendbench::ui

@@ -28,13 +28,20 @@ QWidget* tabPage(QLayout* layout)
 } // namespace
 
 DetailTabs::DetailTabs(Session& session, RunController& controller)
-    : m_controller(controller), m_analysis(controller.analysis()), m_promptNote(note()), m_copyPrompt(button(tr("Copy prompt"), "copyPrompt", "copy")),
-      m_prompt(CodeEditor::viewer(tr("Prompt"), "sentPrompt", Language::Plain)), m_diff(new DiffView(session.reporter())),
-      m_against(comboBox(tr("Compare with"), "diffAgainst", {tr("From the step before"), tr("From the original")})),
-      m_fixes(listView(tr("Local fixes"), "fixes", {tr("Local fix"), tr("Text")})),
-      m_changes(listView(tr("Changes"), "changes", {tr("Kind"), tr("Path"), tr("Before"), tr("After")})), m_changeNote(note()),
-      m_showInDiff(button(tr("Show in diff"), "showInDiff")), m_restore(primaryButton(tr("Restore original"), "restore")),
-      m_copyCurl(button(tr("Copy as curl"), "copyCurl", "copy")), m_exchange(CodeEditor::viewer(tr("Request and response"), "exchange", Language::Plain))
+    : m_controller(controller)
+    , m_analysis(controller.analysis())
+    , m_promptNote(note())
+    , m_copyPrompt(button(tr("Copy prompt"), "copyPrompt", "copy"))
+    , m_prompt(CodeEditor::viewer(tr("Prompt"), "sentPrompt", Language::Plain))
+    , m_diff(new DiffView(session.reporter()))
+    , m_against(comboBox(tr("Compare with"), "diffAgainst", {tr("From the step before"), tr("From the original")}))
+    , m_fixes(listView(tr("Local fixes"), "fixes", {tr("Local fix"), tr("Text")}))
+    , m_changes(listView(tr("Changes"), "changes", {tr("Kind"), tr("Path"), tr("Before"), tr("After")}))
+    , m_changeNote(note())
+    , m_showInDiff(button(tr("Show in diff"), "showInDiff"))
+    , m_restore(primaryButton(tr("Restore original"), "restore"))
+    , m_copyCurl(button(tr("Copy as curl"), "copyCurl", "copy"))
+    , m_exchange(CodeEditor::viewer(tr("Request and response"), "exchange", Language::Plain))
 {
     named(this, tr("Details of this step"), "details");
     m_promptNote->setObjectName("promptNote");
@@ -44,7 +51,10 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     addTab(tabPage(column({row({{m_promptNote, 1}, m_copyPrompt}), {m_prompt, 1}}, tightGap)), tr("Prompt"));
     addTab(tabPage(column({{m_diff, 5}, {m_fixes, 2}})), tr("Diff"));
     addTab(tabPage(column({{m_changes, 1}, m_changeNote, row({{}, m_showInDiff, m_restore})})), tr("Changes"));
-    addTab(tabPage(column({row({{note(tr("As it went over the wire, with any key hidden.")), 1}, m_copyCurl}), {m_exchange, 1}}, tightGap)), tr("Request"));
+    addTab(tabPage(column(
+               {row({{note(tr("As it went over the wire, with any key hidden.")), 1}, m_copyCurl}), {m_exchange, 1}},
+               tightGap)),
+           tr("Request"));
     setCurrentIndex(Diff);
 
     m_delay.setSingleShot(true);
@@ -52,8 +62,10 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     connect(&m_delay, &QTimer::timeout, this, &DetailTabs::refresh);
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
     connect(m_against, &QComboBox::currentIndexChanged, this, &DetailTabs::refresh);
-    connect(m_copyPrompt, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(toQString(m_prompt->text())); });
-    connect(m_copyCurl, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(turn() ? toQString(turn()->reply.curl) : QString()); });
+    connect(m_copyPrompt, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(toQString(m_prompt->text())); });
+    connect(m_copyCurl, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(turn() ? toQString(turn()->reply.curl) : QString()); });
     connect(m_fixes, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         const auto& fixes = m_analysis->run.steps()[diffedStep()].fixes;
         if (const auto index = static_cast<size_t>(m_fixes->indexOfTopLevelItem(item)); index < fixes.size())
@@ -61,7 +73,8 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     });
     connect(m_changes, &QTreeWidget::currentItemChanged, this, &DetailTabs::chooseChange);
     connect(m_restore, &QPushButton::clicked, this, [this] {
-        if (const repair::Change* change = chosenChange(); change && m_controller.isFresh() && m_analysis == m_controller.analysis())
+        if (const repair::Change* change = chosenChange();
+            change && m_controller.isFresh() && m_analysis == m_controller.analysis())
             m_controller.restore(*change);
     });
     connect(m_showInDiff, &QPushButton::clicked, this, [this] {
@@ -69,7 +82,8 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
         emit spanChosen(m_analysis->result.step, change.afterSpan.value_or(json::Span()));
         m_against->setCurrentIndex(1);
         setCurrentIndex(Diff);
-        m_diff->reveal(change.afterSpan.value_or(change.beforeSpan.value_or(json::Span())), change.afterSpan.has_value());
+        m_diff->reveal(change.afterSpan.value_or(change.beforeSpan.value_or(json::Span())),
+                       change.afterSpan.has_value());
     });
 }
 
@@ -89,7 +103,8 @@ void DetailTabs::refresh()
 {
     m_delay.stop();
     m_analysis = m_controller.analysis();
-    constexpr std::array tabs = {&DetailTabs::showPrompt, &DetailTabs::showDiff, &DetailTabs::showChanges, &DetailTabs::showRequest};
+    constexpr std::array tabs = {&DetailTabs::showPrompt, &DetailTabs::showDiff, &DetailTabs::showChanges,
+                                 &DetailTabs::showRequest};
     (this->*tabs[currentIndex()])();
 }
 
@@ -106,7 +121,8 @@ void DetailTabs::showPrompt()
     const auto& steps = m_analysis->run.steps();
     const bool sent = m_step < steps.size() && turn();
     // Any other step shows the prompt that came of it, or will.
-    const auto later = std::find_if(steps.begin() + std::min(m_step, steps.size()), steps.end(), [](const repair::Step& step) { return step.source == Source::Call; });
+    const auto later = std::find_if(steps.begin() + std::min(m_step, steps.size()), steps.end(),
+                                    [](const repair::Step& step) { return step.source == Source::Call; });
     std::string_view prompt;
     if (later != steps.end()) {
         prompt = m_analysis->run.turnOf(*later).prompt;
@@ -117,9 +133,10 @@ void DetailTabs::showPrompt()
         m_promptNote->setText(tr("The next prompt: about %1 tokens.").arg(number(repair::estimateTokens(prompt))));
     } else {
         m_promptNote->clear();
-        m_prompt->setPlaceholderText(!m_analysis->promptFault.empty()     ? sentence(toQString(m_analysis->promptFault))
-                                     : m_analysis->last().judgement.valid() ? tr("No prompt is needed: the output passes without a model.")
-                                                                            : tr("No prompt will be sent. Raise the ceiling to allow a call."));
+        m_prompt->setPlaceholderText(!m_analysis->promptFault.empty() ? sentence(toQString(m_analysis->promptFault))
+                                     : m_analysis->last().judgement.valid()
+                                         ? tr("No prompt is needed: the output passes without a model.")
+                                         : tr("No prompt will be sent. Raise the ceiling to allow a call."));
     }
     m_prompt->setText(prompt);
     m_copyPrompt->setEnabled(!prompt.empty());
@@ -140,19 +157,22 @@ void DetailTabs::showDiff()
     m_against->setVisible(m_step > 1);
     if (step == 0 || m_step >= steps.size()) {
         m_fixes->hide();
-        return m_diff->clear(steps[0].judgement.valid() ? tr("Nothing changes: a valid output is left untouched.") : tr("What each step changes is shown here."));
+        return m_diff->clear(steps[0].judgement.valid() ? tr("Nothing changes: a valid output is left untouched.")
+                                                        : tr("What each step changes is shown here."));
     }
     const bool fromOriginal = m_step == 0 || step == 1 || m_against->currentIndex() == 1;
     std::vector<Mark> notes;
     for (const repair::Change& change : m_analysis->result.changes) {
         const Look look = lookOf(change.kind);
         if (step == m_analysis->result.step && change.afterSpan && change.kind != repair::ChangeKind::Form)
-            notes.push_back({*change.afterSpan, look.tone, change.faithful() ? Mark::Added : Mark::Problem, look.name + ": " + toQString(change.note), look.iconName});
+            notes.push_back({*change.afterSpan, look.tone, change.faithful() ? Mark::Added : Mark::Problem,
+                             look.name + ": " + toQString(change.note), look.iconName});
     }
     m_diff->compare(steps[fromOriginal ? 0 : step - 1].output, steps[step].output, std::move(notes));
     const auto& fixes = steps[step].fixes;
     for (const repair::Fix& fix : std::span(fixes).first(std::min(fixes.size(), schema::maxListedProblems)))
-        addRow(m_fixes, {toQString(fix.name), oneLine(fix.before.in(steps[step - 1].output), 80)}, icon("mend", Tone::Muted));
+        addRow(m_fixes, {toQString(fix.name), oneLine(fix.before.in(steps[step - 1].output), 80)},
+               icon("mend", Tone::Muted));
     m_fixes->setVisible(!fixes.empty());
     fitColumns(m_fixes);
 }
@@ -170,14 +190,19 @@ void DetailTabs::showChanges()
         m_changes->clear();
         for (const repair::Change& change : m_analysis->result.changes) {
             const Look look = lookOf(change.kind);
-            QTreeWidgetItem* item = addRow(m_changes, {look.name, change.pointer.empty() ? "/" : oneLine(change.pointer), oneLine(change.before), oneLine(change.after)}, look.icon());
+            QTreeWidgetItem* item = addRow(m_changes,
+                                           {look.name, change.pointer.empty() ? "/" : oneLine(change.pointer),
+                                            oneLine(change.before), oneLine(change.after)},
+                                           look.icon());
             item->setToolTip(0, plainTooltip(sentence(toQString(change.note))));
         }
         m_changes->setCurrentItem(m_changes->topLevelItem(0));
     }
     fitColumns(m_changes, 19);
-    setEmptyHint(m_changes, m_analysis->last().judgement.valid() ? tr("No value differs from the original.")
-                                                                 : tr("Once the output passes, each difference from the original is listed here, with whether it is faithful."));
+    setEmptyHint(m_changes, m_analysis->last().judgement.valid()
+                                ? tr("No value differs from the original.")
+                                : tr("Once the output passes, each difference from the original is listed here, with "
+                                     "whether it is faithful."));
     chooseChange();
 }
 
@@ -201,8 +226,12 @@ void DetailTabs::showRequest()
 {
     const repair::Turn* call = turn();
     const bool known = call && !call->reply.request.empty();
-    m_exchange->setPlaceholderText(call ? tr("This reply did not come over HTTP here: it was pasted, recorded, cached or logged.") : tr("Choose a call to see its request and response."));
-    m_exchange->setText(known ? json::concat(call->reply.request, "\n\n", call->reply.response.empty() ? call->reply.error : call->reply.response) : "");
+    m_exchange->setPlaceholderText(
+        call ? tr("This reply did not come over HTTP here: it was pasted, recorded, cached or logged.")
+             : tr("Choose a call to see its request and response."));
+    m_exchange->setText(known ? json::concat(call->reply.request, "\n\n",
+                                             call->reply.response.empty() ? call->reply.error : call->reply.response)
+                              : "");
     m_copyCurl->setEnabled(known);
 }
 

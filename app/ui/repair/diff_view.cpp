@@ -33,7 +33,8 @@ struct DiffView::Display {
     std::vector<Mark> leftMarks;
     std::vector<Mark> rightMarks;
 
-    Display(const Input& input, bool sideBySide, bool ignoreLayout) : hunks(json::diffWords(input.before, input.after, ignoreLayout))
+    Display(const Input& input, bool sideBySide, bool ignoreLayout)
+        : hunks(json::diffWords(input.before, input.after, ignoreLayout))
     {
         size_t copied = 0;
         for (const Hunk& hunk : hunks) {
@@ -54,13 +55,17 @@ struct DiffView::Display {
                 note.span = {inlineOffset(hunks, note.span.start, false), inlineOffset(hunks, note.span.end, true)};
             rightMarks.push_back(note);
         }
+        // Later marks are drawn over earlier ones, and a note on a value spans what was removed from it.
+        std::ranges::stable_partition(rightMarks, [](const Mark& mark) { return mark.style != Mark::Removed; });
     }
 };
 
 DiffView::DiffView(std::function<void(const QString&)> report)
-    : m_sideBySide(named(new QCheckBox(tr("Side by side")), tr("Side by side"), "sideBySide")),
-      m_ignoreLayout(named(new QCheckBox(tr("Ignore layout")), tr("Ignore layout"), "ignoreLayout")),
-      m_left(CodeEditor::viewer(tr("Before"), "diffBefore", Language::Plain)), m_right(CodeEditor::viewer(tr("After"), "diffAfter", Language::Plain)), m_job(std::move(report))
+    : m_sideBySide(named(new QCheckBox(tr("Side by side")), tr("Side by side"), "sideBySide"))
+    , m_ignoreLayout(named(new QCheckBox(tr("Ignore layout")), tr("Ignore layout"), "ignoreLayout"))
+    , m_left(CodeEditor::viewer(tr("Before"), "diffBefore", Language::Plain))
+    , m_right(CodeEditor::viewer(tr("After"), "diffAfter", Language::Plain))
+    , m_job(std::move(report))
 {
     m_controls = row({{}, m_ignoreLayout, m_sideBySide});
     setLayout(column({m_controls, {row({m_left, m_right}, tightGap), 1}}, tightGap));
@@ -72,9 +77,11 @@ DiffView::DiffView(std::function<void(const QString&)> report)
         });
     }
     for (const auto& [from, to] : {std::pair(m_left, m_right), std::pair(m_right, m_left)}) {
-        connect(from->verticalScrollBar(), &QScrollBar::actionTriggered, this, [moved = from->verticalScrollBar(), other = to->verticalScrollBar()] {
-            other->setValue(static_cast<int>(qint64{moved->sliderPosition()} * other->maximum() / std::max(moved->maximum(), 1)));
-        });
+        connect(from->verticalScrollBar(), &QScrollBar::actionTriggered, this,
+                [moved = from->verticalScrollBar(), other = to->verticalScrollBar()] {
+                    other->setValue(static_cast<int>(qint64{moved->sliderPosition()} * other->maximum() /
+                                                     std::max(moved->maximum(), 1)));
+                });
     }
     m_left->hide();
 }
@@ -109,7 +116,8 @@ void DiffView::refresh()
     m_stale = !isVisible();
     if (m_stale)
         return m_job.cancel();
-    m_job.start([input = m_input, split = m_sideBySide->isChecked(), ignore = m_ignoreLayout->isChecked()](const auto&) { return Display(*input, split, ignore); },
+    m_job.start([input = m_input, split = m_sideBySide->isChecked(),
+                 ignore = m_ignoreLayout->isChecked()](const auto&) { return Display(*input, split, ignore); },
                 [this](Display display) { present(std::move(display)); });
 }
 
@@ -139,7 +147,8 @@ void DiffView::reveal(Span span, bool inAfter)
     } else if (inAfter) {
         m_right->select({inlineOffset(m_hunks, span.start, true), inlineOffset(m_hunks, span.end, span.size() > 0)});
     } else {
-        const auto hunk = std::ranges::find_if(m_hunks, [&](const Hunk& other) { return other.before.end > span.start; });
+        const auto hunk =
+            std::ranges::find_if(m_hunks, [&](const Hunk& other) { return other.before.end > span.start; });
         if (hunk != m_hunks.end())
             reveal(hunk->after, true);
     }

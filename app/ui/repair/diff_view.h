@@ -1,8 +1,8 @@
 #pragma once
 
-#include "json/diff.h"
 #include "ui/common/latest_job.h"
 #include "ui/editor/decoration.h"
+#include "json/diff.h"
 
 #include <QWidget>
 

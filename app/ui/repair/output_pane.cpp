@@ -17,13 +17,16 @@ namespace {
 QString factsOf(const repair::Reply& reply)
 {
     QStringList facts{toQString(reply.model)};
-    facts << (reply.inputTokens && reply.outputTokens ? OutputPane::tr("%1 tokens in, %2 out").arg(number(*reply.inputTokens), number(*reply.outputTokens)) : OutputPane::tr("tokens unknown"));
+    facts << (reply.inputTokens && reply.outputTokens
+                  ? OutputPane::tr("%1 tokens in, %2 out").arg(number(*reply.inputTokens), number(*reply.outputTokens))
+                  : OutputPane::tr("tokens unknown"));
     if (reply.seconds > 0)
         facts << OutputPane::tr("%1 s").arg(reply.seconds, 0, 'f', 1);
     if (reply.cached)
         facts << OutputPane::tr("cached");
     if (reply.ending != repair::Ending::Complete)
-        facts.prepend(reply.ending == repair::Ending::Refusal ? OutputPane::tr("the model refused") : OutputPane::tr("hit the token cap"));
+        facts.prepend(reply.ending == repair::Ending::Refusal ? OutputPane::tr("the model refused")
+                                                              : OutputPane::tr("hit the token cap"));
     facts.removeAll("");
     return facts.join(" · ");
 }
@@ -31,11 +34,21 @@ QString factsOf(const repair::Reply& reply)
 } // namespace
 
 OutputPane::OutputPane(Session& session, RunController& controller)
-    : m_session(session), m_controller(controller), m_analysis(controller.analysis()), m_title(label({}, "heading")), m_facts(note()),
-      m_paste(button(tr("Paste new"), "pasteOutput", "paste")), m_useReply(primaryButton(tr("Use this reply"), "useReply")),
-      m_original(new CodeEditor(tr("Original output"), "original")), m_later(CodeEditor::viewer(tr("Output at this step"), "stepOutput")),
-      m_reply(new CodeEditor(tr("The model's reply"), "manualReply")), m_editors(new QStackedWidget), m_problems(new ProblemsPanel("problems")),
-      m_rule(note()), m_cure(button({}, "cure", "mend")), m_loosen(button({}, "loosen"))
+    : m_session(session)
+    , m_controller(controller)
+    , m_analysis(controller.analysis())
+    , m_title(label({}, "heading"))
+    , m_facts(note())
+    , m_paste(button(tr("Paste new"), "pasteOutput", "paste"))
+    , m_useReply(primaryButton(tr("Use this reply"), "useReply"))
+    , m_original(new CodeEditor(tr("Original output"), "original"))
+    , m_later(CodeEditor::viewer(tr("Output at this step"), "stepOutput"))
+    , m_reply(new CodeEditor(tr("The model's reply"), "manualReply"))
+    , m_editors(new QStackedWidget)
+    , m_problems(new ProblemsPanel("problems"))
+    , m_rule(note())
+    , m_cure(button({}, "cure", "mend"))
+    , m_loosen(button({}, "loosen"))
 {
     m_facts->setObjectName("stepFacts");
     m_rule->setObjectName("rule");
@@ -45,11 +58,16 @@ OutputPane::OutputPane(Session& session, RunController& controller)
     m_reply->setPlaceholderText(tr("Copy the prompt into any chat, then paste its reply here."));
     for (CodeEditor* editor : {m_original, m_later, m_reply}) {
         m_editors->addWidget(editor);
-        connect(editor, &CodeEditor::tooLong, this, [this] { m_session.report(tr("That text would pass the limit of 16 MB for one output, so it was not pasted.")); });
+        connect(editor, &CodeEditor::tooLong, this, [this] {
+            m_session.report(tr("That text would pass the limit of 16 MB for one output, so it was not pasted."));
+        });
     }
     m_title->setMinimumHeight(m_paste->sizeHint().height());
     setLayout(column({row({m_title, {m_facts, 1}, m_paste, m_useReply}),
-                      {splitter(Qt::Vertical, "output", {{m_editors, 3}, {column({{m_problems, 1}, row({{m_rule, 1}, m_cure, m_loosen})}), 2}}), 1}}, tightGap));
+                      {splitter(Qt::Vertical, "output",
+                                {{m_editors, 3}, {column({{m_problems, 1}, row({{m_rule, 1}, m_cure, m_loosen})}), 2}}),
+                       1}},
+                     tightGap));
 
     connect(m_original, &CodeEditor::edited, &session, &Session::editOutput);
     connect(&session, &Session::changed, this, [this](unsigned parts) {
@@ -76,7 +94,9 @@ OutputPane::OutputPane(Session& session, RunController& controller)
     });
     connect(m_loosen, &QPushButton::clicked, this, [this] {
         const schema::Problem* problem = chosenProblem();
-        if (const auto loosening = problem ? loosen(*m_session.contract().schema, *problem, m_analysis->run.steps()[m_step].output) : std::nullopt)
+        if (const auto loosening =
+                problem ? loosen(*m_session.contract().schema, *problem, m_analysis->run.steps()[m_step].output)
+                        : std::nullopt)
             m_session.setSchema(tr("Loosen Schema"), loosening->text);
     });
     m_useReply->setEnabled(false);
@@ -135,10 +155,13 @@ void OutputPane::showStep(size_t step, const QString& title)
     const bool empty = step == 0 && shown.output.empty();
     if (step > 0 || m_controller.isFresh())
         currentEditor()->setMarks(empty ? std::vector<Mark>() : marksFor(shown.judgement));
+    if (!shown.judgement.problems.empty() && !currentEditor()->hasFocus() && currentEditor()->selection().end == 0)
+        select({shown.judgement.problems[0].span.start, shown.judgement.problems[0].span.start});
     m_problems->show(empty ? nullptr : &shown.judgement, shown.declined);
-    m_facts->setText(shown.source == repair::Source::Call    ? factsOf(m_analysis->run.turnOf(shown).reply)
-                     : shown.source == repair::Source::Local ? plural(std::ssize(shown.fixes), tr("%1 fix, at no cost"), tr("%1 fixes, at no cost"))
-                                                             : QString());
+    m_facts->setText(shown.source == repair::Source::Call ? factsOf(m_analysis->run.turnOf(shown).reply)
+                     : shown.source == repair::Source::Local
+                         ? plural(std::ssize(shown.fixes), tr("%1 fix, at no cost"), tr("%1 fixes, at no cost"))
+                         : QString());
     showRule();
 }
 
@@ -152,7 +175,9 @@ void OutputPane::showNextCall()
     m_later->setMarks({});
     m_later->setText(m_controller.streamedText());
     m_later->moveCursor(QTextCursor::End);
-    m_later->setPlaceholderText(m_controller.isBusy() ? tr("Waiting for the model…") : tr("Nothing has been sent. Read the prompt, then press Step or Run."));
+    m_later->setPlaceholderText(m_controller.isBusy()
+                                    ? tr("Waiting for the model…")
+                                    : tr("Nothing has been sent. Read the prompt, then press Step or Run."));
     m_facts->setText(manual ? tr("paste the reply below") : m_controller.notice());
     m_problems->show(nullptr);
     showRule();
@@ -173,7 +198,8 @@ void OutputPane::showRule()
     else if (problem && problem->schemaSpan)
         rule = oneLine(problem->schemaSpan->in(schema.text()), 90);
     else if (problem)
-        rule = problem->schemaLocation.empty() ? sentence(toQString(problem->rule)) : toQString(problem->schemaLocation);
+        rule =
+            problem->schemaLocation.empty() ? sentence(toQString(problem->rule)) : toQString(problem->schemaLocation);
     m_rule->setText(rule);
     m_rule->setVisible(!rule.isEmpty());
 }

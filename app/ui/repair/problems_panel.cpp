@@ -16,7 +16,9 @@ namespace {
 /// Makes a row as tall as its wrapped text.
 class WrappingDelegate final : public QStyledItemDelegate {
 public:
-    explicit WrappingDelegate(QTreeWidget* list) : QStyledItemDelegate(list), m_list(list)
+    explicit WrappingDelegate(QTreeWidget* list)
+        : QStyledItemDelegate(list)
+        , m_list(list)
     {
         connect(list->header(), &QHeaderView::sectionResized, this, [this] { emit sizeHintChanged({}); });
     }
@@ -24,7 +26,11 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         const QRect room(0, 0, m_list->columnWidth(0) - 2 * wideGap - tightGap, 0);
-        return {0, option.fontMetrics.boundingRect(room, m_list->wordWrap() ? Qt::TextWordWrap : Qt::TextSingleLine, index.data().toString()).height() + gap};
+        return {0, option.fontMetrics
+                           .boundingRect(room, m_list->wordWrap() ? Qt::TextWordWrap : Qt::TextSingleLine,
+                                         index.data().toString())
+                           .height() +
+                       gap};
     }
 
 private:
@@ -34,7 +40,8 @@ private:
 } // namespace
 
 ProblemsPanel::ProblemsPanel(const QString& name)
-    : m_layers(new StepStrip(tr("Layers"), name + "Layers", false)), m_list(listView(tr("Problems"), name))
+    : m_layers(new StepStrip(tr("Layers"), name + "Layers", false))
+    , m_list(listView(tr("Problems"), name))
 {
     m_list->setItemDelegate(new WrappingDelegate(m_list));
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
@@ -57,8 +64,11 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
     for (const Verdict layer : {Verdict::Syntax, Verdict::Shape, Verdict::Semantic}) {
         const Look look = lookOf(layer);
         const bool passed = verdict == Verdict::Valid || (verdict != Verdict::Error && layer < verdict);
-        const QString question = layer == Verdict::Syntax ? tr("Is it JSON?") : layer == Verdict::Shape ? tr("Are the right keys and containers there?") : tr("Do the values obey the rules?");
-        const Look state = passed ? Look{tr("passed"), "valid", Tone::Valid} : Look{layer == verdict ? tr("failed") : tr("not reached"), look.iconName, look.tone};
+        const QString question = layer == Verdict::Syntax  ? tr("Is it JSON?")
+                                 : layer == Verdict::Shape ? tr("Are the right keys and containers there?")
+                                                           : tr("Do the values obey the rules?");
+        const Look state = passed ? Look{tr("passed"), "valid", Tone::Valid}
+                                  : Look{layer == verdict ? tr("failed") : tr("not reached"), look.iconName, look.tone};
         chips.push_back({look.name, state, !passed && layer != verdict, question + ' ' + sentence(state.name) + '.'});
     }
     m_layers->setChips(std::move(chips));
@@ -67,7 +77,8 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
     m_list->clear();
     m_spans.clear();
     m_problems = judgement ? judgement->problems.size() : 0;
-    setEmptyHint(m_list, judgement ? tr("No problems. This output passes all three layers.") : tr("Problems are listed here."));
+    setEmptyHint(m_list,
+                 judgement ? tr("No problems. This output passes all three layers.") : tr("Problems are listed here."));
     if (!judgement)
         return;
     const QIcon mark = lookOf(verdict).icon();
@@ -79,15 +90,20 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
         m_spans.push_back(problem.span);
     }
     if (!judgement->hints.empty()) {
-        addRow(m_list, {tr(R"(Hint: an escape such as \f in \frac reads as a control character. A backslash is written \\.)")}, icon("info", Tone::Accent));
+        addRow(m_list,
+               {tr(R"(Hint: an escape such as \f in \frac reads as a control character. A backslash is written \\.)")},
+               icon("info", Tone::Accent));
         m_spans.push_back(judgement->hints[0]);
     }
     if (judgement->problemCount > m_problems)
-        addRow(m_list, {tr("The first %1 of %2 problems are listed.").arg(number(m_problems), number(judgement->problemCount))}, icon("info", Tone::Muted));
+        addRow(m_list,
+               {tr("The first %1 of %2 problems are listed.").arg(number(m_problems), number(judgement->problemCount))},
+               icon("info", Tone::Muted));
     if (verdict == Verdict::Error)
         addRow(m_list, {tr("Not judged: %1").arg(toQString(judgement->error))}, mark);
     if (!declined.empty())
-        addRow(m_list, {tr("Not mended locally, since that would be a guess: %1").arg(toQString(declined))}, icon("info", Tone::Muted));
+        addRow(m_list, {tr("Not mended locally, since that would be a guess: %1").arg(toQString(declined))},
+               icon("info", Tone::Muted));
 }
 
 std::optional<size_t> ProblemsPanel::chosen() const

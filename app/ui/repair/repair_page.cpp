@@ -36,8 +36,10 @@ QString costOf(const repair::Result& result)
 {
     if (result.calls == 0)
         return {};
-    const QString tokens = result.inputTokens && result.outputTokens ? RepairPage::tr("%1 tokens in, %2 out").arg(number(*result.inputTokens), number(*result.outputTokens))
-                                                                     : RepairPage::tr("tokens unknown");
+    const QString tokens =
+        result.inputTokens && result.outputTokens
+            ? RepairPage::tr("%1 tokens in, %2 out").arg(number(*result.inputTokens), number(*result.outputTokens))
+            : RepairPage::tr("tokens unknown");
     return " · " + tokens + (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
 }
 
@@ -50,9 +52,12 @@ QString outcomeText(const Analysis& analysis)
         return RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
     case Outcome::Repaired:
         return result.calls == 0 ? RepairPage::tr("Repaired locally, with no call and no tokens")
-                                 : plural(ceiling, RepairPage::tr("Repaired in %2 of %1 call"), RepairPage::tr("Repaired in %2 of %1 calls")).arg(result.calls);
+                                 : plural(ceiling, RepairPage::tr("Repaired in %2 of %1 call"),
+                                          RepairPage::tr("Repaired in %2 of %1 calls"))
+                                       .arg(result.calls);
     case Outcome::Review:
-        return plural(std::ranges::count(result.changes, false, &repair::Change::faithful), RepairPage::tr("Needs review: it passes, but %1 change was invented or not asked for"),
+        return plural(std::ranges::count(result.changes, false, &repair::Change::faithful),
+                      RepairPage::tr("Needs review: it passes, but %1 change was invented or not asked for"),
                       RepairPage::tr("Needs review: it passes, but %1 changes were invented or not asked for"));
     default:
         return sentence(toQString(result.error));
@@ -62,10 +67,19 @@ QString outcomeText(const Analysis& analysis)
 } // namespace
 
 RepairPage::RepairPage(Session& session, Models& models)
-    : m_session(session), m_models(models), m_controller(session, models), m_about(new Banner("about", true)), m_steps(new StepStrip(tr("Steps"), "steps", true)),
-      m_takes(comboBox(tr("Runs"), "takes")), m_again(button(tr("Run again from here"), "runAgain", "rerun")), m_output(new OutputPane(session, m_controller)),
-      m_details(new DetailTabs(session, m_controller)), m_status(new Banner("status")), m_chooseModel(button(tr("Choose a model…"), "chooseModel")),
-      m_copy(button(tr("Copy result"), "copyResult", "copy")), m_save(button(tr("Save…"), "saveResult", "save"))
+    : m_session(session)
+    , m_models(models)
+    , m_controller(session, models)
+    , m_about(new Banner("about", true))
+    , m_steps(new StepStrip(tr("Steps"), "steps", true))
+    , m_takes(comboBox(tr("Runs"), "takes"))
+    , m_again(button(tr("Run again from here"), "runAgain", "rerun"))
+    , m_output(new OutputPane(session, m_controller))
+    , m_details(new DetailTabs(session, m_controller))
+    , m_status(new Banner("status"))
+    , m_chooseModel(button(tr("Choose a model…"), "chooseModel"))
+    , m_copy(button(tr("Copy result"), "copyResult", "copy"))
+    , m_save(button(tr("Save…"), "saveResult", "save"))
 {
     m_again->setToolTip(tr("Start a new run from this step with the current prompt and model. This run is kept."));
     m_takes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -73,7 +87,10 @@ RepairPage::RepairPage(Session& session, Models& models)
     for (QPushButton* action : {m_chooseModel, m_copy, m_save})
         m_status->addButton(action);
     m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
-    setLayout(column({m_about, row({{m_steps, 1}, m_takes, m_again}), {splitter(Qt::Horizontal, "repair", {{m_output, 1}, {m_details, 1}}), 1}, m_status}));
+    setLayout(column({m_about,
+                      row({{m_steps, 1}, m_takes, m_again}),
+                      {splitter(Qt::Horizontal, "repair", {{m_output, 1}, {m_details, 1}}), 1},
+                      m_status}));
     layout()->setContentsMargins(gap, gap, 0, gap);
 
     connect(&m_controller, &RunController::analysed, this, &RepairPage::refresh);
@@ -149,9 +166,16 @@ void RepairPage::openRun(const store::SavedRun& run)
 
 void RepairPage::openExample(const store::SavedRun& example)
 {
+    const std::pair before(m_session.workspace().schema, m_session.workspace().rules);
+    const bool usersOwn =
+        before != m_exampleContract && (before.first != store::defaultSchema() || !before.second.empty());
+    m_exampleContract = {example.schema, example.rules};
     store::SavedRun unplayed = example;
     unplayed.turns.clear();
     openRun(unplayed);
+    m_session.inform(usersOwn && before != m_exampleContract
+                         ? tr("The schema and rules are now the example's. Undo brings yours back.")
+                         : QString());
     std::vector<providers::Recording> recordings;
     for (const repair::Turn& turn : example.turns) {
         if (turn.source == Source::Call)
@@ -160,7 +184,8 @@ void RepairPage::openExample(const store::SavedRun& example)
     if (!recordings.empty())
         m_models.setRecording(std::make_shared<providers::RecordedModel>(recordings[0].reply.model, recordings));
     m_exampleOutput = example.original;
-    m_about->setMessage(toQString(json::concat(example.title, ". ", example.explanation)), {{}, "examples", Tone::Accent});
+    m_about->setMessage(toQString(json::concat(example.title, ". ", example.explanation)),
+                        {{}, "examples", Tone::Accent});
 }
 
 void RepairPage::pasteOutput()
@@ -178,7 +203,8 @@ void RepairPage::start(int calls)
 void RepairPage::walk(int direction)
 {
     const size_t current = m_steps->current();
-    if (direction > 0 && current + 1 >= m_controller.analysis()->run.steps().size() && m_models.usesRecording() && canStep() && !recordingIsStale()) {
+    if (direction > 0 && current + 1 >= m_controller.analysis()->run.steps().size() && m_models.usesRecording() &&
+        canStep() && !recordingIsStale()) {
         step();
         m_walking = true;
     } else if (direction > 0 ? current + 1 < m_steps->chips().size() : current > 0) {
@@ -211,7 +237,9 @@ void RepairPage::copyResult()
 void RepairPage::saveResult()
 {
     const std::string result = m_controller.analysis()->last().output;
-    if (const QString path = hasResult() ? askSavePath(this, tr("Save Result"), "result.json", tr("JSON (*.json)")) : QString(); !path.isEmpty())
+    if (const QString path =
+            hasResult() ? askSavePath(this, tr("Save Result"), "result.json", tr("JSON (*.json)")) : QString();
+        !path.isEmpty())
         m_session.attempt([&] { system::writeFile(path, result); });
 }
 
@@ -251,19 +279,25 @@ void RepairPage::refreshSteps()
         const schema::Judgement& judgement = steps[i].judgement;
         const bool moot = i > analysis.result.step;
         const bool review = i == analysis.result.step && analysis.result.outcome == Outcome::Review;
-        const QString why = steps[i].calls > analysis.run.setup().ceiling ? tr("Past the ceiling, so it does not count.") : tr("An earlier step now ends the run.");
-        chips.push_back({titleOf(steps[i]), review ? lookOf(Outcome::Review) : lookOf(judgement.verdict, judgement.cutOff), moot, moot ? why : toQString(judgement.headline())});
+        const QString why = steps[i].calls > analysis.run.setup().ceiling
+                                ? tr("Past the ceiling, so it does not count.")
+                                : tr("An earlier step now ends the run.");
+        chips.push_back({titleOf(steps[i]),
+                         review ? lookOf(Outcome::Review) : lookOf(judgement.verdict, judgement.cutOff), moot,
+                         moot ? why : toQString(judgement.headline())});
     }
     if (analysis.run.original().empty()) {
         chips = {{titleOf(steps[0]), {tr("empty"), "pending"}, true}};
     } else if (analysis.run.needsCall()) {
         const QString title = tr("Call %1").arg(steps.back().calls + 1);
         if (m_controller.isBusy())
-            chips.push_back({title, {m_controller.awaitsManualReply() ? tr("your turn") : tr("running…"), "run", Tone::Accent}});
+            chips.push_back(
+                {title, {m_controller.awaitsManualReply() ? tr("your turn") : tr("running…"), "run", Tone::Accent}});
         else if (analysis.run.failedCall())
             chips.push_back({title, lookOf(schema::Verdict::Error), false, toQString(analysis.result.error)});
         else
-            chips.push_back({title, {tr("not sent"), "pending"}, true, tr("Choose this to read the prompt before it is sent.")});
+            chips.push_back(
+                {title, {tr("not sent"), "pending"}, true, tr("Choose this to read the prompt before it is sent.")});
     }
     m_steps->setChips(std::move(chips));
 }
@@ -273,8 +307,11 @@ void RepairPage::refreshTakes()
     const auto& takes = m_controller.takes();
     m_takes->clear();
     for (const RunController::Take& take : takes) {
-        const QString calls = plural(std::ranges::count(take.turns, Source::Call, &repair::Turn::source), tr("%1 call"), tr("%1 calls"));
-        m_takes->addItem(take.turns.empty() ? tr("New run") : tr("Run %1: %2, %3").arg(m_takes->count() + 1).arg(toQString(take.promptName), calls));
+        const QString calls =
+            plural(std::ranges::count(take.turns, Source::Call, &repair::Turn::source), tr("%1 call"), tr("%1 calls"));
+        m_takes->addItem(take.turns.empty()
+                             ? tr("New run")
+                             : tr("Run %1: %2, %3").arg(m_takes->count() + 1).arg(toQString(take.promptName), calls));
         m_takes->setItemData(m_takes->count() - 1, plainTooltip(oneLine(take.original, 120)), Qt::ToolTipRole);
     }
     m_takes->setCurrentIndex(static_cast<int>(m_controller.currentTake()));
@@ -297,18 +334,26 @@ void RepairPage::refreshStatus()
     if (analysis.run.original().empty()) {
         m_status->setMessage(tr("Paste an output to begin, or open one of the examples."), waiting);
     } else if (m_controller.awaitsManualReply()) {
-        m_status->setMessage(tr("Copy the prompt into any chat, paste the reply on the left, and press Use this reply."), Banner::news());
+        m_status->setMessage(
+            tr("Copy the prompt into any chat, paste the reply on the left, and press Use this reply."),
+            Banner::news());
     } else if (m_controller.isBusy()) {
-        m_status->setMessage(m_controller.notice().isEmpty() ? tr("Waiting for the model…") : m_controller.notice(), Banner::news());
+        m_status->setMessage(m_controller.notice().isEmpty() ? tr("Waiting for the model…") : m_controller.notice(),
+                             Banner::news());
     } else if (recordingIsStale()) {
-        m_status->setMessage(tr("The next prompt differs from the recorded one, so no recorded reply answers it. Undo your edit, or use a live model."), Banner::caution());
+        m_status->setMessage(tr("The next prompt differs from the recorded one, so no recorded reply answers it. Undo "
+                                "your edit, or use a live model."),
+                             Banner::caution());
     } else if (pending) {
-        const QString left = plural(analysis.run.setup().ceiling - analysis.result.calls, tr("%1 call is allowed"), tr("%1 calls are allowed"));
-        m_status->setMessage(tr("This needs a model: %1. Press Step or Run.").arg(left) + costOf(analysis.result), waiting);
+        const QString left = plural(analysis.run.setup().ceiling - analysis.result.calls, tr("%1 call is allowed"),
+                                    tr("%1 calls are allowed"));
+        m_status->setMessage(tr("This needs a model: %1. Press Step or Run.").arg(left) + costOf(analysis.result),
+                             waiting);
     } else {
         m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
     }
-    m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() && (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
+    m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() &&
+                              (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
     m_copy->setVisible(hasResult());
     m_save->setVisible(hasResult());
 }

@@ -41,7 +41,10 @@ public:
     void walk(int direction);
     void focusSteps();
     void runAgainFromHere();
-    bool hasResult() const { return m_controller.analysis()->last().judgement.valid() && !m_controller.analysis()->last().output.empty(); }
+    bool hasResult() const
+    {
+        return m_controller.analysis()->last().judgement.valid() && !m_controller.analysis()->last().output.empty();
+    }
     void copyResult();
     void saveResult();
 
@@ -65,6 +68,8 @@ private:
     bool m_followEnd = false;
     bool m_walking = false;
     std::string m_exampleOutput;
+    /// The last example's schema and rules.
+    std::pair<std::string, std::vector<rules::Rule>> m_exampleContract;
 
     Banner* m_about;
     StepStrip* m_steps;

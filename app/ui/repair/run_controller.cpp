@@ -15,10 +15,16 @@ std::string titleOf(std::string_view original)
 /// Gives back a reply that the user pasted.
 class PastedReply final : public Model {
 public:
-    explicit PastedReply(std::string text) : m_text(std::move(text)) {}
+    explicit PastedReply(std::string text)
+        : m_text(std::move(text))
+    {
+    }
 
     std::string name() const override { return "manual"; }
-    Reply complete(const Request& /*request*/, const Listener& /*listener*/, const std::stop_token& /*stop*/) override { return {.text = m_text, .model = name()}; }
+    Reply complete(const Request& /*request*/, const Listener& /*listener*/, const std::stop_token& /*stop*/) override
+    {
+        return {.text = m_text, .model = name()};
+    }
 
 private:
     std::string m_text;
@@ -27,7 +33,10 @@ private:
 } // namespace
 
 RunController::RunController(Session& session, Models& models)
-    : m_session(session), m_models(models), m_judging(session.reporter()), m_calling([this](const QString& problem) {
+    : m_session(session)
+    , m_models(models)
+    , m_judging(session.reporter())
+    , m_calling([this](const QString& problem) {
         stop();
         m_session.report(problem);
     })
@@ -51,7 +60,9 @@ void RunController::followOutput()
         return;
     stop();
     // Undoing an edit finds the replies that were paid for again.
-    const auto earlier = std::find_if(m_takes.rbegin(), m_takes.rend(), [&](const Take& other) { return !other.turns.empty() && other.original == output; });
+    const auto earlier = std::find_if(m_takes.rbegin(), m_takes.rend(), [&](const Take& other) {
+        return !other.turns.empty() && other.original == output;
+    });
     if (earlier != m_takes.rend())
         m_current = m_takes.rend() - earlier - 1;
     else
@@ -71,7 +82,10 @@ void RunController::addTake(Take added)
 void RunController::load(bool truncated, std::vector<Turn> turns)
 {
     stop();
-    addTake({.original = m_session.workspace().output, .truncated = truncated, .promptName = m_session.workspace().prompt, .turns = std::move(turns)});
+    addTake({.original = m_session.workspace().output,
+             .truncated = truncated,
+             .promptName = m_session.workspace().prompt,
+             .turns = std::move(turns)});
     analyse();
 }
 
@@ -104,8 +118,11 @@ store::SavedRun RunController::savedRun() const
 {
     const store::Workspace& workspace = m_session.workspace();
     const Take& current = m_takes[m_current];
-    return {titleOf(current.original), {}, current.original, current.truncated, workspace.schema, workspace.rules, workspace.currentPrompt(),
-            workspace.ceiling, workspace.mendLocally, current.turns};
+    return {titleOf(current.original), {},
+            current.original,          current.truncated,
+            workspace.schema,          workspace.rules,
+            workspace.currentPrompt(), workspace.ceiling,
+            workspace.mendLocally,     current.turns};
 }
 
 void RunController::analyse()
@@ -190,9 +207,13 @@ void RunController::send(const Models::ModelPtr& model, const Request& request)
     // A recording costs nothing, and would only clutter the history.
     const auto history = m_models.usesRecording() ? nullptr : m_session.history();
     m_calling.start(
-        [model, request, history, showText, showNotice, report = m_session.reporter(), analysis = m_analysis, saved = savedRun(), id = take().id](const LatestJob::Context& context) mutable {
-            const Listener listener{[&](std::string_view more) { context.post([showText, text = std::string(more)] { showText(text); }); },
-                                    [&](const std::string& notice) { context.post([showNotice, notice] { showNotice(toQString(notice)); }); }};
+        [model, request, history, showText, showNotice, report = m_session.reporter(), analysis = m_analysis,
+         saved = savedRun(), id = take().id](const LatestJob::Context& context) mutable {
+            const Listener listener{
+                [&](std::string_view more) { context.post([showText, text = std::string(more)] { showText(text); }); },
+                [&](const std::string& notice) {
+                    context.post([showNotice, notice] { showNotice(toQString(notice)); });
+                }};
             Run run = analysis->run;
             run.accept(request, model->complete(request, listener, context.stop));
             try {
@@ -201,7 +222,9 @@ void RunController::send(const Models::ModelPtr& model, const Request& request)
                     history->saveRun(id, saved, run.result());
                 }
             } catch (const std::runtime_error& error) {
-                context.post([report, cause = QString(error.what())] { report(tr("The reply could not be kept in the history: %1").arg(cause)); });
+                context.post([report, cause = QString(error.what())] {
+                    report(tr("The reply could not be kept in the history: %1").arg(cause));
+                });
             }
             return run;
         },

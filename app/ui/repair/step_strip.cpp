@@ -46,7 +46,8 @@ bool StepStrip::showsName(const Chip& chip) const
 {
     int needed = -arrowWidth;
     for (const Chip& other : m_chips)
-        needed += fontMetrics().height() + fontMetrics().horizontalAdvance(other.title + other.look.name) + 2 * gap + tightGap + arrowWidth;
+        needed += fontMetrics().height() + fontMetrics().horizontalAdvance(other.title + other.look.name) + 2 * gap +
+                  tightGap + arrowWidth;
     return m_selectable || needed <= width() || (!chip.faded && chip.look.tone != Tone::Valid);
 }
 
@@ -55,7 +56,8 @@ int StepStrip::chipWidth(const Chip& chip) const
     const QFontMetrics metrics = fontMetrics();
     const int title = metrics.horizontalAdvance(chip.title);
     const int name = showsName(chip) ? metrics.horizontalAdvance(chip.look.name) + tightGap + 1 : 0;
-    return metrics.height() + (m_selectable ? std::max(title + tightGap, name) + 3 * gap - 2 : title + name + 2 * gap - 1);
+    return metrics.height() +
+           (m_selectable ? std::max(title + tightGap, name) + 3 * gap - 2 : title + name + 2 * gap - 1);
 }
 
 QRect StepStrip::chipRect(size_t index) const
@@ -87,18 +89,22 @@ void StepStrip::paintChip(QPainter& painter, size_t index) const
     const bool current = m_selectable && index == m_current;
     const Tone tone = chip.faded ? Tone::Muted : chip.look.tone;
     const double pen = current && hasFocus() ? 2.5 : current ? 1.5 : 1;
-    painter.setPen(QPen(current ? colour(Tone::Accent) : wash(tone, 0.4), pen, chip.faded && !current ? Qt::DashLine : Qt::SolidLine));
+    painter.setPen(QPen(current ? colour(Tone::Accent) : wash(tone, 0.4), pen,
+                        chip.faded && !current ? Qt::DashLine : Qt::SolidLine));
     painter.setBrush(chip.faded ? QBrush() : wash(tone, 0.1));
     painter.drawRoundedRect(QRectF(box).adjusted(pen / 2, pen / 2, -pen / 2, -pen / 2), 6, 6);
 
     const int size = fontMetrics().height() - 2;
     const int inset = m_selectable ? gap : tightGap + 1;
-    icon(chip.look.iconName, tone).paint(&painter, QRect(box.left() + inset, box.center().y() - size / 2 + 1, size, size));
+    icon(chip.look.iconName, tone)
+        .paint(&painter, QRect(box.left() + inset, box.center().y() - size / 2 + 1, size, size));
     const QRect text = box.adjusted(size + 2 * inset, tightGap + 1, -inset - 1, -tightGap - 1);
     painter.setPen(colour(chip.faded ? Tone::Muted : Tone::Text));
     painter.drawText(text, (m_selectable ? Qt::AlignTop : Qt::AlignVCenter) | Qt::TextDontClip, chip.title);
     painter.setPen(colour(tone));
-    painter.drawText(text, (m_selectable ? Qt::Alignment(Qt::AlignBottom) : Qt::AlignVCenter | Qt::AlignRight) | Qt::TextDontClip, showsName(chip) ? chip.look.name : QString());
+    painter.drawText(
+        text, (m_selectable ? Qt::Alignment(Qt::AlignBottom) : Qt::AlignVCenter | Qt::AlignRight) | Qt::TextDontClip,
+        showsName(chip) ? chip.look.name : QString());
     if (index > 0)
         icon("next", Tone::Muted).paint(&painter, QRect(box.left() - arrowWidth + 3, box.center().y() - 5, 12, 12));
 }

@@ -13,7 +13,9 @@ using providers::Endpoint;
 using providers::LocalServer;
 
 Models::Models(Session& session, bool useKeychain)
-    : m_session(session), m_keys(useKeychain), m_chosen(QSettings().value("model").toString().toStdString())
+    : m_session(session)
+    , m_keys(useKeychain)
+    , m_chosen(QSettings().value("model").toString().toStdString())
 {
     m_session.attempt([this] { m_endpoints = store::loadEndpoints(store::settingsPath("models.json")); });
 }
@@ -21,7 +23,9 @@ Models::Models(Session& session, bool useKeychain)
 void Models::setEndpoints(std::vector<Endpoint> endpoints)
 {
     m_endpoints = std::move(endpoints);
-    std::erase_if(m_servers, [this](const auto& entry) { return !find(entry.first) || *find(entry.first) != entry.second->endpoint(); });
+    std::erase_if(m_servers, [this](const auto& entry) {
+        return !find(entry.first) || *find(entry.first) != entry.second->endpoint();
+    });
     m_session.attempt([this] { store::saveEndpoints(store::settingsPath("models.json"), m_endpoints); });
     emit changed();
 }
@@ -59,7 +63,9 @@ Models::ModelPtr Models::localModel(const Endpoint& endpoint)
             if (started->state() == LocalServer::State::Failed)
                 m_session.report(started->status());
             else
-                m_session.inform(started->state() == LocalServer::State::Ready ? QString() : tr("Loading %1: %2").arg(name, started->status()));
+                m_session.inform(started->state() == LocalServer::State::Ready
+                                     ? QString()
+                                     : tr("Loading %1: %2").arg(name, started->status()));
         });
     }
     return server->model();
@@ -82,7 +88,8 @@ void Models::acquire(const Endpoint& endpoint, QObject* receiver, const std::fun
         withKey({});
 }
 
-void Models::acquireAll(const std::vector<std::string>& labels, QObject* receiver, const std::function<void(std::vector<ModelPtr>)>& ready, std::vector<ModelPtr> found)
+void Models::acquireAll(const std::vector<std::string>& labels, QObject* receiver,
+                        const std::function<void(std::vector<ModelPtr>)>& ready, std::vector<ModelPtr> found)
 {
     while (found.size() < labels.size() && !find(labels[found.size()]))
         found.emplace_back();

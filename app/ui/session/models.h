@@ -9,7 +9,8 @@ namespace mendbench::ui {
 
 class Session;
 
-/// The models that the user has set up, and which one is chosen. They belong to the user's settings, never to a workspace.
+/// The models that the user has set up, and which one is chosen. They belong to the user's settings, never to a
+/// workspace.
 class Models final : public QObject {
     Q_OBJECT
 
@@ -37,7 +38,8 @@ public:
     /// Finds the key or starts the server, then gives the model, unless `receiver` is gone by then.
     void acquire(const providers::Endpoint& endpoint, QObject* receiver, const std::function<void(ModelPtr)>& ready);
     /// The same for several labels; one that is empty or unknown gives null.
-    void acquireAll(const std::vector<std::string>& labels, QObject* receiver, const std::function<void(std::vector<ModelPtr>)>& ready, std::vector<ModelPtr> found = {});
+    void acquireAll(const std::vector<std::string>& labels, QObject* receiver,
+                    const std::function<void(std::vector<ModelPtr>)>& ready, std::vector<ModelPtr> found = {});
 
 signals:
     void changed();

@@ -16,9 +16,12 @@ constexpr int mergeMilliseconds = 1000;
 unsigned differences(const Workspace& a, const Workspace& b)
 {
     const auto part = [](bool differs, Session::Part bit) { return differs ? bit : 0U; };
-    return part(a.schema != b.schema || a.schemaFile != b.schemaFile || a.formats != b.formats, Session::Schema) | part(a.rules != b.rules, Session::Rules) |
-           part(a.prompts != b.prompts || a.prompt != b.prompt, Session::Prompts) | part(a.ceiling != b.ceiling || a.mendLocally != b.mendLocally, Session::Loop) |
-           part(a.savedOutputs != b.savedOutputs || a.schemaVersions != b.schemaVersions, Session::Saved) | part(a.logs != b.logs || a.logFields != b.logFields, Session::Logs);
+    return part(a.schema != b.schema || a.schemaFile != b.schemaFile || a.formats != b.formats, Session::Schema) |
+           part(a.rules != b.rules, Session::Rules) |
+           part(a.prompts != b.prompts || a.prompt != b.prompt, Session::Prompts) |
+           part(a.ceiling != b.ceiling || a.mendLocally != b.mendLocally, Session::Loop) |
+           part(a.savedOutputs != b.savedOutputs || a.schemaVersions != b.schemaVersions, Session::Saved) |
+           part(a.logs != b.logs || a.logFields != b.logFields, Session::Logs);
 }
 
 } // namespace
@@ -26,7 +29,11 @@ unsigned differences(const Workspace& a, const Workspace& b)
 class Session::SettingsCommand final : public QUndoCommand {
 public:
     SettingsCommand(Session& session, const QString& description, Workspace after, QString mergeKey)
-        : QUndoCommand(description), m_session(session), m_before(session.settings()), m_after(std::move(after)), m_mergeKey(std::move(mergeKey))
+        : QUndoCommand(description)
+        , m_session(session)
+        , m_before(session.settings())
+        , m_after(std::move(after))
+        , m_mergeKey(std::move(mergeKey))
     {
         m_age.start();
     }
@@ -57,7 +64,11 @@ private:
 class Session::OutputCommand final : public QUndoCommand {
 public:
     OutputCommand(Session& session, const json::Edit& edit)
-        : QUndoCommand(Session::tr("Edit Output")), m_session(session), m_start(edit.span.start), m_removed(edit.span.in(session.m_workspace.output)), m_added(edit.text)
+        : QUndoCommand(Session::tr("Edit Output"))
+        , m_session(session)
+        , m_start(edit.span.start)
+        , m_removed(edit.span.in(session.m_workspace.output))
+        , m_added(edit.text)
     {
         m_age.start();
     }
@@ -95,8 +106,8 @@ private:
 };
 
 Session::Session(bool forNewWork)
-    : m_draft(std::make_shared<const store::DraftSlot>(forNewWork)),
-      m_draftJob([this](const QString& cause) { report(tr("Unsaved edits cannot be kept safe: %1").arg(cause)); })
+    : m_draft(std::make_shared<const store::DraftSlot>(forNewWork))
+    , m_draftJob([this](const QString& cause) { report(tr("Unsaved edits cannot be kept safe: %1").arg(cause)); })
 {
     m_undo.setUndoLimit(500);
     connect(&m_undo, &QUndoStack::cleanChanged, this, &Session::fileStateChanged);
@@ -225,7 +236,8 @@ void Session::adopt(const store::SavedRun& run)
         workspace.mendLocally = run.mendLocally;
         // A prompt of the same name but other words must not be overwritten.
         repair::Prompt prompt = run.prompt;
-        for (int number = 2; workspace.findPrompt(prompt.name) && *workspace.findPrompt(prompt.name) != prompt; ++number)
+        for (int number = 2; workspace.findPrompt(prompt.name) && *workspace.findPrompt(prompt.name) != prompt;
+             ++number)
             prompt.name = json::concat(run.prompt.name, " ", std::to_string(number));
         if (!workspace.findPrompt(prompt.name))
             workspace.prompts.push_back(prompt);
@@ -260,7 +272,8 @@ void Session::reloadSchema()
             return;
         setSchema(tr("Reload Schema"), text);
         if (editedHere)
-            inform(tr("%1 changed on disk and was reloaded. Undo brings back your edits.").arg(QFileInfo(path).fileName()));
+            inform(tr("%1 changed on disk and was reloaded. Undo brings back your edits.")
+                       .arg(QFileInfo(path).fileName()));
     });
 }
 
@@ -275,7 +288,8 @@ void Session::reset(Workspace workspace, store::WorkspaceFile file)
     announce(Everything);
     emit fileStateChanged();
     if (m_schemaOnDisk != m_workspace.schema)
-        inform(tr("This workspace's schema differs from %1, which it was opened from. Open that file again to use it.").arg(m_workspace.schemaFile));
+        inform(tr("This workspace's schema differs from %1, which it was opened from. Open that file again to use it.")
+                   .arg(m_workspace.schemaFile));
 }
 
 bool Session::open(const QString& path)

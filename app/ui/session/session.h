@@ -12,12 +12,22 @@
 
 namespace mendbench::ui {
 
-/// The workspace that a window has open: its file, its undo history and its compiled contract. The three pages share it.
+/// The workspace that a window has open: its file, its undo history and its compiled contract. The three pages share
+/// it.
 class Session final : public QObject {
     Q_OBJECT
 
 public:
-    enum Part : unsigned { Output = 1, Schema = 2, Rules = 4, Prompts = 8, Loop = 16, Saved = 32, Logs = 64, Everything = 127 };
+    enum Part : unsigned {
+        Output = 1,
+        Schema = 2,
+        Rules = 4,
+        Prompts = 8,
+        Loop = 16,
+        Saved = 32,
+        Logs = 64,
+        Everything = 127
+    };
 
     /// With `forNewWork`, unsaved edits from an earlier start are left for the next one.
     explicit Session(bool forNewWork = false);
@@ -33,7 +43,8 @@ public:
     const std::shared_ptr<store::History>& history() const { return m_history; }
 
     /// An undoable change to anything but the output. Quick changes with the same `mergeKey` undo as one.
-    void edit(const QString& description, const std::function<void(store::Workspace&)>& change, const QString& mergeKey = {});
+    void edit(const QString& description, const std::function<void(store::Workspace&)>& change,
+              const QString& mergeKey = {});
     void setSchema(const QString& description, const std::string& text, const QString& mergeKey = {});
     void editOutput(const json::Edit& edit);
     /// False, with a message, if the text is past the limit.

@@ -1,8 +1,8 @@
 #include "ui/side/fields_view.h"
 
-#include "json/pointer.h"
 #include "schema/formats.h"
 #include "ui/common/widgets.h"
+#include "json/pointer.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -21,10 +21,14 @@ using schema::FieldEditor;
 
 const std::vector<std::pair<QString, QString>>& typeNames()
 {
-    static const std::vector<std::pair<QString, QString>> names = {
-        {"string", FieldsView::tr("text")}, {"number", FieldsView::tr("number")}, {"integer", FieldsView::tr("whole number")},
-        {"boolean", FieldsView::tr("true or false")}, {"object", FieldsView::tr("object")}, {"array", FieldsView::tr("list")},
-        {"null", FieldsView::tr("null")}, {"any", FieldsView::tr("any")}};
+    static const std::vector<std::pair<QString, QString>> names = {{"string", FieldsView::tr("text")},
+                                                                   {"number", FieldsView::tr("number")},
+                                                                   {"integer", FieldsView::tr("whole number")},
+                                                                   {"boolean", FieldsView::tr("true or false")},
+                                                                   {"object", FieldsView::tr("object")},
+                                                                   {"array", FieldsView::tr("list")},
+                                                                   {"null", FieldsView::tr("null")},
+                                                                   {"any", FieldsView::tr("any")}};
     return names;
 }
 
@@ -33,7 +37,10 @@ QString writeValues(const std::vector<std::string>& values)
 {
     QStringList parts;
     for (const std::string& value : values)
-        parts << toQString(value.empty() || value != json::trimmed(value) || value.find_first_of(",\"\n") != std::string::npos ? json::quote(value) : value);
+        parts << toQString(value.empty() || value != json::trimmed(value) ||
+                                   value.find_first_of(",\"\n") != std::string::npos
+                               ? json::quote(value)
+                               : value);
     return parts.join(", ");
 }
 
@@ -50,21 +57,34 @@ std::vector<std::string> readValues(const QString& text)
 
 QString summaryOf(const Field& field)
 {
-    const auto type = std::ranges::find(typeNames(), toQString(field.type), [](const auto& entry) { return entry.first; });
-    const QString kind = !field.allowed.empty() ? writeValues(field.allowed).left(200) : !field.format.empty() ? toQString(field.format)
-                         : type != typeNames().end() ? type->second : FieldsView::tr("one of several");
+    const auto type =
+        std::ranges::find(typeNames(), toQString(field.type), [](const auto& entry) { return entry.first; });
+    const QString kind = !field.allowed.empty()      ? writeValues(field.allowed).left(200)
+                         : !field.format.empty()     ? toQString(field.format)
+                         : type != typeNames().end() ? type->second
+                                                     : FieldsView::tr("one of several");
     return field.nullable ? FieldsView::tr("%1 or null").arg(kind) : kind;
 }
 
 } // namespace
 
 FieldsView::FieldsView(Session& session)
-    : m_session(session), m_tree(listView(tr("Fields"), "fields", {tr("Field"), tr("Type"), tr("Required")}, tr("The schema is not JSON. Put it right in the JSON view."))),
-      m_add(iconButton(tr("Add field"), "addField", "add")), m_remove(iconButton(tr("Remove"), "removeField", "remove")), m_form(new QFormLayout),
-      m_name(lineEdit(tr("Name"), "fieldName")), m_type(comboBox(tr("Type"), "fieldType")), m_required(named(new QCheckBox(tr("Required")), tr("Required"), "fieldRequired")),
-      m_nullable(named(new QCheckBox(tr("May be null")), tr("May be null"), "fieldNullable")), m_closed(named(new QCheckBox(tr("No other keys")), tr("No other keys"), "fieldClosed")),
-      m_allowed(lineEdit(tr("Allowed values"), "fieldAllowed", tr("any, or a, b, c"))), m_least(lineEdit(tr("At least"), "fieldLeast", tr("at least"))),
-      m_most(lineEdit(tr("At most"), "fieldMost", tr("at most"))), m_pattern(lineEdit(tr("Pattern"), "fieldPattern", tr("a regular expression"))), m_format(comboBox(tr("Format"), "fieldFormat"))
+    : m_session(session)
+    , m_tree(listView(tr("Fields"), "fields", {tr("Field"), tr("Type"), tr("Required")},
+                      tr("The schema is not JSON. Put it right in the JSON view.")))
+    , m_add(iconButton(tr("Add field"), "addField", "add"))
+    , m_remove(iconButton(tr("Remove"), "removeField", "remove"))
+    , m_form(new QFormLayout)
+    , m_name(lineEdit(tr("Name"), "fieldName"))
+    , m_type(comboBox(tr("Type"), "fieldType"))
+    , m_required(named(new QCheckBox(tr("Required")), tr("Required"), "fieldRequired"))
+    , m_nullable(named(new QCheckBox(tr("May be null")), tr("May be null"), "fieldNullable"))
+    , m_closed(named(new QCheckBox(tr("No other keys")), tr("No other keys"), "fieldClosed"))
+    , m_allowed(lineEdit(tr("Allowed values"), "fieldAllowed", tr("any, or a, b, c")))
+    , m_least(lineEdit(tr("At least"), "fieldLeast", tr("at least")))
+    , m_most(lineEdit(tr("At most"), "fieldMost", tr("at most")))
+    , m_pattern(lineEdit(tr("Pattern"), "fieldPattern", tr("a regular expression")))
+    , m_format(comboBox(tr("Format"), "fieldFormat"))
 {
     m_tree->setIndentation(wideGap - 2);
     m_tree->setUniformRowHeights(true);
@@ -124,16 +144,30 @@ void FieldsView::connectForm()
         m_chosenPointer = json::childPointer(json::parentPointer(m_chosenPointer), typed(m_name));
         return text;
     });
-    whenEdited(m_allowed, [this](const FieldEditor& editor) { return editor.setAllowed(readValues(m_allowed->text())); });
+    whenEdited(m_allowed,
+               [this](const FieldEditor& editor) { return editor.setAllowed(readValues(m_allowed->text())); });
     for (QLineEdit* bound : {m_least, m_most})
-        whenEdited(bound, [=, this](const FieldEditor& editor) { return editor.setRange(typed(m_least), typed(m_most)); });
-    whenEdited(m_pattern, [this](const FieldEditor& editor) { return editor.setTextKeyword("pattern", m_pattern->text().toStdString()); });
-    connect(m_type, &QComboBox::activated, this, [this] { change([this](const FieldEditor& editor) { return editor.setType(m_type->currentData().toString().toStdString()); }); });
-    connect(m_format, &QComboBox::activated, this, [this] {
-        change([this](const FieldEditor& editor) { return editor.setTextKeyword("format", m_format->currentData().toString().toStdString()); });
+        whenEdited(bound,
+                   [=, this](const FieldEditor& editor) { return editor.setRange(typed(m_least), typed(m_most)); });
+    whenEdited(m_pattern, [this](const FieldEditor& editor) {
+        return editor.setTextKeyword("pattern", m_pattern->text().toStdString());
     });
-    for (const auto& [box, setter] : {std::pair(m_required, &FieldEditor::setRequired), std::pair(m_nullable, &FieldEditor::setNullable), std::pair(m_closed, &FieldEditor::setClosed)})
-        connect(box, &QCheckBox::clicked, this, [this, set = setter](bool on) { change([&](const FieldEditor& editor) { return (editor.*set)(on); }); });
+    connect(m_type, &QComboBox::activated, this, [this] {
+        change([this](const FieldEditor& editor) {
+            return editor.setType(m_type->currentData().toString().toStdString());
+        });
+    });
+    connect(m_format, &QComboBox::activated, this, [this] {
+        change([this](const FieldEditor& editor) {
+            return editor.setTextKeyword("format", m_format->currentData().toString().toStdString());
+        });
+    });
+    for (const auto& [box, setter] :
+         {std::pair(m_required, &FieldEditor::setRequired), std::pair(m_nullable, &FieldEditor::setNullable),
+          std::pair(m_closed, &FieldEditor::setClosed)})
+        connect(box, &QCheckBox::clicked, this, [this, set = setter](bool on) {
+            change([&](const FieldEditor& editor) { return (editor.*set)(on); });
+        });
 }
 
 void FieldsView::showEvent(QShowEvent* /*event*/)
@@ -159,8 +193,13 @@ void FieldsView::refresh()
 
 void FieldsView::addItem(QTreeWidgetItem* parent, const Field& field)
 {
-    const QString name = field.role == Field::Root ? tr("(output)") : field.role == Field::Items ? tr("(each item)") : oneLine(field.name, 24);
-    auto* item = new QTreeWidgetItem(parent, {name, summaryOf(field), field.required ? tr("yes") : field.role == Field::Property ? tr("no") : QString()});
+    const QString name = field.role == Field::Root    ? tr("(output)")
+                         : field.role == Field::Items ? tr("(each item)")
+                                                      : oneLine(field.name, 24);
+    auto* item = new QTreeWidgetItem(parent, {name, summaryOf(field),
+                                              field.required                  ? tr("yes")
+                                              : field.role == Field::Property ? tr("no")
+                                                                              : QString()});
     item->setToolTip(1, plainTooltip(item->text(1)));
     m_fields[item] = &field;
     if (field.pointer == m_chosenPointer && !m_tree->currentItem())
@@ -197,7 +236,10 @@ void FieldsView::showField()
     m_pattern->setText(toQString(field->pattern));
     m_format->setPlaceholderText(toQString(field->format));
     m_format->setCurrentIndex(m_format->findData(toQString(field->format)));
-    static_cast<QLabel*>(m_form->labelForField(m_range))->setText(field->type == "string" ? tr("Length") : field->type == "array" ? tr("Items") : tr("Range"));
+    static_cast<QLabel*>(m_form->labelForField(m_range))
+        ->setText(field->type == "string"  ? tr("Length")
+                  : field->type == "array" ? tr("Items")
+                                           : tr("Range"));
     m_form->setRowVisible(m_name, field->role == Field::Property);
     m_form->setRowVisible(m_closed, field->type == "object");
     m_form->setRowVisible(m_allowed, json::isOneOf(field->type, {"string", "number", "integer", "any"}));
@@ -208,7 +250,9 @@ void FieldsView::showField()
 
 void FieldsView::change(const std::function<std::string(const FieldEditor&)>& edit)
 {
-    if (chosen() && !m_session.attempt([&] { m_session.setSchema(tr("Edit Field"), edit(FieldEditor(m_session.workspace().schema, *chosen()))); }))
+    if (chosen() && !m_session.attempt([&] {
+            m_session.setSchema(tr("Edit Field"), edit(FieldEditor(m_session.workspace().schema, *chosen())));
+        }))
         showField();
 }
 
@@ -233,7 +277,8 @@ void FieldsView::reveal(json::Span span)
     const json::Document document(m_session.workspace().schema);
     size_t narrowest = SIZE_MAX;
     for (const auto& [item, field] : m_fields) {
-        const json::Value* rules = isVisible() && document.ok() ? json::resolve(document.root(), field->rulesPointer) : nullptr;
+        const json::Value* rules =
+            isVisible() && document.ok() ? json::resolve(document.root(), field->rulesPointer) : nullptr;
         if (rules && rules->span().contains(span) && rules->span().size() < narrowest) {
             narrowest = rules->span().size();
             m_tree->setCurrentItem(item);

@@ -19,7 +19,9 @@ using store::Workspace;
 /// Offers the variables' names after "{{".
 class TemplateEditor final : public CodeEditor {
 public:
-    TemplateEditor() : CodeEditor(PromptTab::tr("Prompt template"), "promptTemplate", Language::Template), m_completer(new QCompleter(this))
+    TemplateEditor()
+        : CodeEditor(PromptTab::tr("Prompt template"), "promptTemplate", Language::Template)
+        , m_completer(new QCompleter(this))
     {
         auto* names = new QStandardItemModel(m_completer);
         for (const auto& [name, meaning] : repair::promptVariables()) {
@@ -39,14 +41,18 @@ public:
 protected:
     void keyPressEvent(QKeyEvent* event) override
     {
-        const bool forPopup = QList<int>{Qt::Key_Return, Qt::Key_Enter, Qt::Key_Tab, Qt::Key_Escape}.contains(event->key());
+        const bool forPopup =
+            QList<int>{Qt::Key_Return, Qt::Key_Enter, Qt::Key_Tab, Qt::Key_Escape}.contains(event->key());
         if (forPopup && m_completer->popup()->isVisible())
             event->ignore();
         else
             CodeEditor::keyPressEvent(event);
     }
 
-    bool focusNextPrevChild(bool next) override { return !m_completer->popup()->isVisible() && CodeEditor::focusNextPrevChild(next); }
+    bool focusNextPrevChild(bool next) override
+    {
+        return !m_completer->popup()->isVisible() && CodeEditor::focusNextPrevChild(next);
+    }
 
 private:
     std::optional<json::Span> nameBeingTyped() const
@@ -90,16 +96,30 @@ repair::Prompt* ownPrompt(Workspace& workspace)
 } // namespace
 
 PromptTab::PromptTab(Session& session, RunController& controller)
-    : m_session(session), m_controller(controller), m_names(comboBox(tr("Prompt"), "promptName")), m_rename(iconButton(tr("Rename this prompt"), "renamePrompt", "rename")),
-      m_delete(iconButton(tr("Delete this prompt"), "deletePrompt", "remove")), m_editor(new TemplateEditor), m_fault(new Banner("promptFault")), m_size(note()),
-      m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
+    : m_session(session)
+    , m_controller(controller)
+    , m_names(comboBox(tr("Prompt"), "promptName"))
+    , m_rename(iconButton(tr("Rename this prompt"), "renamePrompt", "rename"))
+    , m_delete(iconButton(tr("Delete this prompt"), "deletePrompt", "remove"))
+    , m_editor(new TemplateEditor)
+    , m_fault(new Banner("promptFault"))
+    , m_size(note())
+    , m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
 {
     QToolButton* copy = iconButton(tr("Copy this prompt"), "duplicatePrompt", "copy");
     m_size->setObjectName("promptSize");
-    m_preview->setPlaceholderText(tr("When the output on the Repair page has a problem, its prompt is previewed here."));
+    m_preview->setPlaceholderText(
+        tr("When the output on the Repair page has a problem, its prompt is previewed here."));
     setLayout(column({row({{m_names, 1}, copy, m_rename, m_delete}, 2),
-                      {splitter(Qt::Vertical, "prompt", {{column({{m_editor, 1}, note(tr("Type {{ for variables. Editing a built-in prompt makes a copy.")), m_fault}, tightGap), 1},
-                                                         {column({m_size, {m_preview, 1}}, tightGap), 1}}), 1}}, tightGap));
+                      {splitter(Qt::Vertical, "prompt",
+                                {{column({{m_editor, 1},
+                                          note(tr("Type {{ for variables. Editing a built-in prompt makes a copy.")),
+                                          m_fault},
+                                         tightGap),
+                                  1},
+                                 {column({m_size, {m_preview, 1}}, tightGap), 1}}),
+                       1}},
+                     tightGap));
     layout()->setContentsMargins(0, tightGap, 0, 0);
 
     connect(m_names, &QComboBox::textActivated, this, [this](const QString& name) {
@@ -120,7 +140,8 @@ PromptTab::PromptTab(Session& session, RunController& controller)
     });
     m_previewDelay.setSingleShot(true);
     connect(&m_previewDelay, &QTimer::timeout, this, &PromptTab::preview);
-    connect(&controller, &RunController::analysed, this, [this] { m_previewDelay.start(m_preview->text().size() > 8000 ? 300 : 0); });
+    connect(&controller, &RunController::analysed, this,
+            [this] { m_previewDelay.start(m_preview->text().size() > 8000 ? 300 : 0); });
     refresh();
 }
 
@@ -147,7 +168,8 @@ void PromptTab::refresh()
     m_editor->setText(current.text);
     const auto faults = repair::checkTemplate(current.text);
     m_editor->setMarks(marksFor(faults));
-    m_fault->setMessage(faults.empty() ? QString() : sentence(toQString(faults[0].message)), !faults.empty() && faults[0].warning ? Banner::caution() : Banner::problem());
+    m_fault->setMessage(faults.empty() ? QString() : sentence(toQString(faults[0].message)),
+                        !faults.empty() && faults[0].warning ? Banner::caution() : Banner::problem());
 }
 
 void PromptTab::preview()
@@ -157,23 +179,35 @@ void PromptTab::preview()
     // With no call ahead, the latest output that failed stands in.
     const Analysis& analysis = *m_controller.analysis();
     const auto& steps = analysis.run.steps();
-    const auto failed = std::find_if(steps.rbegin(), steps.rend(), [](const repair::Step& step) { return !step.judgement.problems.empty() && !step.output.empty(); });
+    const auto failed = std::find_if(steps.rbegin(), steps.rend(), [](const repair::Step& step) {
+        return !step.judgement.problems.empty() && !step.output.empty();
+    });
     std::string prompt;
-    if (const auto faults = repair::checkTemplate(analysis.run.setup().promptTemplate); failed != steps.rend() && (faults.empty() || faults[0].warning)) {
+    if (const auto faults = repair::checkTemplate(analysis.run.setup().promptTemplate);
+        failed != steps.rend() && (faults.empty() || faults[0].warning)) {
         const repair::Failure failure{failed->output, &failed->judgement};
-        prompt = analysis.next ? analysis.next->prompt : repair::buildRequest(analysis.run.setup().promptTemplate, {&failure, 1}, *analysis.run.setup().contract.schema).prompt;
+        prompt = analysis.next ? analysis.next->prompt
+                               : repair::buildRequest(analysis.run.setup().promptTemplate, {&failure, 1},
+                                                      *analysis.run.setup().contract.schema)
+                                     .prompt;
     }
     m_preview->setText(prompt);
-    m_size->setText(prompt.empty() ? tr("Preview") : tr("Preview: %1 characters, about %2 tokens").arg(number(json::countCharacters(prompt)), number(repair::estimateTokens(prompt))));
+    m_size->setText(prompt.empty()
+                        ? tr("Preview")
+                        : tr("Preview: %1 characters, about %2 tokens")
+                              .arg(number(json::countCharacters(prompt)), number(repair::estimateTokens(prompt))));
 }
 
 void PromptTab::changeText()
 {
-    m_session.edit(tr("Edit Prompt"), [this](Workspace& workspace) {
-        if (!ownPrompt(workspace))
-            copyPrompt(workspace);
-        ownPrompt(workspace)->text = m_editor->text();
-    }, "prompt");
+    m_session.edit(
+        tr("Edit Prompt"),
+        [this](Workspace& workspace) {
+            if (!ownPrompt(workspace))
+                copyPrompt(workspace);
+            ownPrompt(workspace)->text = m_editor->text();
+        },
+        "prompt");
 }
 
 void PromptTab::rename()

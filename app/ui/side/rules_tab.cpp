@@ -12,18 +12,30 @@ namespace mendbench::ui {
 using store::Workspace;
 
 RulesTab::RulesTab(Session& session, RunController& controller)
-    : m_session(session), m_controller(controller),
-      m_list(listView(tr("Rules"), "rules", {}, tr("A rule checks what a schema cannot, such as that the lines add up to the total. Add one below."))),
-      m_remove(iconButton(tr("Remove"), "removeRule", "remove")), m_place(lineEdit(tr("Place"), "rulePlace", tr("the whole output, or a path such as /lines/*"))),
-      m_expression(new CodeEditor(tr("Expression"), "ruleExpression", Language::Plain)), m_message(lineEdit(tr("Message"), "ruleMessage", tr("what to tell the model"))),
-      m_fault(new Banner("ruleFault"))
+    : m_session(session)
+    , m_controller(controller)
+    , m_list(listView(
+          tr("Rules"), "rules", {},
+          tr("A rule checks what a schema cannot, such as that the lines add up to the total. Add one below.")))
+    , m_remove(iconButton(tr("Remove"), "removeRule", "remove"))
+    , m_place(lineEdit(tr("Place"), "rulePlace", tr("the whole output, or a path such as /lines/*")))
+    , m_expression(new CodeEditor(tr("Expression"), "ruleExpression", Language::Plain))
+    , m_message(lineEdit(tr("Message"), "ruleMessage", tr("what to tell the model")))
+    , m_fault(new Banner("ruleFault"))
 {
     QToolButton* add = iconButton(tr("Add rule"), "addRule", "add");
     for (QToolButton* action : {add, m_remove})
         action->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_expression->setPlaceholderText("end >= start");
-    m_form = panel(column({label(tr("Place")), m_place, label(tr("Must be true (JavaScript)")), {m_expression, 1},
-                           note(tr(R"(Keys are variables, as are value, parent and root. sum(lines, "price") adds up a list.)")), label(tr("Message")), m_message}, tightGap));
+    m_form = panel(
+        column({label(tr("Place")),
+                m_place,
+                label(tr("Must be true (JavaScript)")),
+                {m_expression, 1},
+                note(tr(R"(Keys are variables, as are value, parent and root. sum(lines, "price") adds up a list.)")),
+                label(tr("Message")),
+                m_message},
+               tightGap));
     setLayout(column({{m_list, 2}, row({add, m_remove, {}}, 2), {m_form, 3}, m_fault}, tightGap));
     layout()->setContentsMargins(0, tightGap, 0, 0);
 
@@ -33,7 +45,8 @@ RulesTab::RulesTab(Session& session, RunController& controller)
         m_expression->setFocus();
     });
     connect(m_remove, &QToolButton::clicked, this, [this] {
-        m_session.edit(tr("Remove Rule"), [this](Workspace& workspace) { workspace.rules.erase(workspace.rules.begin() + *chosen()); });
+        m_session.edit(tr("Remove Rule"),
+                       [this](Workspace& workspace) { workspace.rules.erase(workspace.rules.begin() + *chosen()); });
     });
     connect(m_place, &QLineEdit::textEdited, this, &RulesTab::changeRule);
     connect(m_message, &QLineEdit::textEdited, this, &RulesTab::changeRule);
@@ -71,7 +84,8 @@ void RulesTab::refresh()
         m_list->clear();
         for (size_t i = 0; i < rules.size(); ++i) {
             const QString text = oneLine(rules[i].message.empty() ? rules[i].expression : rules[i].message);
-            addRow(m_list, {text.isEmpty() ? tr("New rule") : text}, faultOf(i).empty() ? lookOf(schema::Verdict::Semantic).icon() : Banner::problem().icon());
+            addRow(m_list, {text.isEmpty() ? tr("New rule") : text},
+                   faultOf(i).empty() ? lookOf(schema::Verdict::Semantic).icon() : Banner::problem().icon());
         }
         m_list->setCurrentItem(m_list->topLevelItem(std::min(current, m_list->topLevelItemCount() - 1)));
     }
@@ -88,7 +102,8 @@ void RulesTab::showRule()
         return;
     const rules::Rule& rule = m_session.workspace().rules[*index];
     m_expression->setText(rule.expression);
-    for (const auto& [input, text] : {std::pair(m_place, toQString(rule.place)), std::pair(m_message, toQString(rule.message))}) {
+    for (const auto& [input, text] :
+         {std::pair(m_place, toQString(rule.place)), std::pair(m_message, toQString(rule.message))}) {
         if (input->text() != text)
             input->setText(text);
     }

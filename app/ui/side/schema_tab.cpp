@@ -17,10 +17,16 @@ namespace mendbench::ui {
 using store::Workspace;
 
 SchemaTab::SchemaTab(Session& session)
-    : m_session(session), m_showFields(iconButton(tr("Fields"), "showFields", "logs")), m_showJson(iconButton(tr("JSON"), "showJson", "syntax")),
-      m_fields(new FieldsView(session)), m_editor(new CodeEditor(tr("Schema"), "schema")), m_views(new QStackedWidget), m_fault(new Banner("schemaFault"))
+    : m_session(session)
+    , m_showFields(iconButton(tr("Fields"), "showFields", "logs"))
+    , m_showJson(iconButton(tr("JSON"), "showJson", "syntax"))
+    , m_fields(new FieldsView(session))
+    , m_editor(new CodeEditor(tr("Schema"), "schema"))
+    , m_views(new QStackedWidget)
+    , m_fault(new Banner("schemaFault"))
 {
-    m_editor->setPlaceholderText(tr("Paste a JSON Schema, an OpenAI response_format or a tool definition. With none, any JSON passes."));
+    m_editor->setPlaceholderText(
+        tr("Paste a JSON Schema, an OpenAI response_format or a tool definition. With none, any JSON passes."));
     m_views->addWidget(m_fields);
     m_views->addWidget(m_editor);
     for (QToolButton* view : {m_showFields, m_showJson}) {
@@ -43,8 +49,10 @@ SchemaTab::SchemaTab(Session& session)
     layout()->setContentsMargins(0, tightGap, 0, 0);
     (QSettings().value("layout/schemaAsJson").toBool() ? m_showJson : m_showFields)->setChecked(true);
 
-    connect(m_editor, &CodeEditor::edited, this, [this] { m_session.setSchema(tr("Edit Schema"), m_editor->text(), "schema"); });
-    connect(m_editor, &CodeEditor::tooLong, this, [this] { m_session.report(tr("A schema may be 16 MB at most, so that text was not pasted.")); });
+    connect(m_editor, &CodeEditor::edited, this,
+            [this] { m_session.setSchema(tr("Edit Schema"), m_editor->text(), "schema"); });
+    connect(m_editor, &CodeEditor::tooLong, this,
+            [this] { m_session.report(tr("A schema may be 16 MB at most, so that text was not pasted.")); });
     connect(&session, &Session::changed, this, [this](unsigned parts) {
         if ((parts & Session::Schema) != 0)
             refresh();
@@ -63,9 +71,12 @@ void SchemaTab::refresh()
     else if (!schema.diagnostics().empty())
         m_fault->setMessage(toQString(schema.diagnostics()[0].message), Banner::caution());
     else if (!schema.wrapper().empty())
-        m_fault->setMessage(tr("Took the schema at %1 of %2.").arg(toQString(schema.rootPointer()), toQString(schema.wrapper())), Banner::news());
+        m_fault->setMessage(
+            tr("Took the schema at %1 of %2.").arg(toQString(schema.rootPointer()), toQString(schema.wrapper())),
+            Banner::news());
     else
-        m_fault->setMessage(file.isEmpty() ? QString() : tr("Follows %1.").arg(QFileInfo(file).fileName()), {{}, "open", Tone::Muted});
+        m_fault->setMessage(file.isEmpty() ? QString() : tr("Follows %1.").arg(QFileInfo(file).fileName()),
+                            {{}, "open", Tone::Muted});
 }
 
 void SchemaTab::reveal(json::Span span)
@@ -81,16 +92,20 @@ void SchemaTab::fillMenu(QMenu& menu)
     menu.addAction(tr("Infer from the Outputs at Hand"), this, &SchemaTab::samplesWanted);
     menu.addAction(tr("Infer from Files…"), this, &SchemaTab::inferFromFiles);
     menu.addAction(tr("Save Schema As…"), this, &SchemaTab::saveFile);
-    QAction* formats = menu.addAction(tr("Enforce Formats"), this, [this](bool on) { m_session.edit(tr("Enforce Formats"), [on](Workspace& workspace) { workspace.formats = on; }); });
+    QAction* formats = menu.addAction(tr("Enforce Formats"), this, [this](bool on) {
+        m_session.edit(tr("Enforce Formats"), [on](Workspace& workspace) { workspace.formats = on; });
+    });
     formats->setCheckable(true);
     formats->setChecked(m_session.workspace().formats);
     menu.addSeparator();
     menu.addAction(tr("Keep as a Version…"), this, &SchemaTab::keepVersion);
     for (const store::NamedText& version : m_session.workspace().schemaVersions) {
         QMenu* entry = menu.addMenu(literal(toQString(version.name)));
-        entry->addAction(tr("Use"), this, [this, version] { m_session.setSchema(tr("Use Schema Version"), version.text); });
+        entry->addAction(tr("Use"), this,
+                         [this, version] { m_session.setSchema(tr("Use Schema Version"), version.text); });
         entry->addAction(tr("Delete"), this, [this, version] {
-            m_session.edit(tr("Delete Schema Version"), [&](Workspace& workspace) { std::erase(workspace.schemaVersions, version); });
+            m_session.edit(tr("Delete Schema Version"),
+                           [&](Workspace& workspace) { std::erase(workspace.schemaVersions, version); });
         });
     }
 }
@@ -111,7 +126,10 @@ void SchemaTab::saveFile()
 void SchemaTab::keepVersion()
 {
     const QString suggestion = QString("v%1").arg(m_session.workspace().schemaVersions.size() + 1);
-    const std::string name = askText(this, tr("Keep Schema Version"), tr("A version can be compared with others on the Compare page. Its name:"), suggestion).toStdString();
+    const std::string name =
+        askText(this, tr("Keep Schema Version"),
+                tr("A version can be compared with others on the Compare page. Its name:"), suggestion)
+            .toStdString();
     if (name.empty())
         return;
     m_session.edit(tr("Keep Schema Version"), [&](Workspace& workspace) {
@@ -130,19 +148,22 @@ void SchemaTab::inferFrom(const std::vector<std::string>& outputs)
             samples.push_back(&documents.back().root());
     }
     if (samples.empty())
-        return m_session.report(tr("There is no JSON to infer a schema from. Paste a good output first, or select records in a log."));
+        return m_session.report(
+            tr("There is no JSON to infer a schema from. Paste a good output first, or select records in a log."));
     m_session.edit(tr("Infer Schema"), [&](Workspace& workspace) {
         workspace.schema = schema::inferSchema(samples);
         workspace.schemaFile.clear();
     });
-    m_session.inform(plural(std::ssize(samples), tr("Inferred a schema from %1 output. Undo brings the old one back."), tr("Inferred a schema from %1 outputs. Undo brings the old one back.")));
+    m_session.inform(plural(std::ssize(samples), tr("Inferred a schema from %1 output. Undo brings the old one back."),
+                            tr("Inferred a schema from %1 outputs. Undo brings the old one back.")));
 }
 
 void SchemaTab::inferFromFiles()
 {
     m_session.attempt([this] {
         std::vector<std::string> outputs;
-        for (const QString& path : askOpenPaths(this, tr("Choose Good Outputs"), tr("Outputs (*.json *.txt);;All files (*)"), true))
+        for (const QString& path :
+             askOpenPaths(this, tr("Choose Good Outputs"), tr("Outputs (*.json *.txt);;All files (*)"), true))
             outputs.push_back(system::readTextFile(path));
         if (!outputs.empty())
             inferFrom(outputs);

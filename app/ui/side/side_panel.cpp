@@ -17,7 +17,8 @@ SidePanel::SidePanel(Session& session, RunController& controller)
     // The other two are built when they are first opened, which keeps the start quick.
     connect(this, &QTabWidget::currentChanged, this, [this, &session, &controller](int index) {
         if (QLayout* layout = widget(index)->layout(); layout->count() == 0)
-            layout->addWidget(index == 1 ? static_cast<QWidget*>(new RulesTab(session, controller)) : new PromptTab(session, controller));
+            layout->addWidget(index == 1 ? static_cast<QWidget*>(new RulesTab(session, controller))
+                                         : new PromptTab(session, controller));
     });
     connect(&session, &Session::changed, this, [this, &session] {
         const size_t rules = session.workspace().rules.size();

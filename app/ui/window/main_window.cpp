@@ -15,7 +15,10 @@
 
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QLabel>
+#include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -57,8 +60,13 @@ void restoreAppearance()
 }
 
 MainWindow::MainWindow(const Launch& launch)
-    : m_session(!launch.paths.isEmpty() || !launch.schema.isEmpty()), m_message(messageBanner(m_session)), m_models(m_session, launch.useKeychain), m_workspaceActions(m_session, this),
-      m_pages(new QStackedWidget), m_repair(new RepairPage(m_session, m_models)), m_side(new SidePanel(m_session, m_repair->controller()))
+    : m_session(!launch.paths.isEmpty() || !launch.schema.isEmpty())
+    , m_message(messageBanner(m_session))
+    , m_models(m_session, launch.useKeychain)
+    , m_workspaceActions(m_session, this)
+    , m_pages(new QStackedWidget)
+    , m_repair(new RepairPage(m_session, m_models))
+    , m_side(new SidePanel(m_session, m_repair->controller()))
 {
     setAcceptDrops(true);
     addPage(m_repair);
@@ -74,12 +82,18 @@ MainWindow::MainWindow(const Launch& launch)
     connect(m_toolBar, &ToolBar::modelsDialogWanted, this, &MainWindow::showModels);
     connect(m_repair, &RepairPage::modelWanted, m_toolBar, &ToolBar::offerModels);
     connect(m_repair, &RepairPage::ruleChosen, m_side, &SidePanel::showRule);
-    connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this, [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
+    connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this,
+            [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
     connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
     connect(&m_session, &Session::fileStateChanged, this, &MainWindow::refreshTitle);
 
-    if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray()))
-        resize(1280, 720);
+    if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray())) {
+        constexpr QSize usual(1280, 720);
+        constexpr QSize frame(0, 40);
+        resize(usual);
+        if ((usual + frame).boundedTo(screen()->availableSize()) != usual + frame)
+            setWindowState(Qt::WindowMaximized);
+    }
     refreshTitle();
     start(launch);
 }
@@ -151,6 +165,8 @@ LogsPage& MainWindow::builtLogsPage()
         saved.schema = differs ? json::pretty(own.root()) + '\n' : workspace.schema;
         repairPage().openRun(saved);
         m_session.inform(differs ? tr("The schema is now this record's own. Undo brings yours back.") : QString());
+        connect(
+            m_pages, &QStackedWidget::currentChanged, this, [this] { m_session.inform({}); }, Qt::SingleShotConnection);
     });
     return *m_logs;
 }
@@ -171,8 +187,10 @@ ComparePage& MainWindow::comparePage()
             return LogCases{view ? view->index : nullptr, logs.browser().chosenRows()};
         });
         addPage(m_compare);
-        connect(&logs.controller(), &LogController::viewChanged, m_compare, &ComparePage::casesChanged, Qt::QueuedConnection);
-        connect(m_compare, &ComparePage::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
+        connect(&logs.controller(), &LogController::viewChanged, m_compare, &ComparePage::casesChanged,
+                Qt::QueuedConnection);
+        connect(m_compare, &ComparePage::runChosen, this,
+                [this](const store::SavedRun& run) { repairPage().openRun(run); });
     }
     m_pages->setCurrentWidget(m_compare);
     return *m_compare;
@@ -227,12 +245,14 @@ void MainWindow::showModels()
 
 void MainWindow::showHistory()
 {
-    connect(shown(new HistoryDialog(m_session, this)), &HistoryDialog::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
+    connect(shown(new HistoryDialog(m_session, this)), &HistoryDialog::runChosen, this,
+            [this](const store::SavedRun& run) { repairPage().openRun(run); });
 }
 
 void MainWindow::showGallery()
 {
-    connect(shown(new Gallery(m_session, this)), &Gallery::exampleChosen, this, [this](const store::SavedRun& example) { repairPage().openExample(example); });
+    connect(shown(new Gallery(m_session, this)), &Gallery::exampleChosen, this,
+            [this](const store::SavedRun& example) { repairPage().openExample(example); });
 }
 
 void MainWindow::setSidePanelShown(bool shown)
@@ -249,6 +269,9 @@ void MainWindow::setPresenting(bool presenting)
 {
     m_presenting = presenting;
     setSidePanelShown(!presenting);
+    if (!menuBar()->cornerWidget())
+        menuBar()->setCornerWidget(label(tr("Left and Right walk the steps · Esc leaves") + "  ", "muted"));
+    menuBar()->cornerWidget()->setVisible(presenting);
     applyZoom(chosenZoom() * (presenting ? presentingZoom : 1));
     if (&currentPage() == m_repair)
         m_repair->focusSteps();
@@ -285,7 +308,8 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     if (paths.isEmpty())
         repairPage().openOutput(event->mimeData()->text().toStdString());
-    else if (m_side->isVisible() && m_side->rect().contains(m_side->mapFrom(this, event->position().toPoint())) && !logs::hasLogSuffix(paths[0]))
+    else if (m_side->isVisible() && m_side->rect().contains(m_side->mapFrom(this, event->position().toPoint())) &&
+             !logs::hasLogSuffix(paths[0]))
         m_session.openSchema(paths[0]);
     else
         openPaths(paths);

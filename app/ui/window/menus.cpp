@@ -33,7 +33,8 @@ PageType* Menus::openPage() const
 }
 
 Menus::Menus(MainWindow& window)
-    : QObject(&window), m_window(window)
+    : QObject(&window)
+    , m_window(window)
 {
     addFileMenu();
     addEditMenu();
@@ -45,7 +46,8 @@ Menus::Menus(MainWindow& window)
     connect(&window, &MainWindow::pageChanged, this, &Menus::refresh);
 }
 
-QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& run, std::function<bool()> enabled)
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& run,
+                    std::function<bool()> enabled)
 {
     QAction* action = menu->addAction(text, shortcut, this, run);
     if (!shortcut.isEmpty())
@@ -68,7 +70,9 @@ void Menus::addFileMenu()
     WorkspaceActions* workspace = &m_window.workspaceActions();
     const auto onRepair = [this] { return openPage<RepairPage>() && !m_window.session().workspace().output.empty(); };
     add(menu, tr("&New Workspace"), QKeySequence::New, [workspace] { workspace->startNew(); });
-    add(menu, tr("&Open…"), QKeySequence::Open, [this] { m_window.openPaths(askOpenPaths(&m_window, tr("Open an Output, Log or Workspace"), tr("All files (*)"), true)); });
+    add(menu, tr("&Open…"), QKeySequence::Open, [this] {
+        m_window.openPaths(askOpenPaths(&m_window, tr("Open an Output, Log or Workspace"), tr("All files (*)"), true));
+    });
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -85,17 +89,24 @@ void Menus::addFileMenu()
     add(menu, tr("&Save Workspace"), QKeySequence::Save, [workspace] { workspace->save(); });
     add(menu, tr("Save Workspace &As…"), tr("Ctrl+Shift+S"), [workspace] { workspace->saveAs(); });
     menu->addSeparator();
-    add(menu, tr("Save Result…"), {}, [this] { m_window.repairPage().saveResult(); }, [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
+    add(
+        menu, tr("Save Result…"), {}, [this] { m_window.repairPage().saveResult(); },
+        [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
     add(menu, tr("Save Run as Example…"), {}, [this] { saveAsExample(); }, onRepair);
     add(menu, tr("Export Run…"), {}, [this] { exportRun(); }, onRepair);
-    add(menu, tr("Export Comparison…"), {}, [this] { m_window.comparePage().askToExport(); }, [this] { return openPage<ComparePage>() != nullptr; });
-    add(menu, tr("Save Chart As…"), {}, [this] {
-        // The one with the focus, or else the first in view.
-        QList<Chart*> charts = m_window.currentPage().findChildren<Chart*>();
-        charts.removeIf([](const Chart* chart) { return !chart->isVisible(); });
-        if (auto* focused = qobject_cast<Chart*>(m_window.focusWidget()); !charts.isEmpty())
-            (charts.contains(focused) ? focused : charts[0])->askToSave();
-    }, [this] { return openPage<RepairPage>() == nullptr; });
+    add(
+        menu, tr("Export Comparison…"), {}, [this] { m_window.comparePage().askToExport(); },
+        [this] { return openPage<ComparePage>() != nullptr; });
+    add(
+        menu, tr("Save Chart As…"), {},
+        [this] {
+            // The one with the focus, or else the first in view.
+            QList<Chart*> charts = m_window.currentPage().findChildren<Chart*>();
+            charts.removeIf([](const Chart* chart) { return !chart->isVisible(); });
+            if (auto* focused = qobject_cast<Chart*>(m_window.focusWidget()); !charts.isEmpty())
+                (charts.contains(focused) ? focused : charts[0])->askToSave();
+        },
+        [this] { return openPage<RepairPage>() == nullptr; });
     menu->addSeparator();
     add(menu, tr("&Quit"), tr("Ctrl+Q"), [this] { m_window.close(); });
 }
@@ -112,7 +123,8 @@ void Menus::addEditMenu()
     // A text field takes these keys itself; here they come from the menu, or from anywhere else.
     const auto send = [this](const char* slot) {
         QWidget* focused = m_window.focusWidget();
-        return focused && focused->metaObject()->indexOfSlot(QByteArray(slot) + "()") >= 0 && QMetaObject::invokeMethod(focused, slot);
+        return focused && focused->metaObject()->indexOfSlot(QByteArray(slot) + "()") >= 0 &&
+               QMetaObject::invokeMethod(focused, slot);
     };
     add(menu, tr("Cu&t"), QKeySequence::Cut, [send] { send("cut"); });
     add(menu, tr("&Copy"), QKeySequence::Copy, [send] { send("copy"); });
@@ -122,7 +134,9 @@ void Menus::addEditMenu()
             m_window.repairPage().pasteOutput();
     });
     add(menu, tr("Paste as &New Output"), tr("Ctrl+Shift+V"), [this] { m_window.repairPage().pasteOutput(); });
-    add(menu, tr("Copy Result"), tr("Ctrl+Shift+C"), [this] { m_window.repairPage().copyResult(); }, [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
+    add(
+        menu, tr("Copy Result"), tr("Ctrl+Shift+C"), [this] { m_window.repairPage().copyResult(); },
+        [this] { return openPage<RepairPage>() && openPage<RepairPage>()->hasResult(); });
     menu->addSeparator();
     const auto editor = [this] {
         auto* focused = qobject_cast<CodeEditor*>(m_window.focusWidget());
@@ -139,7 +153,9 @@ void Menus::addEditMenu()
             session->inform(tr("Only an editable text that is valid JSON can be reformatted."));
     });
     menu->addSeparator();
-    add(menu, tr("&Keep Output in Workspace…"), tr("Ctrl+D"), [this] { m_window.workspaceActions().keepOutput(); }, [session] { return !session->workspace().output.empty(); });
+    add(
+        menu, tr("&Keep Output in Workspace…"), tr("Ctrl+D"), [this] { m_window.workspaceActions().keepOutput(); },
+        [session] { return !session->workspace().output.empty(); });
     QMenu* kept = menu->addMenu(tr("Kept &Outputs"));
     connect(kept, &QMenu::aboutToShow, this, [this, kept, session] {
         qDeleteAll(kept->findChildren<QMenu*>());
@@ -147,7 +163,10 @@ void Menus::addEditMenu()
         for (const store::NamedText& saved : session->workspace().savedOutputs) {
             QMenu* entry = kept->addMenu(literal(toQString(saved.name)));
             entry->addAction(tr("Open"), this, [this, saved] { m_window.repairPage().openOutput(saved.text); });
-            entry->addAction(tr("Delete"), this, [session, saved] { session->edit(tr("Delete Output"), [&](Workspace& workspace) { std::erase(workspace.savedOutputs, saved); }); });
+            entry->addAction(tr("Delete"), this, [session, saved] {
+                session->edit(tr("Delete Output"),
+                              [&](Workspace& workspace) { std::erase(workspace.savedOutputs, saved); });
+            });
         }
         if (kept->isEmpty())
             kept->addAction(tr("None yet"))->setEnabled(false);
@@ -173,7 +192,8 @@ void Menus::addRunMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&Run"));
     const auto page = [this] { return &m_window.currentPage(); };
-    const auto addTool = [&](const QString& text, const QKeySequence& shortcut, const char* name, void (Page::*run)(), bool (Page::*enabled)() const) {
+    const auto addTool = [&](const QString& text, const QKeySequence& shortcut, const char* name, void (Page::*run)(),
+                             bool (Page::*enabled)() const) {
         m_tools << add(menu, text, shortcut, [=] { (page()->*run)(); }, [=] { return (page()->*enabled)(); });
         m_tools.last()->setIcon(icon(name, Tone::Accent));
         m_tools.last()->setObjectName(name);
@@ -182,7 +202,9 @@ void Menus::addRunMenu()
     addTool(tr("&Step"), tr("Ctrl+T"), "step", &Page::step, &Page::canStep);
     addTool(tr("St&op"), tr("Esc"), "stop", &Page::stop, &Page::canStop);
     const auto onRepair = [this] { return openPage<RepairPage>() != nullptr; };
-    add(menu, tr("Run &Again from This Step"), tr("Ctrl+Shift+R"), [this] { m_window.repairPage().runAgainFromHere(); }, onRepair);
+    add(
+        menu, tr("Run &Again from This Step"), tr("Ctrl+Shift+R"), [this] { m_window.repairPage().runAgainFromHere(); },
+        onRepair);
     menu->addSeparator();
     add(menu, tr("&Next Step"), tr("Alt+Right"), [this] { m_window.repairPage().walk(1); }, onRepair);
     add(menu, tr("&Previous Step"), tr("Alt+Left"), [this] { m_window.repairPage().walk(-1); }, onRepair);
@@ -217,13 +239,16 @@ void Menus::addLogMenu()
     add(menu, tr("Edit This Record's Schema"), {}, [logs] { logs()->useRecordSchema(); }, hasLog);
     menu->addSeparator();
     add(menu, tr("Repair Records…"), {}, [logs] { logs()->run(); }, hasLog);
-    add(menu, tr("&Export Records…"), {}, [this, logs] { logs()->exportRecords(askExportPath(&m_window, m_window.session(), "records")); }, hasLog);
+    add(
+        menu, tr("&Export Records…"), {},
+        [this, logs] { logs()->exportRecords(askExportPath(&m_window, m_window.session(), "records")); }, hasLog);
 }
 
 void Menus::addViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&View"));
-    m_pages = {add(menu, tr("&Repair"), tr("Ctrl+1"), [this] { m_window.repairPage(); }), add(menu, tr("&Logs"), tr("Ctrl+2"), [this] { m_window.logsPage().browser().focusTable(); }),
+    m_pages = {add(menu, tr("&Repair"), tr("Ctrl+1"), [this] { m_window.repairPage(); }),
+               add(menu, tr("&Logs"), tr("Ctrl+2"), [this] { m_window.logsPage().browser().focusTable(); }),
                add(menu, tr("&Compare"), tr("Ctrl+3"), [this] { m_window.comparePage(); })};
     auto* pages = new QActionGroup(this);
     for (int i = 0; i < m_pages.size(); ++i) {
@@ -244,10 +269,15 @@ void Menus::addViewMenu()
     });
     // While presenting, the arrow keys and a clicker's page keys walk the steps from anywhere but a text field.
     for (const int direction : {-1, 1}) {
-        QAction* walk = m_window.addAction(QString(), this, [this, direction] { m_window.repairPage().walk(direction); });
-        walk->setShortcuts(direction < 0 ? QList<QKeySequence>{Qt::Key_Left, Qt::Key_PageUp} : QList<QKeySequence>{Qt::Key_Right, Qt::Key_PageDown});
+        QAction* walk =
+            m_window.addAction(QString(), this, [this, direction] { m_window.repairPage().walk(direction); });
+        walk->setShortcuts(direction < 0 ? QList<QKeySequence>{Qt::Key_Left, Qt::Key_PageUp}
+                                         : QList<QKeySequence>{Qt::Key_Right, Qt::Key_PageDown});
         m_conditions.emplace_back(walk, [this, present] { return present->isChecked() && openPage<RepairPage>(); });
     }
+    QAction* leave = m_window.addAction(QString(), Qt::Key_Escape, present, &QAction::toggle);
+    m_conditions.emplace_back(leave,
+                              [this, present] { return present->isChecked() && !m_window.currentPage().canStop(); });
     connect(present, &QAction::toggled, this, &Menus::refresh);
     menu->addSeparator();
     add(menu, tr("Zoom &In"), {}, [this] { m_window.zoomBy(1); })->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
@@ -276,7 +306,9 @@ void Menus::addHelpMenu()
     })->setShortcuts({tr("Ctrl+K"), tr("Ctrl+Shift+P")});
     add(menu, tr("&About Mendbench"), {}, [this] {
         QMessageBox::about(&m_window, tr("About Mendbench"),
-                           tr("Mendbench %1\n\nValidates and repairs the JSON that models return, and shows every step. It checks form, never facts.").arg(MENDBENCH_VERSION));
+                           tr("Mendbench %1\n\nValidates and repairs the JSON that models return, and shows every "
+                              "step. It checks form, never facts.")
+                               .arg(MENDBENCH_VERSION));
     });
 }
 
@@ -286,17 +318,23 @@ void Menus::saveAsExample()
     example.title = askText(&m_window, tr("Save as Example"), tr("Title:"), {}).toStdString();
     if (example.title.empty())
         return;
-    example.explanation = askText(&m_window, tr("Save as Example"), tr("What it shows, in a sentence or two:"), {}).toStdString();
+    example.explanation =
+        askText(&m_window, tr("Save as Example"), tr("What it shows, in a sentence or two:"), {}).toStdString();
     if (m_window.session().attempt([&] { Gallery::saveAsOwn(example); }))
         m_window.session().inform(tr("Saved. It is under Examples, after the built-in ones."));
 }
 
 void Menus::exportRun()
 {
-    const QString path = askSavePath(&m_window, tr("Export Run"), "run", tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
+    const QString path = askSavePath(&m_window, tr("Export Run"), "run",
+                                     tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
     const RunController& controller = m_window.repairPage().controller();
     if (!path.isEmpty())
-        m_window.session().attempt([&] { system::writeFile(path, path.endsWith(".json") ? serialise(controller.savedRun()) : compare::htmlOfRun("Mendbench run", controller.analysis()->run)); });
+        m_window.session().attempt([&] {
+            system::writeFile(path, path.endsWith(".json")
+                                        ? serialise(controller.savedRun())
+                                        : compare::htmlOfRun("Mendbench run", controller.analysis()->run));
+        });
 }
 
 } // namespace mendbench::ui

@@ -23,7 +23,8 @@ public:
     const QList<QAction*>& toolActions() const { return m_tools; }
 
 private:
-    QAction* add(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& run, std::function<bool()> enabled = {});
+    QAction* add(QMenu* menu, const QString& text, const QKeySequence& shortcut, const std::function<void()>& run,
+                 std::function<bool()> enabled = {});
     void addFileMenu();
     void addEditMenu();
     void addSchemaMenu();

@@ -9,8 +9,11 @@
 namespace mendbench::ui {
 
 ToolBar::ToolBar(Session& session, Models& models, const QList<QAction*>& pages, const QList<QAction*>& commands)
-    : m_session(session), m_models(models), m_model(comboBox(tr("Model"), "model")), m_ceiling(named(new QSpinBox, tr("Ceiling"), "ceiling")),
-      m_local(named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), "mendLocally"))
+    : m_session(session)
+    , m_models(models)
+    , m_model(comboBox(tr("Model"), "model"))
+    , m_ceiling(named(new QSpinBox, tr("Ceiling"), "ceiling"))
+    , m_local(named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), "mendLocally"))
 {
     named(this, tr("Toolbar"), "toolBar");
     setMovable(false);
@@ -23,7 +26,9 @@ ToolBar::ToolBar(Session& session, Models& models, const QList<QAction*>& pages,
     m_ceiling->setToolTip(tr("The most repair calls for one output"));
     m_local->setToolTip(tr("Fix what is certain for free, before any call and after each one"));
     addActions(pages);
-    QWidget* settings = panel(row({{}, row({label(tr("Model"), "muted"), m_model}), row({label(tr("Ceiling"), "muted"), m_ceiling}), m_local, {}}, wideGap));
+    QWidget* settings = panel(row(
+        {{}, row({label(tr("Model"), "muted"), m_model}), row({label(tr("Ceiling"), "muted"), m_ceiling}), m_local, {}},
+        wideGap));
     settings->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(settings);
     addActions(commands);
@@ -39,8 +44,13 @@ ToolBar::ToolBar(Session& session, Models& models, const QList<QAction*>& pages,
         if (last)
             emit modelsDialogWanted();
     });
-    connect(m_ceiling, &QSpinBox::valueChanged, this, [this](int ceiling) { m_session.edit(tr("Change Ceiling"), [ceiling](store::Workspace& workspace) { workspace.ceiling = ceiling; }, "ceiling"); });
-    connect(m_local, &QCheckBox::clicked, this, [this](bool on) { m_session.edit(tr("Mend Locally"), [on](store::Workspace& workspace) { workspace.mendLocally = on; }); });
+    connect(m_ceiling, &QSpinBox::valueChanged, this, [this](int ceiling) {
+        m_session.edit(
+            tr("Change Ceiling"), [ceiling](store::Workspace& workspace) { workspace.ceiling = ceiling; }, "ceiling");
+    });
+    connect(m_local, &QCheckBox::clicked, this, [this](bool on) {
+        m_session.edit(tr("Mend Locally"), [on](store::Workspace& workspace) { workspace.mendLocally = on; });
+    });
     connect(&models, &Models::changed, this, &ToolBar::refreshModels);
     connect(&session, &Session::changed, this, &ToolBar::refreshLoop);
     refreshModels();
@@ -65,7 +75,8 @@ void ToolBar::refreshModels()
             m_model->setCurrentIndex(m_model->count() - 1);
     }
     if (const auto& recording = m_models.recording())
-        m_model->addItem(recording->name() == "scripted" ? tr("Scripted replies") : tr("Recorded: %1").arg(toQString(recording->name())));
+        m_model->addItem(recording->name() == "scripted" ? tr("Scripted replies")
+                                                         : tr("Recorded: %1").arg(toQString(recording->name())));
     if (m_models.usesRecording())
         m_model->setCurrentIndex(m_model->count() - 1);
     m_model->insertSeparator(m_model->count());

@@ -35,13 +35,17 @@ bool WorkspaceActions::save()
     bool changed = false;
     if (path.isEmpty() || !m_session.attempt([&] { changed = m_session.file().changedOnDisk(); }))
         return saveAs();
-    const int choice = changed ? askChoice(m_window, tr("%1 has changed on disk since it was opened.").arg(QFileInfo(path).fileName()), {tr("Save As…"), tr("Overwrite")}) : 1;
+    const int choice =
+        changed ? askChoice(m_window, tr("%1 has changed on disk since it was opened.").arg(QFileInfo(path).fileName()),
+                            {tr("Save As…"), tr("Overwrite")})
+                : 1;
     return choice == 0 ? saveAs() : choice == 1 && m_session.saveAs(path);
 }
 
 bool WorkspaceActions::saveAs()
 {
-    const QString path = askSavePath(m_window, tr("Save Workspace"), "workspace", tr("Mendbench workspace (*.mendbench.json)"));
+    const QString path =
+        askSavePath(m_window, tr("Save Workspace"), "workspace", tr("Mendbench workspace (*.mendbench.json)"));
     if (path.isEmpty() || !m_session.saveAs(path))
         return false;
     remember(path);
@@ -52,9 +56,12 @@ void WorkspaceActions::keepOutput()
 {
     const std::string output = m_session.workspace().output;
     const QString suggestion = tr("Output %1").arg(m_session.workspace().savedOutputs.size() + 1);
-    const std::string name = askText(m_window, tr("Keep Output"), tr("Kept outputs can be opened again, and compared on. Its name:"), suggestion).toStdString();
+    const std::string name = askText(m_window, tr("Keep Output"),
+                                     tr("Kept outputs can be opened again, and compared on. Its name:"), suggestion)
+                                 .toStdString();
     if (!name.empty())
-        m_session.edit(tr("Keep Output"), [&](store::Workspace& workspace) { workspace.savedOutputs.push_back({name, output}); });
+        m_session.edit(tr("Keep Output"),
+                       [&](store::Workspace& workspace) { workspace.savedOutputs.push_back({name, output}); });
 }
 
 void WorkspaceActions::remember(const QString& path)

@@ -9,7 +9,11 @@ class WorkspaceActions final : public QObject {
     Q_OBJECT
 
 public:
-    WorkspaceActions(Session& session, QWidget* window) : m_session(session), m_window(window) {}
+    WorkspaceActions(Session& session, QWidget* window)
+        : m_session(session)
+        , m_window(window)
+    {
+    }
 
     void startNew();
     void open(const QString& path);
