@@ -108,7 +108,7 @@ void fuzzLogs(std::string_view bytes)
 {
     static const QTemporaryDir folder;
     QFile file(folder.filePath("log"));
-    require(file.open(QIODevice::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.flush(),
+    require(file.open(QIODevice::WriteOnly) && file.write(QByteArrayView(bytes).toByteArray()) >= 0 && file.flush(),
             "the input is written");
     try {
         logs::RecordJudge judge({{}, true});

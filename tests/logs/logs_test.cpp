@@ -4,6 +4,7 @@
 #include "support/testing.h"
 
 #include <QDir>
+#include <QStringEncoder>
 
 using namespace mendbench;
 using namespace mendbench::testing;

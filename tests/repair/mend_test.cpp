@@ -211,6 +211,15 @@ private slots:
         }));
     }
 
+    void findsTheAnswerAfterManyStrayBrackets()
+    {
+        std::string prose;
+        for (int i = 0; i < 20'000; ++i)
+            prose += "see [b ";
+        COMPARE_TEXT(mended(prose + "\n{\"a\": \"" + std::string(999, 'x') + "\"}", {}),
+                     "{\"a\":\"" + std::string(999, 'x') + "\"}");
+    }
+
     void mendingTwiceChangesNothingMore()
     {
         QVERIFY(holdsForAll([](std::string& text) {

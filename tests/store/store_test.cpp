@@ -10,6 +10,7 @@
 #include <csignal>
 #include <iostream>
 #include <sys/resource.h>
+#include <thread>
 
 using namespace mendbench;
 using namespace mendbench::testing;

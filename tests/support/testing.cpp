@@ -53,7 +53,7 @@ QString Sandbox::write(const QString& name, std::string_view content) const
 void Sandbox::append(const QString& name, std::string_view content) const
 {
     QFile file(path(name));
-    if (!file.open(QIODevice::Append) || file.write(content.data(), std::ssize(content)) < 0)
+    if (!file.open(QIODevice::Append) || file.write(QByteArrayView(content).toByteArray()) < 0)
         throw system::FileError(name, file.errorString());
 }
 
@@ -76,7 +76,7 @@ Finished runProgram(const QString& program, const QStringList& arguments, std::s
 {
     QProcess process;
     process.start(program, arguments);
-    process.write(input.data(), std::ssize(input));
+    process.write(QByteArrayView(input).toByteArray());
     process.closeWriteChannel();
     process.waitForFinished(-1);
     const bool exited = process.error() != QProcess::FailedToStart && process.exitStatus() == QProcess::NormalExit;

@@ -135,6 +135,13 @@ private:
         if (m_text[at] == '{' && byteAt(m_text, at - 1) == '"' && byteAt(m_text, at + 1) == '"' &&
             !keyAt(m_text, at + 1))
             return at + 2;
+        // Reading looks ahead without limit, so in a text full of stray brackets each first gets a glance.
+        if (constexpr size_t glance = 256; ++m_bracketsTried > 100 && !leading) {
+            const Candidate start = readCandidate(m_text.substr(0, at + glance), at, *m_guide.outline, true);
+            if (start.found.answer.end < at + glance && isIncidental(start, leading) &&
+                (m_reachedEnd || !start.found.cutOff()))
+                return std::max(start.found.answer.end, at + symbol.size);
+        }
         auto candidate = readEscaped(at);
         if (!candidate)
             candidate = readCandidate(m_text, at, *m_guide.outline, true);
@@ -145,6 +152,7 @@ private:
                 (!whole.found.cutOff() || !whole.substantial))
                 candidate = std::move(whole);
         }
+        m_reachedEnd = m_reachedEnd || candidate->found.cutOff();
         const size_t end = std::max(candidate->found.answer.end, at + symbol.size);
         if (!isIncidental(*candidate, leading))
             m_candidates.push_back(std::move(*candidate));
@@ -293,6 +301,8 @@ private:
     bool m_triedEscaped = false;
     bool m_triedUnbracketed = false;
     bool m_leadingTried = false;
+    size_t m_bracketsTried = 0;
+    bool m_reachedEnd = false;
 };
 
 } // namespace

@@ -19,7 +19,7 @@ using json::Span;
 /// How many units two texts share at their start, and then at their end, without splitting a surrogate pair.
 std::pair<int, int> sharedEnds(const QString& a, const QString& b)
 {
-    auto head = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+    auto head = std::ranges::mismatch(a, b).in1 - a.begin();
     head -= head > 0 && a[head - 1].isHighSurrogate() ? 1 : 0;
     auto tail = std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
     tail -= tail > 0 && a[a.size() - tail].isLowSurrogate() ? 1 : 0;

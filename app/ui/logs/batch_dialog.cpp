@@ -41,7 +41,7 @@ logs::ExportFormat exportFormatOf(const QString& path)
 
 QString askExportPath(QWidget* parent, Session& session, const QString& name)
 {
-    const QString path =
+    QString path =
         askSavePath(parent, BatchDialog::tr("Export"), name, BatchDialog::tr("JSON lines (*.jsonl);;CSV (*.csv)"));
     if (path.isEmpty() || std::ranges::none_of(session.workspace().logs,
                                                [&](const QString& log) { return QFileInfo(log) == QFileInfo(path); }))

@@ -2,6 +2,8 @@
 
 #include "ui/common/widgets.h"
 
+#include <ranges>
+
 namespace mendbench::ui {
 namespace {
 
@@ -60,7 +62,7 @@ void RunController::followOutput()
         return;
     stop();
     // Undoing an edit finds the replies that were paid for again.
-    const auto earlier = std::find_if(m_takes.rbegin(), m_takes.rend(), [&](const Take& other) {
+    const auto earlier = std::ranges::find_if(std::views::reverse(m_takes), [&](const Take& other) {
         return !other.turns.empty() && other.original == output;
     });
     if (earlier != m_takes.rend())

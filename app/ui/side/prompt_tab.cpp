@@ -11,6 +11,8 @@
 #include <QStandardItemModel>
 #include <QToolButton>
 
+#include <ranges>
+
 namespace mendbench::ui {
 namespace {
 
@@ -179,7 +181,7 @@ void PromptTab::preview()
     // With no call ahead, the latest output that failed stands in.
     const Analysis& analysis = *m_controller.analysis();
     const auto& steps = analysis.run.steps();
-    const auto failed = std::find_if(steps.rbegin(), steps.rend(), [](const repair::Step& step) {
+    const auto failed = std::ranges::find_if(std::views::reverse(steps), [](const repair::Step& step) {
         return !step.judgement.problems.empty() && !step.output.empty();
     });
     std::string prompt;
