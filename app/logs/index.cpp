@@ -59,6 +59,7 @@ void append(Index& index, const Index& piece)
         index.rows.reserve(std::min(1.1 * static_cast<double>(piece.rows.size()) / piece.progress, 2e7));
     const std::vector<Tally::GroupId> groups = index.tally.merge(piece.tally);
     std::vector<uint16_t> models;
+    models.reserve(piece.models.size());
     for (const std::string& name : piece.models)
         models.push_back(internModel(index.models, name));
     for (Row row : piece.rows) {
