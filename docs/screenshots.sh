@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates the manual's screenshots by driving the real window. Needs xvfb, xdotool, xclip and imagemagick.
+# Regenerates the manual's screenshots by driving the real window. Needs xvfb, xdotool and imagemagick.
 # Usage: docs/screenshots.sh BASE_URL MODEL    (a model on the loopback address; see models.md)
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -11,10 +11,12 @@ mkdir -p "$XDG_CONFIG_HOME/mendbench" images
 printf '{"mendbench_models": 1, "models": [{"label": "%s", "base_url": "%s", "model": "%s", "temperature": 0, "token_cap": 200}]}' \
     "$2" "$1" "$2" >"$XDG_CONFIG_HOME/mendbench/models.json"
 printf '[General]\nmodel=%s\n' "$2" >"$XDG_CONFIG_HOME/mendbench/mendbench.conf"
-../build/mendbench &
 trap 'kill $!; rm -rf "$home"' EXIT
 
-window=$(xdotool search --sync --onlyvisible --name Mendbench)
+start() {
+    ../build/mendbench "$@" &
+    window=$(xdotool search --sync --onlyvisible --name Mendbench)
+}
 keys() { xdotool windowfocus "$window"; sleep 0.5; xdotool key "$@"; sleep 1; }
 command() {
     keys ctrl+k
@@ -26,12 +28,16 @@ command() {
 }
 shoot() { xdotool mousemove 1279 719; sleep 1; import -window root -depth 8 "images/$1.png"; }
 
-printf '```json\n{\n  "category": "bug",\n  "title": "Login fails after the update",\n}\n```' | xclip -selection clipboard
-keys ctrl+shift+v
+# event.txt is what SmolLM2-360M-Instruct wrote when asked for an event.
+start images/event.txt --schema images/event.schema.json
 keys ctrl+r
 until [[ -e $XDG_DATA_HOME/mendbench/history.sqlite ]]; do sleep 1; done
 keys alt+Left
 shoot repair
+kill $!
+wait || true
+
+XDG_DATA_HOME=$home/fresh start
 command 'sample log'
 keys n
 shoot logs
