@@ -146,19 +146,16 @@ void Plot::paintRows(QPainter& painter) const
     const double nameWidth = std::min<double>(m_widestPlace, m_area.width() * 0.55);
     const double barWidth = m_area.width() - nameWidth - m_metrics.horizontalAdvance(" 100%");
     std::map<double, double> widths;
+    std::map<double, double> validShares;
     for (size_t series = 0; series < m_data.series.size(); ++series) {
         for (const ChartData::Point& point : m_data.series[series].points) {
             const QRectF strip = band(point.x).adjusted(0, 2, 0, -2);
             const double base = std::exchange(widths[point.x], widths[point.x] + point.y);
+            validShares[point.x] += m_data.series[series].tone == Tone::Valid ? point.y : 0;
             painter.fillRect(
                 QRectF(strip.left() + nameWidth + base * barWidth, strip.top(), point.y * barWidth, strip.height()),
                 colourOf(series));
         }
-    }
-    std::map<double, double> validShares;
-    for (const ChartData::Series& series : m_data.series) {
-        for (const ChartData::Point& point : series.points)
-            validShares[point.x] += series.tone == Tone::Valid ? point.y : 0;
     }
     painter.setPen(colour(Tone::Text));
     for (int place = 0; place < m_data.places.size(); ++place) {
@@ -208,14 +205,19 @@ void Plot::paint(QPainter& painter) const
     if (m_data.highlighted)
         painter.fillRect(band(*m_data.highlighted).adjusted(0, inRows() ? 0 : -tightGap, 0, 0),
                          wash(Tone::Accent, m_data.kind == ChartData::Lines ? 0.08 : 0.35));
-    if (!inRows())
-        paintAxes(painter);
-    if (inRows())
+    switch (m_data.kind) {
+    case ChartData::StackedRows:
         paintRows(painter);
-    else if (m_data.kind == ChartData::StackedBars)
+        break;
+    case ChartData::StackedBars:
+        paintAxes(painter);
         paintBars(painter);
-    else
+        break;
+    case ChartData::Lines:
+        paintAxes(painter);
         paintLines(painter);
+        break;
+    }
     for (size_t series = 0; series < m_legend.size(); ++series) {
         const QRect text = m_legend[series].adjusted(m_metrics.height(), 0, 0, 0);
         paintMarker(painter, series, QPointF(m_legend[series].left() + 6, text.center().y() + 1));
