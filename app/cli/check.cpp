@@ -4,7 +4,6 @@
 #include "compare/figures.h"
 #include "logs/export.h"
 #include "logs/tally.h"
-#include "system/parallel.h"
 #include "json/writer.h"
 
 namespace mendbench::cli {
@@ -116,10 +115,8 @@ std::string summaryText(const logs::Tally& tally)
 {
     std::vector<std::vector<std::string>> totals{{"records", std::to_string(tally.records())}};
     for (const Verdict verdict : verdicts) {
-        const double share =
-            static_cast<double>(tally.count(verdict)) / static_cast<double>(std::max<size_t>(tally.records(), 1));
-        totals.push_back(
-            {std::string(verdictName(verdict)), std::to_string(tally.count(verdict)), compare::percent(share)});
+        totals.push_back({std::string(verdictName(verdict)), std::to_string(tally.count(verdict)),
+                          compare::percent(tally.count(verdict), tally.records())});
         if (verdict == Verdict::Syntax && tally.cutOff() > 0)
             totals.back().push_back(concat("of which ", std::to_string(tally.cutOff()), " cut off"));
     }
@@ -151,9 +148,7 @@ int runCheck(const Arguments& arguments)
             deliver(piece);
         } else {
             logs::ChunkReader chunks(job.log);
-            system::forEachInOrder(
-                system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); },
-                [&] { return Checker(arguments, job); }, deliver);
+            chunks.process({}, [&] { return Checker(arguments, job); }, deliver);
         }
     }
     if (arguments.summary)

@@ -3,11 +3,10 @@
 #include "cli/job.h"
 #include "compare/figures.h"
 #include "logs/export.h"
+#include "repair/outcome_counts.h"
 #include "store/history.h"
 #include "system/parallel.h"
 #include "json/writer.h"
-
-#include <numeric>
 
 namespace mendbench::cli {
 namespace {
@@ -17,15 +16,12 @@ using repair::Outcome;
 
 /// The results for some records, ready to print.
 struct RepairedPiece {
-    std::array<size_t, repair::outcomeCount> outcomes{};
+    repair::OutcomeCounts outcomes;
     int64_t calls = 0;
     repair::Tokens inputTokens = 0;
     repair::Tokens outputTokens = 0;
     std::string text;
     double progress = 1;
-
-    size_t count(Outcome outcome) const { return outcomes[static_cast<size_t>(outcome)]; }
-    size_t records() const { return std::reduce(outcomes.begin(), outcomes.end()); }
 
     template <typename Spent>
     void addCosts(const Spent& spent)
@@ -64,7 +60,7 @@ public:
                      [&](const repair::Run& sofar) { remember(id, record, sofar); });
         }
         const repair::Result result = run.result();
-        ++piece.outcomes[static_cast<size_t>(result.outcome)];
+        piece.outcomes.add(result.outcome);
         piece.addCosts(result);
         if (m_arguments.summary)
             return;
@@ -127,30 +123,26 @@ private:
 
 std::string summaryOf(const RepairedPiece& total, bool asJson)
 {
+    const repair::OutcomeCounts& counts = total.outcomes;
     std::string out;
     json::Writer writer(out);
-    std::vector<std::vector<std::string>> rows{{"records", std::to_string(total.records())}};
+    std::vector<std::vector<std::string>> rows{{"records", std::to_string(counts.runs())}};
     writer.line([&] {
-        writer.field("records", total.records());
-        for (size_t outcome = 0; outcome < repair::outcomeCount; ++outcome) {
-            writer.field(outcomeName(static_cast<Outcome>(outcome)), total.outcomes[outcome]);
-            rows.push_back(
-                {std::string(outcomeName(static_cast<Outcome>(outcome))), std::to_string(total.outcomes[outcome])});
+        writer.field("records", counts.runs());
+        for (const Outcome outcome :
+             {Outcome::Valid, Outcome::Repaired, Outcome::Review, Outcome::Failed, Outcome::Error}) {
+            writer.field(outcomeName(outcome), counts.count(outcome));
+            rows.push_back({std::string(outcomeName(outcome)), std::to_string(counts.count(outcome))});
         }
         writer.field("calls", total.calls)
             .field("input_tokens", total.inputTokens)
             .field("output_tokens", total.outputTokens);
     });
-    const auto rate = [&](size_t count) {
-        return compare::percent(static_cast<double>(count) / static_cast<double>(std::max<size_t>(
-                                                                 total.records() - total.count(Outcome::Error), 1)));
-    };
-    const size_t faithful = total.count(Outcome::Valid) + total.count(Outcome::Repaired);
     return asJson ? out
-                  : concat(alignedTable(rows), "\n", rate(faithful + total.count(Outcome::Review)), " usable, ",
-                           rate(faithful), " faithful, ", json::counted(total.count(Outcome::Error), "error"), "; ",
-                           json::counted(total.calls, "call"), ", ", tokensText(total.inputTokens, total.outputTokens),
-                           "\n");
+                  : concat(alignedTable(rows), "\n", compare::percent(counts.usable(), counts.judged()), " usable, ",
+                           compare::percent(counts.faithful(), counts.judged()), " faithful, ",
+                           json::counted(counts.errors(), "error"), "; ", json::counted(total.calls, "call"), ", ",
+                           tokensText(total.inputTokens, total.outputTokens), "\n");
 }
 
 void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer,
@@ -182,8 +174,7 @@ void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer,
             return piece;
         };
     };
-    system::forEachInOrder(
-        system::coreCount(), 4 * system::coreCount(), {}, [&] { return chunks.next(); }, makeWorker, deliver);
+    chunks.process({}, makeWorker, deliver);
 }
 
 } // namespace
@@ -196,7 +187,7 @@ int runRepair(const Arguments& arguments)
     {
         ProgressBar progress(!arguments.summary);
         const auto deliver = [&](const RepairedPiece& piece) {
-            std::ranges::transform(total.outcomes, piece.outcomes, total.outcomes.begin(), std::plus());
+            total.outcomes.add(piece.outcomes);
             total.addCosts(piece);
             printOutput(piece.text);
             if (piece.calls > 0)
@@ -214,11 +205,10 @@ int runRepair(const Arguments& arguments)
     }
     if (arguments.summary)
         printOutput(summaryOf(total, arguments.json));
-    if (total.records() == 0)
+    const repair::OutcomeCounts& counts = total.outcomes;
+    if (counts.runs() == 0)
         throw std::invalid_argument("the log holds no records");
-    return total.count(Outcome::Error) > 0                                   ? exitError
-           : total.count(Outcome::Review) + total.count(Outcome::Failed) > 0 ? exitFailed
-                                                                             : exitPassed;
+    return counts.errors() > 0 ? exitError : counts.faithful() < counts.runs() ? exitFailed : exitPassed;
 }
 
 } // namespace mendbench::cli

@@ -59,6 +59,11 @@ std::string percent(double share)
     return QString::number(100 * share, 'f', 1).toStdString() + "%";
 }
 
+std::string percent(size_t part, size_t whole)
+{
+    return percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1)));
+}
+
 std::optional<double> Figures::perFaithful(std::optional<double> total) const
 {
     return total && faithful > 0 ? std::optional(*total / static_cast<double>(faithful)) : std::nullopt;

@@ -68,5 +68,7 @@ std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceilin
 bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceiling);
 
 std::string percent(double share);
+/// 0.0% if the whole is 0.
+std::string percent(size_t part, size_t whole);
 
 } // namespace mendbench::compare

@@ -8,16 +8,8 @@
 #include "json/pointer.h"
 
 namespace mendbench::compare {
-namespace {
-
 using json::concat;
-
-std::string cellOf(repair::Tokens count)
-{
-    return count ? std::to_string(*count) : "";
-}
-
-} // namespace
+using logs::cellOf;
 
 std::string csvReport(const Comparison& comparison, int ceiling)
 {
@@ -119,7 +111,7 @@ std::string pythonModule(const repair::Setup& setup, const providers::Endpoint& 
     if (!served.localModel.empty())
         served.baseUrl = "http://127.0.0.1:8080/v1";
     const bool anthropic = served.api == providers::Api::Anthropic;
-    const std::string& schema = setup.contract.schema->promptText();
+
     // A JSON string is a Python string too.
     const std::vector<std::pair<std::string, std::string>> constants = {
         {"URL", json::quote(routeUrl(served, "chat"))},
@@ -127,7 +119,7 @@ std::string pythonModule(const repair::Setup& setup, const providers::Endpoint& 
         {"ANTHROPIC", anthropic ? "True" : "False"},
         {"SETTINGS", json::quote(providers::requestSettings(served))},
         {"CEILING", std::to_string(setup.ceiling)},
-        {"SCHEMA", json::quote(schema.substr(0, schema.find('\n')))},
+        {"SCHEMA", json::quote(setup.contract.schema->ownPromptText())},
         {"DIALECT", json::quote([&] {
              const json::Document source(setup.contract.schema->text());
              const json::Value* name =

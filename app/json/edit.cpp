@@ -94,4 +94,25 @@ std::string withoutValue(std::string_view text, std::string_view pointer)
     return applyEdits(text, {removeChild(*resolve(document.root(), parentPointer(pointer)), *value)});
 }
 
+std::string sourceAt(std::string_view text, std::string_view pointer)
+{
+    const Document document(text);
+    const Value* value = document.ok() ? resolve(document.root(), pointer) : nullptr;
+    return value ? std::string(document.source(*value)) : std::string();
+}
+
+std::string withListed(std::string_view text, const std::string& pointer, const std::string& item, bool listed)
+{
+    const Document document(text);
+    const Document wanted(item);
+    const Value* list = resolve(document.root(), pointer);
+    if (!list || !list->isArray())
+        return listed ? withValue(text, pointer, concat("[", item, "]")) : std::string(text);
+    for (const Value& entry : list->items()) {
+        if (equal(entry, wanted.root()))
+            return listed ? std::string(text) : applyEdits(text, {removeChild(*list, entry)});
+    }
+    return listed ? applyEdits(text, {appendChild(document, *list, {}, item)}) : std::string(text);
+}
+
 } // namespace mendbench::json

@@ -24,5 +24,9 @@ Edit removeChild(const Value& container, const Value& child);
 /// Sets the value at `pointer`, making any objects on the way. Text that is not JSON comes back unchanged.
 std::string withValue(std::string_view text, std::string_view pointer, std::string_view valueText);
 std::string withoutValue(std::string_view text, std::string_view pointer);
+/// Adds or removes one value in the list at `pointer`, making the list if need be. Both texts must be JSON.
+std::string withListed(std::string_view text, const std::string& pointer, const std::string& item, bool listed);
+/// The value at `pointer` as it is written; empty if there is none.
+std::string sourceAt(std::string_view text, std::string_view pointer);
 
 } // namespace mendbench::json

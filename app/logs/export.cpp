@@ -8,11 +8,6 @@ namespace {
 
 using namespace json;
 
-std::string cellOf(repair::Tokens count)
-{
-    return count ? std::to_string(*count) : "";
-}
-
 void writeId(Writer& writer, const Record& record)
 {
     if (record.numericId)
@@ -32,6 +27,11 @@ void writeOrigin(Writer& writer, const Record& record)
 }
 
 } // namespace
+
+std::string cellOf(repair::Tokens count)
+{
+    return count ? std::to_string(*count) : "";
+}
 
 std::string csvRow(const std::vector<std::string>& cells)
 {

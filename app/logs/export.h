@@ -7,6 +7,8 @@ namespace mendbench::logs {
 
 enum class ExportFormat { Jsonl, Csv };
 
+/// Empty if the count is unknown.
+std::string cellOf(repair::Tokens count);
 /// A CSV row that is safe to open in a spreadsheet: a cell that would be read as a formula gets a leading apostrophe.
 std::string csvRow(const std::vector<std::string>& cells);
 /// The same with a byte order mark, which spreadsheets need to read UTF-8.

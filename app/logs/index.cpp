@@ -2,7 +2,6 @@
 
 #include "repair/run_json.h"
 #include "system/files.h"
-#include "system/parallel.h"
 
 namespace mendbench::logs {
 namespace {
@@ -154,8 +153,8 @@ Index buildIndex(const Log& log, const Standard& standard, const std::stop_token
         from[file].offset = index.ends[file];
     ChunkReader chunks(log, from);
     index.ends = chunks.ends();
-    system::forEachInOrder(
-        system::coreCount(), 4 * system::coreCount(), stop, [&] { return chunks.next(); },
+    chunks.process(
+        stop,
         [&] {
             return [reader = RecordReader(), judge = RecordJudge(standard)](const Chunk& chunk) mutable {
                 return indexChunk(chunk, reader, judge);

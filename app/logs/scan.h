@@ -2,6 +2,7 @@
 
 #include "logs/log.h"
 #include "schema/validator.h"
+#include "system/parallel.h"
 
 namespace mendbench::logs {
 
@@ -41,6 +42,13 @@ public:
     explicit ChunkReader(Log log, std::vector<Cursor> from = {}, std::vector<uint64_t> ends = {});
 
     std::optional<Chunk> next();
+    /// Works on the remaining chunks on every core, as system::forEachInOrder() does.
+    template <typename MakeWorker, typename Deliver>
+    void process(const std::stop_token& stop, MakeWorker makeWorker, Deliver deliver)
+    {
+        system::forEachInOrder(
+            system::coreCount(), 4 * system::coreCount(), stop, [this] { return next(); }, makeWorker, deliver);
+    }
     /// For each file, the end of the last line that was whole.
     const std::vector<Cursor>& cursors() const { return m_cursors; }
     const std::vector<uint64_t>& ends() const { return m_ends; }

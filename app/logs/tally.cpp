@@ -27,9 +27,9 @@ std::string Group::title() const
     const std::string_view kind = check == Check::MissingKey    ? "missing key "
                                   : check == Check::RepeatedKey ? "duplicate key "
                                                                 : "unexpected key ";
-    const bool aboutKey = check >= Check::RepeatedKey && check <= Check::KeyName;
+
     return concat(path, path.empty() ? "" : ": ",
-                  aboutKey ? concat(kind, json::quote(json::shortened(key, 60))) : rule);
+                  isAboutKeys(check) ? concat(kind, json::quote(json::shortened(key, 60))) : rule);
 }
 
 std::string Group::commonestValues(size_t most) const

@@ -1,7 +1,5 @@
 #include "logs/view.h"
 
-#include "system/parallel.h"
-
 namespace mendbench::logs {
 namespace {
 
@@ -38,8 +36,8 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
         });
         return found;
     };
-    system::forEachInOrder(
-        system::coreCount(), 4 * system::coreCount(), stop, [&] { return chunks.next(); }, [&] { return search; },
+    chunks.process(
+        stop, [&] { return search; },
         [&](const std::vector<bool>& found) { matches.insert(matches.end(), found.begin(), found.end()); });
     matches.resize(index.rows.size());
     return matches;

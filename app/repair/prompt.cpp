@@ -183,7 +183,7 @@ Request buildRequest(const std::string& templateText, std::span<const Failure> f
                                        return problem.found.empty() || isOneOf(problem.found[0], "[{");
                                    }));
     if (request.focus.empty() && !isBlank(schema.text()))
-        request.schema = schema.promptText().substr(0, schema.promptText().find('\n'));
+        request.schema = schema.ownPromptText();
 
     kainjow::mustache::mustache parsed(templateText);
     parsed.set_custom_escape([](const std::string& text) { return text; });

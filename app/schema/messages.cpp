@@ -16,11 +16,6 @@ std::string quotedKey(std::string_view key)
     return quote(shortened(key, 60));
 }
 
-bool isAboutKeys(Check check)
-{
-    return check >= Check::RepeatedKey && check <= Check::KeyName;
-}
-
 /// The key in the object that was probably meant as the missing one.
 const Value* nearKey(const Violation& missing)
 {

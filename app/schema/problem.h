@@ -38,6 +38,11 @@ enum class Check : uint8_t {
     Rule,
 };
 
+constexpr bool isAboutKeys(Check check)
+{
+    return check >= Check::RepeatedKey && check <= Check::KeyName;
+}
+
 constexpr size_t maxListedProblems = 1000;
 
 struct Problem {

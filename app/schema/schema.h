@@ -52,6 +52,8 @@ public:
     const json::Outline& outline() const;
     /// One line for a prompt, without the notes that tell a model nothing, and with the other files it refers to.
     const std::string& promptText() const;
+    /// The same without those files, which is JSON.
+    std::string ownPromptText() const { return promptText().substr(0, promptText().find('\n')); }
     /// "#/properties/a/enum", after the file's address if the value lies in another file.
     std::string locate(const json::Value& value) const;
     bool isInOwnText(const json::Value& value) const;

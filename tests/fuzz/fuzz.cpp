@@ -3,7 +3,8 @@
 #include "logs/export.h"
 #include "logs/index.h"
 #include "providers/reply_decoder.h"
-#include "schema/editing.h"
+#include "schema/fields.h"
+#include "schema/loosen.h"
 #include "system/files.h"
 #include "json/diff.h"
 

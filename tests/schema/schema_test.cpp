@@ -1,5 +1,6 @@
-#include "schema/editing.h"
+#include "schema/field_editor.h"
 #include "schema/infer.h"
+#include "schema/loosen.h"
 #include "support/random_json.h"
 #include "support/testing.h"
 

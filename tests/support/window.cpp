@@ -1,4 +1,5 @@
 #include "support/window.h"
+#include "ui/common/banner.h"
 
 #include "ui/repair/repair_page.h"
 #include "ui/repair/step_strip.h"

@@ -2,6 +2,7 @@
 
 #include "support/model_server.h"
 #include "support/testing.h"
+#include "ui/common/banner.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 #include "ui/window/main_window.h"

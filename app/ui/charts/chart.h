@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/theme.h"
+#include "ui/common/looks.h"
 
 #include <QWidget>
 
@@ -31,6 +31,8 @@ struct ChartData {
     bool percent = false;
     /// The labels of x = 0, 1, 2 and so on.
     QStringList places;
+    /// For StackedRows: a figure at the end of each row, under `yTitle`.
+    QStringList rowFigures;
     std::vector<Series> series;
     /// A place to shade, such as the chosen bar.
     std::optional<int> highlighted;

@@ -144,14 +144,14 @@ void Plot::paintBars(QPainter& painter) const
 void Plot::paintRows(QPainter& painter) const
 {
     const double nameWidth = std::min<double>(m_widestPlace, m_area.width() * 0.55);
-    const double barWidth = m_area.width() - nameWidth - m_metrics.horizontalAdvance(" 100%");
+    const double barWidth = m_area.width() - nameWidth - m_metrics.horizontalAdvance(" 100.0%");
     std::map<double, double> widths;
-    std::map<double, double> validShares;
+
     for (size_t series = 0; series < m_data.series.size(); ++series) {
         for (const ChartData::Point& point : m_data.series[series].points) {
             const QRectF strip = band(point.x).adjusted(0, 2, 0, -2);
             const double base = std::exchange(widths[point.x], widths[point.x] + point.y);
-            validShares[point.x] += m_data.series[series].tone == Tone::Valid ? point.y : 0;
+
             painter.fillRect(
                 QRectF(strip.left() + nameWidth + base * barWidth, strip.top(), point.y * barWidth, strip.height()),
                 colourOf(series));
@@ -162,10 +162,10 @@ void Plot::paintRows(QPainter& painter) const
         painter.drawText(
             band(place), Qt::AlignVCenter,
             m_metrics.elidedText(m_data.places[place], Qt::ElideMiddle, static_cast<int>(nameWidth) - tightGap));
-        painter.drawText(band(place), Qt::AlignVCenter | Qt::AlignRight, yLabel(validShares[place]));
+        painter.drawText(band(place), Qt::AlignVCenter | Qt::AlignRight, m_data.rowFigures.value(place));
     }
     painter.setPen(colour(Tone::Muted));
-    painter.drawText(band(-1), Qt::AlignVCenter | Qt::AlignRight, lookOf(schema::Verdict::Valid).name);
+    painter.drawText(band(-1), Qt::AlignVCenter | Qt::AlignRight, m_data.yTitle);
 }
 
 void Plot::paintLines(QPainter& painter) const

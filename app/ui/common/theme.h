@@ -1,9 +1,6 @@
 #pragma once
 
-#include "repair/run.h"
-
 #include <QColor>
-#include <QIcon>
 
 namespace mendbench::ui {
 
@@ -43,21 +40,6 @@ QColor colour(Tone tone);
 QColor wash(Tone tone, double strength = 0.14);
 /// Colours that stay distinct under colour blindness.
 QColor seriesColour(size_t index);
-/// An icon of resources/icons.json. It follows the theme and is sharp at any scale.
-QIcon icon(const QString& name, Tone tone = Tone::Text);
 QFont codeFont();
-
-/// How something is shown wherever it appears.
-struct Look {
-    QString name;
-    QString iconName;
-    Tone tone = Tone::Muted;
-
-    QIcon icon() const { return ui::icon(iconName, tone); }
-};
-
-Look lookOf(schema::Verdict verdict, bool cutOff = false);
-Look lookOf(repair::Outcome outcome);
-Look lookOf(repair::ChangeKind kind);
 
 } // namespace mendbench::ui

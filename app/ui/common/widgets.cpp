@@ -1,11 +1,14 @@
 #include "ui/common/widgets.h"
 
+#include <QCheckBox>
 #include <QComboBox>
+#include <QDialog>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
 #include <QToolButton>
@@ -67,6 +70,15 @@ QWidget* panel(QLayout* layout, int margin)
     return widget;
 }
 
+QWidget* scrolling(QWidget* content)
+{
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    return area;
+}
+
 QSplitter* splitter(Qt::Orientation orientation, const QString& name, std::initializer_list<Part> parts)
 {
     auto* split = new QSplitter(orientation);
@@ -125,6 +137,11 @@ QToolButton* iconButton(const QString& text, const QString& name, const QString&
     return widget;
 }
 
+QCheckBox* checkBox(const QString& text, const QString& name)
+{
+    return named(new QCheckBox(text), text, name);
+}
+
 QLineEdit* lineEdit(const QString& accessibleName, const QString& name, const QString& placeholder)
 {
     auto* widget = named(new QLineEdit, accessibleName, name);
@@ -160,6 +177,11 @@ void setEmptyHint(QTreeWidget* list, const QString& hint)
     list->viewport()->update();
 }
 
+size_t currentRow(const QTreeWidget* list)
+{
+    return static_cast<size_t>(list->indexOfTopLevelItem(list->currentItem()));
+}
+
 QTreeWidgetItem* addRow(QTreeWidget* list, const QStringList& cells, const QIcon& icon)
 {
     auto* item = new QTreeWidgetItem(cells);
@@ -184,7 +206,7 @@ void fitColumns(QTreeWidget* list, int widest)
 
 QProgressBar* progressBar()
 {
-    auto* bar = named(new QProgressBar, Banner::tr("Progress"), "progress");
+    auto* bar = named(new QProgressBar, QProgressBar::tr("Progress"), "progress");
     bar->setTextVisible(false);
     bar->setRange(0, 1000);
     QSizePolicy policy = bar->sizePolicy();
@@ -194,82 +216,12 @@ QProgressBar* progressBar()
     return bar;
 }
 
-QString plainTooltip(const QString& text)
+void fillDialog(QDialog* dialog, const QString& title, QLayout* content, QSize size)
 {
-    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
-}
-
-QString literal(QString text)
-{
-    return text.replace('&', "&&");
-}
-
-QString oneLine(std::string_view text, size_t limit)
-{
-    return toQString(json::shortened(text, limit)).simplified();
-}
-
-QString sentence(QString text)
-{
-    // A path or file name keeps its own spelling.
-    if (!text.isEmpty() && !text.section(' ', 0, 0).contains('.') && !text.startsWith("llama-") &&
-        !text.startsWith("http"))
-        text[0] = text[0].toUpper();
-    return text;
-}
-
-QString number(qint64 value)
-{
-    return (QLocale() == QLocale::c() ? QLocale(QLocale::English) : QLocale()).toString(value);
-}
-
-QString plural(qint64 count, const QString& one, const QString& many)
-{
-    return (count == 1 ? one : many).arg(number(count));
-}
-
-Banner::Banner(const QString& name, bool closable)
-    : m_label(label())
-    , m_buttons(row({}, tightGap))
-{
-    setObjectName(name);
-    m_label->setWordWrap(true);
-    m_label->setMinimumWidth(1);
-    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    setLayout(row({{m_label, 1}, m_buttons}));
-    layout()->setContentsMargins(2 * wideGap, gap - 2, gap, gap - 2);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    if (closable) {
-        QToolButton* close = iconButton(tr("Dismiss"), "dismiss", "close");
-        connect(close, &QToolButton::clicked, this, &Banner::clear);
-        layout()->addWidget(close);
-    }
-    hide();
-}
-
-void Banner::setMessage(const QString& text, const Look& look)
-{
-    constexpr int longest = 600;
-    m_look = look;
-    m_label->setText(text.size() > longest ? text.left(longest) + "…" : text);
-    setAccessibleName(text);
-    setVisible(!text.isEmpty());
-    update();
-}
-
-void Banner::addButton(QAbstractButton* button)
-{
-    m_buttons->addWidget(button);
-}
-
-void Banner::paintEvent(QPaintEvent* /*event*/)
-{
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(wash(m_look.tone, 0.35));
-    painter.setBrush(wash(m_look.tone, 0.1));
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
-    m_look.icon().paint(&painter, QRect(gap + 1, height() / 2 - gap, wideGap, wideGap));
+    dialog->setWindowTitle(title);
+    content->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
+    dialog->setLayout(content);
+    dialog->resize(size);
 }
 
 QWidget* emptyState(const QString& heading, const QString& hint, std::initializer_list<Part> buttons)

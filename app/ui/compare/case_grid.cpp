@@ -81,8 +81,7 @@ CaseGrid::CaseGrid(Session& session)
     : m_session(session)
     , m_model(new CaseModel(this))
     , m_table(named(new QTableView, tr("Cases by variants"), "cases"))
-    , m_disagreements(
-          named(new QCheckBox(tr("Only where variants disagree")), tr("Only where variants disagree"), "disagreements"))
+    , m_disagreements(checkBox(tr("Only where variants disagree"), "disagreements"))
     , m_open(button(tr("Open steps"), "openCell"))
     , m_diff(button(tr("Diff two cells"), "diffCells"))
 {
@@ -133,10 +132,7 @@ void CaseGrid::showDiff()
     diff->addControl(label(tr(R"(From "%1" to "%2")").arg(names[0], names[1]), "heading"));
     diff->compare(outputs[0], outputs[1]);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Final Outputs"));
-    dialog->setLayout(column({diff}));
-    dialog->layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
-    dialog->resize(900, 520);
+    fillDialog(dialog, tr("Final Outputs"), column({diff}), {900, 520});
     dialog->show();
 }
 

@@ -1,4 +1,5 @@
 #include "ui/compare/compare_page.h"
+#include "ui/common/banner.h"
 
 #include "compare/reports.h"
 #include "store/saved_comparison.h"

@@ -61,7 +61,7 @@ void PastView::refresh()
 
 const store::ComparisonEntry* PastView::chosen() const
 {
-    const auto index = static_cast<size_t>(m_list->indexOfTopLevelItem(m_list->currentItem()));
+    const size_t index = currentRow(m_list);
     return index < m_entries.size() ? &m_entries[index] : nullptr;
 }
 

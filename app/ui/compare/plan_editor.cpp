@@ -7,7 +7,6 @@
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QSettings>
 #include <QSpinBox>
 #include <QToolButton>
@@ -83,10 +82,7 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     QPushButton* add = button(tr("Add variant"), "addVariant", "add");
     m_estimate->setObjectName("estimate");
     m_estimate->setWordWrap(true);
-    auto* form = new QScrollArea;
-    form->setFrameShape(QFrame::NoFrame);
-    form->setWidgetResizable(true);
-    form->setWidget(panel(
+    QWidget* form = scrolling(panel(
         column({buildCases(),
                 column({label(tr("Variants"), "heading"), m_grid,
                         row({add, {note(tr("Local mending alone is always shown too, as the free baseline.")), 1}})}),
@@ -121,7 +117,7 @@ QLayout* PlanEditor::buildLimits()
 {
     m_repeats = spinBox(tr("Repeats"), "repeats", 1, 100, 1);
     m_parallel = spinBox(tr("Calls at a time"), "parallel", 1, 256, QSettings().value("parallel", 4).toInt());
-    m_reuse = named(new QCheckBox(tr("Reuse cached replies")), tr("Reuse cached replies"), "reuseReplies");
+    m_reuse = checkBox(tr("Reuse cached replies"), "reuseReplies");
     m_reuse->setChecked(true);
     m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update."));
     m_callBudget = spinBox(tr("Budget of calls"), "callBudget", 0, 10'000'000, 0, tr("no limit"));
@@ -149,12 +145,11 @@ QLayout* PlanEditor::buildLimits()
 void PlanEditor::addVariant()
 {
     const int line = m_grid->rowCount();
-    const VariantRow added{
-        comboBox(tr("Prompt"), QString("variantPrompt%1").arg(line)),
-        comboBox(tr("Model"), QString("variantModel%1").arg(line)),
-        comboBox(tr("Schema"), QString("variantSchema%1").arg(line)),
-        named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), QString("variantLocal%1").arg(line)),
-        iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
+    const VariantRow added{comboBox(tr("Prompt"), QString("variantPrompt%1").arg(line)),
+                           comboBox(tr("Model"), QString("variantModel%1").arg(line)),
+                           comboBox(tr("Schema"), QString("variantSchema%1").arg(line)),
+                           checkBox(tr("Mend locally"), QString("variantLocal%1").arg(line)),
+                           iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
     added.prompt->addItem(toQString(m_session.workspace().prompt));
     added.local->setChecked(true);
     connect(added.prompt, &QComboBox::activated, this, [this] { m_promptsChosen = true; });

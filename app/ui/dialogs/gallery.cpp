@@ -9,7 +9,6 @@
 #include <QGridLayout>
 #include <QPainter>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace mendbench::ui {
 namespace {
@@ -123,11 +122,7 @@ Gallery::Gallery(Session& session, QWidget* parent)
         content->addLayout(grid);
         content->addSpacing(gap);
     }
-    auto* area = new QScrollArea;
-    area->setFrameShape(QFrame::NoFrame);
-    area->setWidgetResizable(true);
-    area->setWidget(panel(content, wideGap));
-    setLayout(column({area}));
+    setLayout(column({scrolling(panel(content, wideGap))}));
     resize(1000, 640);
 }
 

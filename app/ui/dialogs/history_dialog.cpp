@@ -1,8 +1,8 @@
 #include "ui/dialogs/history_dialog.h"
+#include "ui/logs/export_path.h"
 
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
-#include "ui/logs/batch_dialog.h"
 
 #include <QDateTime>
 #include <QLineEdit>
@@ -33,7 +33,6 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
                       tr("Every run that gets a reply from a model is kept here.")))
     , m_job(session.reporter())
 {
-    setWindowTitle(tr("History"));
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setUniformRowHeights(true);
     QPushButton* open = primaryButton(tr("Open"), "openRun");
@@ -41,12 +40,12 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
     QPushButton* remove = button(tr("Delete"), "deleteRuns", "remove");
     QPushButton* forget = button(tr("Clear reply cache"), "clearCache");
     QPushButton* close = button(tr("Close"), "close");
-    setLayout(column({m_search,
-                      {m_list, 1},
-                      note(tr("The newest %1 matches are listed.").arg(number(mostListed))),
-                      row({save, remove, forget, {}, close, open})}));
-    layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
-    resize(900, 520);
+    fillDialog(this, tr("History"),
+               column({m_search,
+                       {m_list, 1},
+                       note(tr("The newest %1 matches are listed.").arg(number(mostListed))),
+                       row({save, remove, forget, {}, close, open})}),
+               {900, 520});
 
     const auto refreshButtons = [this, open, save, remove] {
         for (QPushButton* action : {open, save, remove})

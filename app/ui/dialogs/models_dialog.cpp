@@ -1,4 +1,5 @@
 #include "ui/dialogs/models_dialog.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
@@ -58,19 +59,19 @@ ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
     , m_result(new Banner("modelResult"))
     , m_job([this](const QString& problem) { m_result->setMessage(sentence(problem), Banner::problem()); })
 {
-    setWindowTitle(tr("Models"));
     QPushButton* remove = button(tr("Remove"), "removeModel", "remove");
     QPushButton* cancel = button(tr("Cancel"), "cancel");
     QPushButton* save = primaryButton(tr("Save"), "saveModels");
     save->setDefault(true);
     m_list->setMaximumWidth(32 * fontMetrics().averageCharWidth());
     m_details = buildForm();
-    setLayout(column(
-        {{row({column({{m_list, 1}, row({buildAddButton(), remove})}), {m_details, 1}, {m_hint, 1}}, wideGap), 1},
-         m_result,
-         row({{}, cancel, save})}));
-    layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
-    resize(820, 520);
+    fillDialog(
+        this, tr("Models"),
+        column(
+            {{row({column({{m_list, 1}, row({buildAddButton(), remove})}), {m_details, 1}, {m_hint, 1}}, wideGap), 1},
+             m_result,
+             row({{}, cancel, save})}),
+        {820, 520});
 
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this, &ModelsDialog::accept);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/theme.h"
+#include "ui/common/looks.h"
 #include "ui/editor/display_text.h"
 
 #include <QTextLayout>

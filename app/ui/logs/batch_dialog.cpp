@@ -1,12 +1,11 @@
 #include "ui/logs/batch_dialog.h"
+#include "ui/logs/export_path.h"
 
 #include "compare/figures.h"
 #include "system/parallel.h"
-#include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 
 #include <QElapsedTimer>
-#include <QFileInfo>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
@@ -34,22 +33,6 @@ struct BatchDialog::Work {
     }
 };
 
-logs::ExportFormat exportFormatOf(const QString& path)
-{
-    return path.endsWith(".csv", Qt::CaseInsensitive) ? logs::ExportFormat::Csv : logs::ExportFormat::Jsonl;
-}
-
-QString askExportPath(QWidget* parent, Session& session, const QString& name)
-{
-    QString path =
-        askSavePath(parent, BatchDialog::tr("Export"), name, BatchDialog::tr("JSON lines (*.jsonl);;CSV (*.csv)"));
-    if (path.isEmpty() || std::ranges::none_of(session.workspace().logs,
-                                               [&](const QString& log) { return QFileInfo(log) == QFileInfo(path); }))
-        return path;
-    session.report(BatchDialog::tr("That file is the open log, which is never written to. Choose another name."));
-    return {};
-}
-
 BatchDialog::BatchDialog(Session& session, Models& models, logs::IndexPtr index, std::vector<uint32_t> rows,
                          QWidget* parent)
     : QDialog(parent)
@@ -66,7 +49,6 @@ BatchDialog::BatchDialog(Session& session, Models& models, logs::IndexPtr index,
         m_totals->setText(sentence(problem));
     })
 {
-    setWindowTitle(tr("Repair Records"));
     const std::optional<providers::Endpoint> endpoint =
         models.chosen() ? std::optional(*models.chosen()) : std::nullopt;
     repair::Setup setup = session.setup();
@@ -93,9 +75,9 @@ BatchDialog::BatchDialog(Session& session, Models& models, logs::IndexPtr index,
     m_totals->setWordWrap(true);
     m_results->setUniformRowHeights(true);
     QPushButton* close = button(tr("Close"), "closeBatch");
-    setLayout(column({planLabel, m_progress, m_totals, {m_results, 1}, row({m_export, {}, close, m_stop, m_start})}));
-    layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
-    resize(720, 480);
+    fillDialog(this, tr("Repair Records"),
+               column({planLabel, m_progress, m_totals, {m_results, 1}, row({m_export, {}, close, m_stop, m_start})}),
+               {720, 480});
 
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_stop, &QPushButton::clicked, this, [this] { m_job.requestStop(); });
@@ -169,7 +151,7 @@ void BatchDialog::add(std::vector<Done> more)
 {
     constexpr size_t mostListed = 2000;
     for (Done& done : more) {
-        ++m_outcomes[static_cast<size_t>(done.outcome)];
+        m_outcomes.add(done.outcome);
         m_calls += done.turns.size();
         if (done.outcome != Outcome::Valid && m_listed.size() < mostListed) {
             const Look look = lookOf(done.outcome);
@@ -187,17 +169,12 @@ void BatchDialog::add(std::vector<Done> more)
 
 void BatchDialog::showProgress()
 {
-    const auto count = [this](Outcome outcome) { return m_outcomes[static_cast<size_t>(outcome)]; };
-    const auto rate = [&](size_t part) {
-        return toQString(compare::percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(
-                                                                          m_done.size() - count(Outcome::Error), 1))));
-    };
-    const size_t faithful = count(Outcome::Valid) + count(Outcome::Repaired);
+    const auto rate = [this](size_t part) { return toQString(compare::percent(part, m_outcomes.judged())); };
     m_totals->setText(m_done.empty() ? QString()
                                      : tr("%1 of %2 done · %3 usable, %4 faithful, %5 · %6")
                                            .arg(number(std::ssize(m_done)), number(std::ssize(m_work->rows)),
-                                                rate(faithful + count(Outcome::Review)), rate(faithful),
-                                                plural(count(Outcome::Error), tr("%1 error"), tr("%1 errors")),
+                                                rate(m_outcomes.usable()), rate(m_outcomes.faithful()),
+                                                plural(m_outcomes.errors(), tr("%1 error"), tr("%1 errors")),
                                                 plural(m_calls, tr("%1 call"), tr("%1 calls"))));
     m_progress->setValue(static_cast<int>(1000 * m_done.size() / std::max<size_t>(m_work->rows.size(), 1)));
     m_progress->setVisible(m_job.running());

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "logs/export.h"
 #include "logs/index.h"
 #include "ui/session/models.h"
 #include "ui/session/session.h"
 
+#include "repair/outcome_counts.h"
 #include <QDialog>
 
 class QLabel;
@@ -43,7 +43,7 @@ private:
     std::shared_ptr<const Work> m_work;
     std::vector<Done> m_done;
     std::vector<size_t> m_listed;
-    std::array<size_t, repair::outcomeCount> m_outcomes{};
+    repair::OutcomeCounts m_outcomes;
     size_t m_calls = 0;
 
     QLabel* m_totals;
@@ -54,10 +54,5 @@ private:
     QPushButton* m_export;
     LatestJob m_job;
 };
-
-/// By the file's suffix.
-logs::ExportFormat exportFormatOf(const QString& path);
-/// Asks for a file to export to, and refuses one of the log's own.
-QString askExportPath(QWidget* parent, Session& session, const QString& name);
 
 } // namespace mendbench::ui

@@ -1,4 +1,6 @@
 #include "ui/logs/logs_page.h"
+#include "ui/common/banner.h"
+#include "ui/logs/export_path.h"
 
 #include "store/folders.h"
 #include "ui/common/questions.h"
@@ -33,7 +35,7 @@ LogsPage::LogsPage(Session& session, Models& models)
     , m_notice(new Banner("logNotice"))
     , m_overview(new Overview(m_controller))
     , m_search(lineEdit(tr("Search"), "search", tr("Search outputs and ids")))
-    , m_failuresOnly(named(new QCheckBox(tr("Failures only")), tr("Failures only"), "failuresOnly"))
+    , m_failuresOnly(checkBox(tr("Failures only"), "failuresOnly"))
     , m_shown(label({}, "muted"))
     , m_clear(button(tr("Clear filter"), "clearFilter", "close"))
     , m_repair(button({}, "repairRecords", "mend"))
@@ -219,11 +221,9 @@ void LogsPage::editFields()
 
 void LogsPage::askForMapping(const std::vector<std::string>& samples)
 {
-    auto* dialog = new MappingDialog(samples, m_session.workspace().logFields, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* dialog = opened(new MappingDialog(samples, m_session.workspace().logFields, this));
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { m_controller.open(m_session.workspace().logs, dialog->mapping()); });
-    dialog->open();
 }
 
 void LogsPage::openRecord()

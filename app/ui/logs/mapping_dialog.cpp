@@ -17,7 +17,6 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
                          tr("Choose the field that holds the model's output.")))
     , m_accept(primaryButton(tr("Open log"), "acceptMapping"))
 {
-    setWindowTitle(tr("Log Fields"));
     for (const std::string& sample : samples)
         m_samples.emplace_back(sample);
     logs::Mapping guess = logs::guessMapping(m_samples, given);
@@ -41,13 +40,15 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
     m_accept->setDefault(true);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_accept, &QPushButton::clicked, this, &QDialog::accept);
-    setLayout(column(
-        {note(tr(R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one.)")),
-         row({{forms[0], 1}, {forms[1], 1}}, wideGap),
-         {m_preview, 1},
-         row({{}, cancel, m_accept})}));
-    layout()->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
-    resize(760, 520);
+    fillDialog(
+        this, tr("Log Fields"),
+        column(
+            {note(tr(
+                 R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one.)")),
+             row({{forms[0], 1}, {forms[1], 1}}, wideGap),
+             {m_preview, 1},
+             row({{}, cancel, m_accept})}),
+        {760, 520});
     preview();
 }
 

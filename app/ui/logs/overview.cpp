@@ -5,7 +5,6 @@
 #include "ui/common/widgets.h"
 #include "ui/logs/record_model.h"
 
-#include <QScrollArea>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QTabWidget>
@@ -45,7 +44,7 @@ Look lookOf(Show show)
 
 QString share(size_t part, size_t whole)
 {
-    return toQString(compare::percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1))));
+    return toQString(compare::percent(part, whole));
 }
 
 ChartData verdictBars(const std::vector<logs::VerdictCounts>& bars)
@@ -100,11 +99,7 @@ Overview::Overview(LogController& controller)
     }
     auto* charts = named(new QTabWidget, tr("Charts"), "logCharts");
     charts->addTab(m_overTime, tr("Over time"));
-    auto* modelRows = new QScrollArea;
-    modelRows->setFrameShape(QFrame::NoFrame);
-    modelRows->setWidgetResizable(true);
-    modelRows->setWidget(m_byModel);
-    charts->addTab(modelRows, tr("By model"));
+    charts->addTab(scrolling(m_byModel), tr("By model"));
     m_groups->setUniformRowHeights(true);
     setLayout(row({splitter(Qt::Horizontal, "overview", {{m_groups, 11}, {charts, 9}})}));
 
@@ -214,12 +209,16 @@ void Overview::showCharts()
         bars[bar] = m_view->byModel[m_modelOrder[bar]];
     ChartData byModel = verdictBars(bars);
     byModel.xTitle = tr("Model");
+    byModel.yTitle = ui::lookOf(Verdict::Valid).name;
     byModel.kind = ChartData::StackedRows;
     for (size_t bar = 0; bar < bars.size(); ++bar) {
         const std::string& name = m_view->index->models[m_modelOrder[bar]];
         if (query.model == name)
             byModel.highlighted = static_cast<int>(bar);
         byModel.places << (name.empty() ? tr("not logged") : oneLine(name));
+        const auto count = [&](Verdict verdict) { return bars[bar][static_cast<size_t>(verdict)]; };
+        byModel.rowFigures << share(count(Verdict::Valid),
+                                    std::reduce(bars[bar].begin(), bars[bar].end()) - count(Verdict::Error));
     }
     m_byModel->setData(std::move(byModel));
 }

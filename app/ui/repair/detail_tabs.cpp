@@ -179,7 +179,7 @@ void DetailTabs::showDiff()
 
 const repair::Change* DetailTabs::chosenChange() const
 {
-    const auto index = static_cast<size_t>(m_changes->indexOfTopLevelItem(m_changes->currentItem()));
+    const size_t index = currentRow(m_changes);
     return index < m_analysis->result.changes.size() ? &m_analysis->result.changes[index] : nullptr;
 }
 

@@ -61,8 +61,8 @@ struct DiffView::Display {
 };
 
 DiffView::DiffView(std::function<void(const QString&)> report)
-    : m_sideBySide(named(new QCheckBox(tr("Side by side")), tr("Side by side"), "sideBySide"))
-    , m_ignoreLayout(named(new QCheckBox(tr("Ignore layout")), tr("Ignore layout"), "ignoreLayout"))
+    : m_sideBySide(checkBox(tr("Side by side"), "sideBySide"))
+    , m_ignoreLayout(checkBox(tr("Ignore layout"), "ignoreLayout"))
     , m_left(CodeEditor::viewer(tr("Before"), "diffBefore", Language::Plain))
     , m_right(CodeEditor::viewer(tr("After"), "diffAfter", Language::Plain))
     , m_job(std::move(report))

@@ -1,6 +1,6 @@
 #include "ui/repair/output_pane.h"
 
-#include "schema/editing.h"
+#include "schema/loosen.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 #include "ui/repair/problems_panel.h"
@@ -16,10 +16,7 @@ namespace {
 
 QString factsOf(const repair::Reply& reply)
 {
-    QStringList facts{toQString(reply.model)};
-    facts << (reply.inputTokens && reply.outputTokens
-                  ? OutputPane::tr("%1 tokens in, %2 out").arg(number(*reply.inputTokens), number(*reply.outputTokens))
-                  : OutputPane::tr("tokens unknown"));
+    QStringList facts{toQString(reply.model), tokensText(reply.inputTokens, reply.outputTokens)};
     if (reply.seconds > 0)
         facts << OutputPane::tr("%1 s").arg(reply.seconds, 0, 'f', 1);
     if (reply.cached)

@@ -47,7 +47,7 @@ ProblemsPanel::ProblemsPanel(const QString& name)
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setLayout(column({m_layers, {m_list, 1}}));
     const auto choose = [this] {
-        const auto index = static_cast<size_t>(m_list->indexOfTopLevelItem(m_list->currentItem()));
+        const size_t index = currentRow(m_list);
         if (index < m_spans.size())
             emit spanChosen(m_spans[index]);
         emit choiceChanged();

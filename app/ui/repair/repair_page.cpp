@@ -1,4 +1,5 @@
 #include "ui/repair/repair_page.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
@@ -36,11 +37,8 @@ QString costOf(const repair::Result& result)
 {
     if (result.calls == 0)
         return {};
-    const QString tokens =
-        result.inputTokens && result.outputTokens
-            ? RepairPage::tr("%1 tokens in, %2 out").arg(number(*result.inputTokens), number(*result.outputTokens))
-            : RepairPage::tr("tokens unknown");
-    return " · " + tokens + (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
+    return " · " + tokensText(result.inputTokens, result.outputTokens) +
+           (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
 }
 
 QString outcomeText(const Analysis& analysis)

@@ -1,4 +1,5 @@
 #include "ui/session/session.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/widgets.h"
 

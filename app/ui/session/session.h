@@ -4,7 +4,7 @@
 #include "store/history.h"
 #include "store/saved_run.h"
 #include "ui/common/latest_job.h"
-#include "ui/common/theme.h"
+#include "ui/common/looks.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>

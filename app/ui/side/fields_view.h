@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schema/editing.h"
+#include "schema/field_editor.h"
 #include "ui/session/session.h"
 
 #include <QWidget>

@@ -1,4 +1,5 @@
 #include "ui/side/prompt_tab.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"

@@ -1,4 +1,5 @@
 #include "ui/side/rules_tab.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
@@ -62,7 +63,7 @@ RulesTab::RulesTab(Session& session, RunController& controller)
 
 std::optional<size_t> RulesTab::chosen() const
 {
-    const auto index = static_cast<size_t>(m_list->indexOfTopLevelItem(m_list->currentItem()));
+    const size_t index = currentRow(m_list);
     return index < m_session.workspace().rules.size() ? std::optional(index) : std::nullopt;
 }
 

@@ -1,4 +1,5 @@
 #include "ui/side/schema_tab.h"
+#include "ui/common/banner.h"
 
 #include "schema/infer.h"
 #include "ui/common/questions.h"

@@ -1,4 +1,5 @@
 #include "ui/side/side_panel.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/widgets.h"
 #include "ui/side/prompt_tab.h"

@@ -1,4 +1,5 @@
 #include "ui/window/main_window.h"
+#include "ui/common/banner.h"
 
 #include "ui/common/widgets.h"
 #include "ui/compare/compare_page.h"
@@ -41,14 +42,6 @@ Banner* messageBanner(Session& session)
     auto* banner = new Banner("message", true);
     QObject::connect(&session, &Session::message, banner, &Banner::setMessage);
     return banner;
-}
-
-template <typename Dialog>
-Dialog* shown(Dialog* dialog)
-{
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->open();
-    return dialog;
 }
 
 } // namespace
@@ -240,18 +233,18 @@ void MainWindow::openPaths(const QStringList& paths)
 
 void MainWindow::showModels()
 {
-    shown(new ModelsDialog(m_models, m_session, this));
+    opened(new ModelsDialog(m_models, m_session, this));
 }
 
 void MainWindow::showHistory()
 {
-    connect(shown(new HistoryDialog(m_session, this)), &HistoryDialog::runChosen, this,
+    connect(opened(new HistoryDialog(m_session, this)), &HistoryDialog::runChosen, this,
             [this](const store::SavedRun& run) { repairPage().openRun(run); });
 }
 
 void MainWindow::showGallery()
 {
-    connect(shown(new Gallery(m_session, this)), &Gallery::exampleChosen, this,
+    connect(opened(new Gallery(m_session, this)), &Gallery::exampleChosen, this,
             [this](const store::SavedRun& example) { repairPage().openExample(example); });
 }
 

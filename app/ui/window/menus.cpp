@@ -1,4 +1,5 @@
 #include "ui/window/menus.h"
+#include "ui/logs/export_path.h"
 
 #include "compare/reports.h"
 #include "ui/charts/chart.h"
@@ -8,7 +9,6 @@
 #include "ui/dialogs/command_palette.h"
 #include "ui/dialogs/gallery.h"
 #include "ui/editor/code_editor.h"
-#include "ui/logs/batch_dialog.h"
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
 #include "ui/repair/repair_page.h"
@@ -300,9 +300,7 @@ void Menus::addHelpMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&Help"));
     add(menu, tr("&Command Palette…"), {}, [this] {
-        auto* palette = new CommandPalette(*m_window.menuBar(), &m_window);
-        palette->setAttribute(Qt::WA_DeleteOnClose);
-        palette->open();
+        opened(new CommandPalette(*m_window.menuBar(), &m_window));
     })->setShortcuts({tr("Ctrl+K"), tr("Ctrl+Shift+P")});
     add(menu, tr("&About Mendbench"), {}, [this] {
         QMessageBox::about(&m_window, tr("About Mendbench"),

@@ -13,7 +13,7 @@ ToolBar::ToolBar(Session& session, Models& models, const QList<QAction*>& pages,
     , m_models(models)
     , m_model(comboBox(tr("Model"), "model"))
     , m_ceiling(named(new QSpinBox, tr("Ceiling"), "ceiling"))
-    , m_local(named(new QCheckBox(tr("Mend locally")), tr("Mend locally"), "mendLocally"))
+    , m_local(checkBox(tr("Mend locally"), "mendLocally"))
 {
     named(this, tr("Toolbar"), "toolBar");
     setMovable(false);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/common/looks.h"
+
+#include <QLabel>
+
+class QAbstractButton;
+class QBoxLayout;
+
+namespace mendbench::ui {
+
+/// A message on a tinted ground, with an icon, and room for buttons. It hides while it has no text.
+class Banner final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Banner(const QString& name, bool closable = false);
+
+    void setMessage(const QString& text, const Look& look);
+    void clear() { setMessage({}, {}); }
+    QString text() const { return m_label->text(); }
+    void addButton(QAbstractButton* button);
+
+    static Look problem() { return {{}, "warning", Tone::Syntax}; }
+    static Look caution() { return {{}, "warning", Tone::Shape}; }
+    static Look news() { return {{}, "info", Tone::Accent}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QLabel* m_label;
+    QBoxLayout* m_buttons;
+    Look m_look;
+};
+
+} // namespace mendbench::ui
