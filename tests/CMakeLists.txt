@@ -17,9 +17,16 @@ add_executable(mendbench-bench bench/bench.cpp)
 target_link_libraries(mendbench-bench PRIVATE test_support)
 target_precompile_headers(mendbench-bench PRIVATE <QtTest> <QtWidgets> <thread>)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(paint_mendbench bench/first_paint.cpp)
+target_link_libraries(paint_mendbench PRIVATE mendbench_ui)
+add_executable(paint_empty bench/first_paint.cpp)
+target_link_libraries(paint_empty PRIVATE Qt6::Widgets)
+target_compile_definitions(paint_empty PRIVATE EMPTY_WINDOW)
+add_dependencies(mendbench-bench paint_mendbench paint_empty)
+
 # Lint needs the sources that moc writes, but no object files.
 add_custom_target(generated-sources)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 foreach(source ${tests})

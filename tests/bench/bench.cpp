@@ -1,5 +1,6 @@
 // Times each feature beside a plain baseline, in one run, and prints a Markdown table.
-// Usage: mendbench-bench [SEED]. With no display it draws off screen.
+// Usage: mendbench-bench [SEED [PART...]], with parts among start, logs, typing, diff and calls.
+// With no display it draws off screen.
 
 #include "compare/runner.h"
 #include "providers/http_model.h"
@@ -243,27 +244,12 @@ void timeCalls(const Sandbox& sandbox)
            milliseconds([&] { runComparison(comparison, execution, {}); }), "the ideal", 50.0 * calls / parallel);
 }
 
-/// Ends the process as soon as a window has been painted.
-class FirstPaint final : public QObject {
-protected:
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override
-    {
-        if (event->type() == QEvent::Paint)
-            QTimer::singleShot(0, [] { std::_Exit(0); });
-        return false;
-    }
-};
-
-int paintOnce(bool empty)
+void timeStart()
 {
-    if (!empty)
-        ui::restoreAppearance();
-    const std::unique_ptr<QWidget> window(empty ? new QMainWindow : new ui::MainWindow);
-    FirstPaint watcher;
-    window->installEventFilter(&watcher);
-    window->resize(1280, 720);
-    window->show();
-    return QApplication::exec();
+    const auto timeOf = [](const char* program) {
+        return medianTime(15, [program] { runProgram(QApplication::applicationDirPath() + "/tests/" + program, {}); });
+    };
+    report("Start to first paint", timeOf("paint_mendbench"), "an empty Qt window", timeOf("paint_empty"));
 }
 
 } // namespace
@@ -273,25 +259,27 @@ int main(int argc, char** argv)
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
-    const QString argument = QApplication::arguments().value(1);
-    if (argument.startsWith("--paint"))
-        return paintOnce(argument == "--paint-empty");
+    const QStringList parts = QApplication::arguments().mid(2);
+    const auto wanted = [&](const char* part) { return parts.isEmpty() || parts.contains(part); };
 
     const Sandbox sandbox;
-    std::mt19937 random(argument.toUInt());
+    std::mt19937 random(QApplication::arguments().value(1).toUInt());
     std::printf("| Work | Time | Ratio | Longest stall |\n|---|---|---|---|\n");
-    const auto timeStart = [](const char* mode) {
-        return medianTime(9, [mode] { runProgram(QApplication::applicationFilePath(), {mode}); });
-    };
-    report("Start to first paint", timeStart("--paint"), "an empty Qt window", timeStart("--paint-empty"));
-    timeLog(sandbox, random, 100'000);
-    timeLog(sandbox, random, 1'000'000);
-    for (const bool indented : {true, false}) {
+    if (wanted("start"))
+        timeStart();
+    if (wanted("logs")) {
+        timeLog(sandbox, random, 100'000);
+        timeLog(sandbox, random, 1'000'000);
+    }
+    for (const bool indented : wanted("typing") ? std::vector{true, false} : std::vector<bool>()) {
         timeTyping(random, "20 KB", 20'000, indented);
         timeTyping(random, "1 MB", 1'000'000, indented);
     }
-    timeComparing(random, "100 KB", 100'000);
-    timeComparing(random, "1 MB", 1'000'000);
-    timeCalls(sandbox);
+    if (wanted("diff")) {
+        timeComparing(random, "100 KB", 100'000);
+        timeComparing(random, "1 MB", 1'000'000);
+    }
+    if (wanted("calls"))
+        timeCalls(sandbox);
     return 0;
 }

@@ -8,6 +8,9 @@
 #include <QPalette>
 #include <QStyleHints>
 
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QWidget>
 #include <array>
 
 namespace mendbench::ui {
@@ -40,7 +43,7 @@ QColor mixed(const QColor& ground, const QColor& tone, double strength)
     return {mix(ground.red(), tone.red()), mix(ground.green(), tone.green()), mix(ground.blue(), tone.blue())};
 }
 
-void applyStyleSheet()
+QString styleSheet()
 {
     QString sheet = system::toQString(system::readTextFile(":/style.qss"));
     const std::initializer_list<std::pair<const char*, QColor>> names = {
@@ -50,8 +53,55 @@ void applyStyleSheet()
         {"@selection", wash(Tone::Accent, 0.2)}};
     for (const auto& [name, value] : names)
         sheet.replace(name, value.name());
-    qApp->setStyleSheet(sheet);
+    return sheet;
 }
+
+/// Under a style sheet, widgets take a new font or palette only when it is set again.
+void restyleWindows()
+{
+    for (QWidget* window : QApplication::topLevelWidgets()) {
+        if (!window->styleSheet().isEmpty())
+            applyStyleSheet(*window);
+    }
+}
+
+/// Fusion's own outlines vanish on a dark ground.
+class OutlinedFusion final : public QProxyStyle {
+public:
+    OutlinedFusion()
+        : QProxyStyle("Fusion")
+    {
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox)
+            outline(*option, *painter, Tone::Muted);
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        QProxyStyle::drawComplexControl(control, option, painter, widget);
+        if (control == CC_SpinBox || control == CC_ComboBox)
+            outline(*option, *painter, Tone::Edge);
+    }
+
+private:
+    static void outline(const QStyleOption& option, QPainter& painter, Tone tone)
+    {
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(colour(!option.state.testFlag(State_Enabled)   ? Tone::Line
+                              : option.state.testFlag(State_HasFocus) ? Tone::Accent
+                                                                      : tone));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
+        painter.restore();
+    }
+};
 
 } // namespace
 
@@ -72,10 +122,10 @@ void applyTheme(ThemeChoice choice)
     palette.setColor(QPalette::PlaceholderText, of(Tone::Muted));
     palette.setColor(QPalette::Highlight, mixed(of(Tone::Base), of(Tone::Accent), 0.32));
     palette.setColor(QPalette::Link, of(Tone::Accent));
-    if (qApp->styleSheet().isEmpty())
-        QApplication::setStyle("Fusion");
+    if (!dynamic_cast<OutlinedFusion*>(QApplication::style()))
+        QApplication::setStyle(new OutlinedFusion);
     QApplication::setPalette(palette);
-    applyStyleSheet();
+    restyleWindows();
 }
 
 void applyZoom(double zoom)
@@ -84,9 +134,12 @@ void applyZoom(double zoom)
     QFont font = QApplication::font();
     font.setPointSizeF(systemSize * zoom);
     QApplication::setFont(font);
-    // Under a style sheet, widgets take a new font only when it is applied again.
-    if (!qApp->styleSheet().isEmpty())
-        applyStyleSheet();
+    restyleWindows();
+}
+
+void applyStyleSheet(QWidget& window)
+{
+    window.setStyleSheet(styleSheet());
 }
 
 QColor colour(Tone tone)

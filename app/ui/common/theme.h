@@ -1,6 +1,9 @@
 #pragma once
 
 #include <QColor>
+#include <QFont>
+
+class QWidget;
 
 namespace mendbench::ui {
 
@@ -34,6 +37,8 @@ constexpr int wideGap = 16;
 void applyTheme(ThemeChoice choice);
 /// Scales all text; 1 is the system's size.
 void applyZoom(double zoom);
+/// Call it once a window is built: under a style sheet, each change of parent styles a widget's whole tree again.
+void applyStyleSheet(QWidget& window);
 
 QColor colour(Tone tone);
 /// The tone mixed into the background, for filling behind text.

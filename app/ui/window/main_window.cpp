@@ -87,6 +87,7 @@ MainWindow::MainWindow(const Launch& launch)
         if ((usual + frame).boundedTo(screen()->availableSize()) != usual + frame)
             setWindowState(Qt::WindowMaximized);
     }
+    applyStyleSheet(*this);
     refreshTitle();
     start(launch);
 }
