@@ -82,16 +82,19 @@ std::string lowerAscii(std::string_view text)
 
 std::string foldCase(std::string_view text)
 {
-    std::string out;
-    for (size_t at = 0; at < text.size();) {
-        auto [code, size, valid] = characterAt(text, at);
-        if (isUpper(text[at]) || (code >= 0xC0 && code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3AB) ||
+    std::string out = lowerAscii(text);
+    // Each of these capitals, and its small letter, takes two bytes.
+    for (size_t at = 0; at < out.size(); ++at) {
+        char32_t code = isOneOf(out[at], "\xC3\xCE\xD0") ? characterAt(out, at).code : 0;
+        if ((code >= 0xC0 && code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3AB) ||
             (code >= 0x410 && code <= 0x42F))
             code += 0x20;
         else if (code >= 0x400 && code <= 0x40F)
             code += 0x50;
-        appendUtf8(out, code);
-        at += size;
+        else
+            continue;
+        out[at] = static_cast<char>(0xC0 | code >> 6);
+        out[at + 1] = static_cast<char>(0x80 | (code & 0x3F));
     }
     return out;
 }

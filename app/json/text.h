@@ -92,7 +92,7 @@ inline bool isOneOf(std::string_view word, std::initializer_list<std::string_vie
 
 std::string_view trimmed(std::string_view text);
 std::string lowerAscii(std::string_view text);
-/// Also lowers accented Latin, Greek and Cyrillic letters.
+/// Also lowers accented Latin, Greek and Cyrillic letters. Every character keeps its offset.
 std::string foldCase(std::string_view text);
 /// At most `limit` characters, then an ellipsis.
 std::string shortened(std::string_view text, size_t limit);

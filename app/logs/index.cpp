@@ -54,8 +54,13 @@ Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
 
 void append(Index& index, const Index& piece)
 {
-    if (index.rows.empty() && piece.progress > 0)
-        index.rows.reserve(std::min(1.1 * static_cast<double>(piece.rows.size()) / piece.progress, 2e7));
+    if (index.rows.empty() && piece.progress > 0) {
+        const auto expected = [&](size_t sofar, double margin) {
+            return static_cast<size_t>(std::min(margin * static_cast<double>(sofar) / piece.progress, 2e7));
+        };
+        index.rows.reserve(expected(piece.rows.size(), 1.1));
+        index.ids.reserve(expected(piece.ids.size(), 2)); // numbered ids grow longer
+    }
     const std::vector<Tally::GroupId> groups = index.tally.merge(piece.tally);
     std::vector<uint16_t> models;
     models.reserve(piece.models.size());

@@ -19,11 +19,7 @@ unsigned showBits(const Row& row, Verdict before)
 
 std::vector<bool> searchText(const Index& index, const std::string& text, const std::stop_token& stop)
 {
-    const bool ascii = std::ranges::all_of(text, json::isAscii);
-    const auto folded = [ascii](std::string_view source) {
-        return ascii ? json::lowerAscii(source) : json::foldCase(source);
-    };
-    const std::string needle = folded(text);
+    const std::string needle = json::foldCase(text);
     std::vector<bool> matches;
     ChunkReader chunks(index.log, {}, index.ends);
     const auto search = [&](const Chunk& chunk) {
@@ -31,8 +27,9 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
         std::vector<bool> found;
         chunk.forEachRecord(reader, [&](const Record& record, auto...) {
             const std::array fields{&record.output, &record.id, &record.model, &record.error};
-            found.push_back(std::ranges::any_of(
-                fields, [&](const std::string* field) { return folded(*field).find(needle) != std::string::npos; }));
+            found.push_back(std::ranges::any_of(fields, [&](const std::string* field) {
+                return json::foldCase(*field).find(needle) != std::string::npos;
+            }));
         });
         return found;
     };

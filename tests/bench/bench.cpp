@@ -203,11 +203,12 @@ void timeTyping(std::mt19937& random, const QString& size, size_t bytes, bool in
             milliseconds([&] { stall = std::max(stall, spinUntil([&] { return controller.isFresh(); })); }));
         stall = std::max(stall, spinFor(80));
     });
-    QPlainTextEdit bare(toQString(text));
+    QPlainTextEdit bare;
     bare.setFont(ui::codeFont());
     bare.resize(window.editor("original")->size());
     bare.show();
-    report("Pasting " + input, pasting, {}, 0, pasting);
+    report("Pasting " + input, pasting, "a bare QPlainTextEdit",
+           milliseconds([&] { bare.setPlainText(toQString(text)); }), pasting);
     report("Keystroke to repaint, " + input, typing, "a bare QPlainTextEdit",
            timeKeystrokes(bare, [] { spinFor(80); }));
     std::ranges::sort(marking);

@@ -17,6 +17,12 @@ class DocumentTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void foldsCaseInPlace()
+    {
+        COMPARE_TEXT(json::foldCase("AÉ×ΩΣЖЁя🙂"), "aé×ωσжёя🙂");
+        QCOMPARE(json::foldCase("A\xC3"), "a\xC3");
+    }
+
     void keepsSpansAndNumbersAsWritten()
     {
         const Document document(R"({"é": [1.50, "a\u00e9\ud83d\ude42"], "big": 123456789012345678901234567890})");

@@ -54,6 +54,35 @@ private slots:
         QVERIFY(editor->text() == text.replace(edge - 1, 1, "\nab"));
     }
 
+    void theViewFollowsTheKeys()
+    {
+        const auto editor = editorWith("");
+        for (int line = 0; line < 100; ++line)
+            QTest::keyClick(editor.get(), Qt::Key_Return);
+        QVERIFY(editor->viewport()->rect().contains(editor->cursorRect().center()));
+    }
+
+    void erasesWholeCharactersAndLineBreaks()
+    {
+        const auto editor = editorWith("a🙂\r\n|\r\nשb");
+        editor->select({7, 8});
+        for (const Qt::Key key :
+             {Qt::Key_Backspace, Qt::Key_Backspace, Qt::Key_Backspace, Qt::Key_Delete, Qt::Key_Delete})
+            QTest::keyClick(editor.get(), key);
+        COMPARE_TEXT(editor->text(), "ab");
+    }
+
+    void aTypedQuoteRecoloursTheRestOfALongLine()
+    {
+        const auto editor = editorWith(std::string(4000, 'x'));
+        editor->resize(1200, 900);
+        editor->select({});
+        QTest::keyClick(editor.get(), '"');
+        editor->grab();
+        QCOMPARE(editor->document()->lastBlock().layout()->formats().value(0).format.foreground().color(),
+                 ui::colour(ui::Tone::String));
+    }
+
     void takesTextFromAnInputMethod()
     {
         const auto editor = editorWith("[\"\"]");
@@ -80,7 +109,12 @@ private slots:
                     pick(2) == 0 ? one : display.offsetAt(static_cast<int>(pick(display.length() + 1)));
                 const json::Span span{std::min(one, other), std::max(one, other)};
                 editor->select(span);
-                QTest::keyClick(editor.get(), '"');
+                QInputMethodEvent committed;
+                committed.setCommitString("\"");
+                if (pick(2) == 0)
+                    QTest::keyClick(editor.get(), '"');
+                else
+                    QApplication::sendEvent(editor.get(), &committed);
                 expected.replace(span.start, span.size(), "\"");
             }
             const QString shown = editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');

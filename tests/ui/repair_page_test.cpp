@@ -17,6 +17,33 @@ class RepairPageTest : public QObject {
 private slots:
     void init() { m_sandbox.emplace(); }
 
+    void aKeystrokeRepaintsOnlyItsOwnLine()
+    {
+        struct Painted : QObject {
+            QRegion area;
+            bool eventFilter(QObject* watched, QEvent* event) override
+            {
+                if (const auto* widget = qobject_cast<QWidget*>(watched); widget && event->type() == QEvent::Paint)
+                    area += static_cast<QPaintEvent*>(event)->region().translated(
+                        widget->mapTo(widget->window(), QPoint()));
+                return false;
+            }
+        } painted;
+        Window window;
+        window.pasteOutput("[\n\"a\",\n\"b\",\n\"c\"\n]");
+        ui::CodeEditor* editor = window.editor("original");
+        editor->select({3, 3});
+        QTest::keyClick(editor, 'x');
+        window.settle();
+        QTest::qWait(100);
+        qApp->installEventFilter(&painted);
+        QTest::keyClick(editor, 'x');
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+
+        QVERIFY(!painted.area.isEmpty());
+        QVERIFY(painted.area.boundingRect().height() < 2 * editor->fontMetrics().height());
+    }
+
     void opensOnALocalRepairWithItsDiff()
     {
         const Window window;

@@ -29,6 +29,8 @@ bool isJsonEscape(std::string_view text, size_t at)
 /// LaTeX commands that begin like \n, \r or \t, and whose remaining letters are no word.
 bool isSurelyLatex(std::string_view word, char next)
 {
+    if (word.size() < 2 || !isOneOf(word[0], "nrt"))
+        return false;
     if (isOneOf(word, {"text", "tag", "ref", "rm", "tt", "rule"}))
         return next == '{';
     if (word == "right")
@@ -49,6 +51,15 @@ bool isSurelyLatex(std::string_view word, char next)
 bool mayBeLatex(std::string_view word)
 {
     return isOneOf(word, {"to", "top", "tan", "text", "tiny", "right", "rm", "ne", "neg", "nu", "ni", "not"});
+}
+
+/// Whether a JSON string has any escape but those of a quote and a backslash, which cannot be misread.
+bool hasLetterEscape(std::string_view source)
+{
+    size_t at = source.find('\\');
+    while (at != std::string_view::npos && isOneOf(source[at + 1], "\"\\"))
+        at = source.find('\\', at + 2);
+    return at != std::string_view::npos;
 }
 
 class StringReader {
@@ -249,7 +260,8 @@ std::vector<Span> suspectEscapes(const Document& document)
 {
     std::vector<Span> spans;
     for (const Value* node = &document.root(); node != document.root().after(); ++node) {
-        if (!node->isString() || node->text().size() + 2 == node->span().size())
+        if (!node->isString() || node->text().size() + 2 == node->span().size() ||
+            !recovery::hasLetterEscape(document.source(*node)))
             continue;
         for (const auto& found :
              recovery::readBackslashes(document.text(), {node->span().start + 1, node->span().end - 1}, false))

@@ -1,4 +1,5 @@
 #include "ui/editor/code_editor.h"
+#include "ui/editor/typing.h"
 
 #include "ui/common/widgets.h"
 #include "ui/editor/find_bar.h"
@@ -26,6 +27,18 @@ std::pair<int, int> sharedEnds(const QString& a, const QString& b)
     return {static_cast<int>(head), static_cast<int>(tail)};
 }
 
+/// Qt takes a block that was only recoloured for a change of twice its length, and then repaints the whole view.
+class NarrowLayout final : public QPlainTextDocumentLayout {
+public:
+    using QPlainTextDocumentLayout::QPlainTextDocumentLayout;
+
+protected:
+    void documentChanged(int from, int removed, int added) override
+    {
+        QPlainTextDocumentLayout::documentChanged(from, added > 0 ? 0 : removed, added);
+    }
+};
+
 } // namespace
 
 CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Language language)
@@ -33,6 +46,9 @@ CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Langu
     , m_gutter(new Gutter(this))
 {
     named(this, accessibleName, name);
+    auto* display = new QTextDocument(this);
+    display->setDocumentLayout(new NarrowLayout(display));
+    setDocument(display);
     setFont(codeFont());
     setUndoRedoEnabled(false);
     setTabChangesFocus(true);
@@ -50,7 +66,7 @@ CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Langu
     });
     connect(document(), &QTextDocument::contentsChanged, this, &CodeEditor::adoptDisplayChange);
     connect(this, &QPlainTextEdit::updateRequest, this, [this](const QRect& area, int scrolled) {
-        if (scrolled != 0 || area.height() > 2 * fontMetrics().height())
+        if (scrolled != 0 || area.height() >= viewport()->height())
             m_gutter->update();
     });
     placeChildren();
@@ -94,15 +110,27 @@ void CodeEditor::applyEdit(const Edit& edit)
     const QScopedValueRollback guard(m_syncing, true);
     const int alreadyGrown = document()->characterCount() - 1 - m_text.length();
     const DisplayText::Patch patch = m_text.apply(edit);
-    const QString current = shown(patch.start, patch.end + alreadyGrown);
-    if (current != patch.text) {
+    moveMarks(edit);
+    ++m_revision;
+    placeChildren(); // a wider gutter lays out every block again, so it comes before there are more
+
+    // One edit block for the text and its colours, so that Qt lays them out once.
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    if (const QString current = shown(patch.start, patch.end + alreadyGrown); current != patch.text) {
         const auto [head, tail] = sharedEnds(current, patch.text);
-        QTextCursor cursor(document());
         cursor.setPosition(patch.start + head);
         cursor.setPosition(patch.end + alreadyGrown - tail, QTextCursor::KeepAnchor);
         cursor.insertText(patch.text.mid(head, patch.text.size() - head - tail));
     }
-    // Marks move with the text until fresh ones come.
+    if (const size_t block = m_text.blockAt(edit.span.start); isVisible())
+        decorate(block, block);
+    cursor.endEditBlock();
+}
+
+/// Marks move with the text until fresh ones come.
+void CodeEditor::moveMarks(const Edit& edit)
+{
     std::erase_if(m_marks,
                   [&](const Mark& mark) { return mark.span.start < edit.span.end && mark.span.end > edit.span.start; });
     for (Mark& mark : m_marks) {
@@ -110,8 +138,6 @@ void CodeEditor::applyEdit(const Edit& edit)
             mark.span = {mark.span.start + edit.text.size() - edit.span.size(),
                          mark.span.end + edit.text.size() - edit.span.size()};
     }
-    ++m_revision;
-    placeChildren();
 }
 
 void CodeEditor::replace(const Edit& edit)
@@ -123,9 +149,14 @@ void CodeEditor::replace(const Edit& edit)
         cursor.setPosition(position);
         setTextCursor(cursor);
     }
-    decorate();
     if (edit.span.size() > 0 || !edit.text.empty())
         emit edited(edit);
+}
+
+void CodeEditor::type(const Edit& edit)
+{
+    replace(edit);
+    setTextCursor(textCursor()); // brings the cursor into view, and restarts its blinking
 }
 
 void CodeEditor::setText(std::string_view text)
@@ -193,19 +224,19 @@ std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
     return blocks;
 }
 
-void CodeEditor::decorate()
+void CodeEditor::decorate(size_t first, size_t last)
 {
-    const std::vector<BlockInView> blocks = isVisible() ? blocksInView() : std::vector<BlockInView>();
-    const auto blockOf = [this](const BlockInView& block) {
-        return document()->findBlockByNumber(static_cast<int>(block.number));
-    };
-    if (std::ranges::all_of(blocks, [&](const BlockInView& block) { return blockOf(block).userState() == m_revision; }))
+    const auto blockOf = [this](size_t number) { return document()->findBlockByNumber(static_cast<int>(number)); };
+    while (first <= last && blockOf(first).userState() == m_revision)
+        ++first;
+    if (first > last)
         return;
+
     const QScopedValueRollback guard(m_syncing, true);
-    Decorator decorator(m_text, m_language, m_marks, blocks.front().number, blocks.back().number);
-    for (const BlockInView& inView : blocks) {
-        QTextBlock block = blockOf(inView);
-        const auto formats = decorator.formatsOf(inView.number);
+    Decorator decorator(m_text, m_language, m_marks, first, last);
+    for (size_t number = first; number <= last; ++number) {
+        QTextBlock block = blockOf(number);
+        const auto formats = decorator.formatsOf(number);
         block.setUserState(m_revision);
         if (formats != block.layout()->formats() && block.layout()->preeditAreaText().isEmpty()) {
             block.layout()->setFormats(formats);
@@ -287,26 +318,9 @@ void CodeEditor::keyPressEvent(QKeyEvent* event)
         return emit pasteRefused();
     const Span before = selection();
     const bool plain = (event->modifiers() & ~(Qt::ShiftModifier | Qt::KeypadModifier)) == 0;
-    if (!isReadOnly() && plain && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
-        const size_t lineStart = std::string_view(text()).substr(0, before.start).rfind('\n') + 1;
-        const size_t indent = std::min(text().find_first_not_of(" \t", lineStart), before.start) - lineStart;
-        return replace(
-            {before, (text().find("\r\n") == std::string::npos ? "\n" : "\r\n") + text().substr(lineStart, indent)});
-    }
-    // Qt would spend these keys on a break or mark that exists only in the display.
-    if (!isReadOnly() && plain && before.size() == 0 &&
-        (event->key() == Qt::Key_Backspace || event->key() == Qt::Key_Delete)) {
-        Span span = before;
-        if (event->key() == Qt::Key_Delete) {
-            span.end += text().compare(span.end, 2, "\r\n") == 0 ? 2 : json::characterAt(text(), span.end).size;
-        } else if (span.start > 0) {
-            span.start -= std::string_view(text()).substr(0, span.start).ends_with("\r\n") ? 2 : 1;
-            for (size_t size = 2; size <= std::min<size_t>(4, before.start); ++size)
-                span.start =
-                    json::characterAt(text(), before.start - size).size == size ? before.start - size : span.start;
-        }
-        return replace({span, {}});
-    }
+    if (const auto edit = !isReadOnly() && plain ? editForKey(*event, text(), before) : std::nullopt)
+        return type(*edit);
+
     const int position = textCursor().position();
     QPlainTextEdit::keyPressEvent(event);
     if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && textCursor().position() != position &&
@@ -330,7 +344,8 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
 
 void CodeEditor::paintEvent(QPaintEvent* event)
 {
-    decorate();
+    if (const std::vector<BlockInView> blocks = blocksInView(); !blocks.empty())
+        decorate(blocks.front().number, blocks.back().number);
     QPlainTextEdit::paintEvent(event);
 }
 

@@ -67,8 +67,11 @@ private:
 
     void adoptDisplayChange();
     void applyEdit(const json::Edit& edit);
+    void moveMarks(const json::Edit& edit);
+    void type(const json::Edit& edit);
     QString shown(int start, int end) const;
-    void decorate();
+    /// Brings the formats of some blocks up to date.
+    void decorate(size_t first, size_t last);
     void matchBrackets();
     void placeChildren();
 

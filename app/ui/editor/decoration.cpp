@@ -51,17 +51,13 @@ Decorator::Decorator(const DisplayText& text, Language language, const std::vect
                      size_t lastBlock)
     : m_text(text)
     , m_language(language)
+    , m_inString(text.startsInString(firstBlock))
 {
     const Span inView{text.block(firstBlock).bytes.start, text.block(lastBlock).bytes.end};
     for (const Mark& mark : marks) {
         if (mark.span.start <= inView.end && mark.span.end >= inView.start)
             m_marks.push_back(&mark);
     }
-    while (text.isContinuation(firstBlock))
-        --firstBlock;
-    const std::string_view before = Span{text.block(firstBlock).bytes.start, inView.start}.in(text.text());
-    for (size_t at = 0; at < before.size(); at += before[at] == '\\' ? 2 : 1)
-        m_inString ^= before[at] == '"';
 }
 
 void Decorator::add(Span span, const QTextCharFormat& format)

@@ -41,8 +41,8 @@ private:
 
     const DisplayText& m_text;
     Language m_language;
+    bool m_inString;
     std::vector<const Mark*> m_marks;
-    bool m_inString = false;
     json::Span m_bytes;
     std::vector<int> m_columns;
     std::map<Tone, QTextCharFormat> m_colours;

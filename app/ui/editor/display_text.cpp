@@ -34,19 +34,34 @@ size_t softBreak(std::string_view text, size_t start)
     return end;
 }
 
+bool hasOddQuotes(std::string_view text)
+{
+    bool odd = false;
+    for (size_t at = 0; at < text.size(); at += text[at] == '\\' ? 2 : 1)
+        odd ^= text[at] == '"';
+    return odd;
+}
+
 } // namespace
 
-QString DisplayText::render(Span bytes, std::vector<int>* columns) const
+void DisplayText::render(Span bytes, QString& out, std::vector<int>* columns) const
 {
     const std::string_view source = bytes.in(m_text);
-    if (!columns && std::ranges::all_of(source, [](char c) { return isAscii(c) && !isControl(c); }))
-        return QString::fromLatin1(source.data(), static_cast<qsizetype>(source.size()));
-    QString out;
+    const qsizetype base = out.size();
     bool rightToLeft = false;
     for (size_t at = 0; at < source.size();) {
+        const auto isPlain = [&](char c) { return isAscii(c) && !isControl(c) && !(rightToLeft && isOneOf(c, "\"'")); };
+        const auto run = std::find_if_not(source.begin() + at, source.end(), isPlain) - (source.begin() + at);
+        for (int i = 0; columns && i < run; ++i)
+            columns->push_back(static_cast<int>(out.size() - base) + i);
+        out += QLatin1String(source.data() + at, run);
+        at += run;
+        if (at == source.size())
+            break;
+
         const Character character = characterAt(source, at);
         if (columns)
-            columns->insert(columns->end(), character.size, static_cast<int>(out.size()));
+            columns->insert(columns->end(), character.size, static_cast<int>(out.size() - base));
         out += QStringView(QChar::fromUcs4(shownAs(character)));
         const QChar::Direction direction = QChar::direction(character.code);
         rightToLeft |= direction == QChar::DirR || direction == QChar::DirAL;
@@ -60,21 +75,24 @@ QString DisplayText::render(Span bytes, std::vector<int>* columns) const
         at += character.size;
     }
     if (columns)
-        columns->push_back(static_cast<int>(out.size()));
-    return out;
+        columns->push_back(static_cast<int>(out.size() - base));
 }
 
 std::vector<DisplayText::Block> DisplayText::split(Span bytes, Block first, QString& rendered) const
 {
     std::vector<Block> blocks;
+    rendered.reserve(static_cast<qsizetype>(bytes.size()));
     for (size_t start = bytes.start;; rendered += '\n') {
         size_t end = start;
         while (end < bytes.end && end - start <= longestBlock && m_text[end] != '\n' && m_text[end] != '\r')
             ++end;
         const bool soft = end - start > longestBlock;
         end = soft ? softBreak(m_text, start) : end;
-        blocks.push_back({{start, end}, first.position + static_cast<int>(rendered.size()), first.line});
-        rendered += render({start, end});
+        blocks.push_back({{start, end},
+                          first.position + static_cast<int>(rendered.size()),
+                          first.line,
+                          hasOddQuotes(Span{start, end}.in(m_text))});
+        render({start, end}, rendered);
         if (end == bytes.end)
             return blocks;
         first.line += soft ? 0 : 1;
@@ -100,10 +118,19 @@ DisplayText::Patch DisplayText::apply(const Edit& edit)
     for (size_t i = last + 1; i < m_blocks.size(); ++i)
         m_blocks[i] = {{m_blocks[i].bytes.start + growth, m_blocks[i].bytes.end + growth},
                        m_blocks[i].position + shift,
-                       m_blocks[i].line + addedLines};
+                       m_blocks[i].line + addedLines,
+                       m_blocks[i].oddQuotes};
     m_blocks.insert(m_blocks.erase(m_blocks.begin() + first, m_blocks.begin() + last + 1), fresh.begin(), fresh.end());
     m_length += shift;
     return patch;
+}
+
+bool DisplayText::startsInString(size_t number) const
+{
+    bool inString = false;
+    for (; isContinuation(number); --number)
+        inString ^= m_blocks[number - 1].oddQuotes;
+    return inString;
 }
 
 size_t DisplayText::blockAt(size_t offset) const
@@ -121,7 +148,8 @@ std::vector<int> DisplayText::columns(size_t number) const
 {
     std::vector<int> found;
     found.reserve(m_blocks[number].bytes.size() + 1);
-    render(m_blocks[number].bytes, &found);
+    QString shown;
+    render(m_blocks[number].bytes, shown, &found);
     return found;
 }
 
@@ -144,8 +172,10 @@ QString DisplayText::display(int start, int end) const
 {
     const size_t first = blockAtPosition(start);
     QString out;
-    for (size_t number = first; number <= blockAtPosition(end); ++number)
-        out += render(m_blocks[number].bytes) + '\n';
+    for (size_t number = first; number <= blockAtPosition(end); ++number) {
+        render(m_blocks[number].bytes, out);
+        out += '\n';
+    }
     return out.mid(start - m_blocks[first].position, end - start);
 }
 

@@ -17,6 +17,7 @@ public:
         json::Span bytes; ///< without the line break
         int position = 0;
         int line = 1;
+        bool oddQuotes = false;
     };
 
     /// How to bring the display up to date: what lay from `start` to `end` is now `text`.
@@ -36,6 +37,8 @@ public:
     {
         return number > 0 && m_blocks[number - 1].line == m_blocks[number].line;
     }
+    /// By the count of double quotes before it on its line.
+    bool startsInString(size_t number) const;
     size_t blockAt(size_t offset) const;
 
     int positionOf(size_t offset) const;
@@ -48,7 +51,7 @@ public:
 
 private:
     size_t blockAtPosition(int position) const;
-    QString render(json::Span bytes, std::vector<int>* columns = nullptr) const;
+    void render(json::Span bytes, QString& out, std::vector<int>* columns = nullptr) const;
     std::vector<Block> split(json::Span bytes, Block first, QString& rendered) const;
 
     std::string m_text;

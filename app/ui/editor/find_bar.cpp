@@ -32,9 +32,7 @@ void FindBar::open()
 
 void FindBar::findFrom(int direction)
 {
-    // Folding keeps each character's length, except for bytes that are not UTF-8.
-    const std::string folded = json::foldCase(m_editor->text());
-    const std::string text = folded.size() == m_editor->text().size() ? folded : json::lowerAscii(m_editor->text());
+    const std::string text = json::foldCase(m_editor->text());
     const std::string wanted = json::foldCase(m_input->text().toStdString());
     std::vector<size_t> places;
     for (size_t at = text.find(wanted); !wanted.empty() && at != std::string::npos;

@@ -17,7 +17,7 @@ LogController::LogController(Session& session)
     , m_selecting(session.reporter())
 {
     m_rejudge.setSingleShot(true);
-    m_rejudge.setInterval(50);
+
     m_follow.setInterval(1000);
     connect(&m_rejudge, &QTimer::timeout, this, [this] { read(m_index ? Read::Rejudge : Read::Afresh); });
     connect(&m_follow, &QTimer::timeout, this, &LogController::lookForGrowth);

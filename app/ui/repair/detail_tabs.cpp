@@ -92,7 +92,8 @@ void DetailTabs::showStep(size_t step)
     const bool moved = std::exchange(m_step, step) != step;
     const AnalysisPtr& analysis = m_controller.analysis();
     const bool review = analysis->result.outcome == repair::Outcome::Review;
-    setTabIcon(Changes, review ? lookOf(repair::Outcome::Review).icon() : QIcon());
+    if (review == tabIcon(Changes).isNull()) // setting it repaints the whole tab
+        setTabIcon(Changes, review ? lookOf(repair::Outcome::Review).icon() : QIcon());
     if (!moved && analysis->run.original().size() > longOutput)
         m_delay.start();
     else if (moved || analysis != m_analysis)

@@ -21,7 +21,9 @@ SidePanel::SidePanel(Session& session, RunController& controller)
             layout->addWidget(index == 1 ? static_cast<QWidget*>(new RulesTab(session, controller))
                                          : new PromptTab(session, controller));
     });
-    connect(&session, &Session::changed, this, [this, &session] {
+    connect(&session, &Session::changed, this, [this, &session](unsigned parts) {
+        if ((parts & (Session::Schema | Session::Rules)) == 0)
+            return;
         const size_t rules = session.workspace().rules.size();
         setTabIcon(0, session.contract().schema->ok() ? QIcon() : Banner::problem().icon());
         setTabText(1, rules == 0 ? tr("Rules") : tr("Rules (%1)").arg(rules));
