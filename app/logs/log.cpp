@@ -170,6 +170,9 @@ void LogFile::openSource(const Mapping& mapping, const std::stop_token& stop)
     if (m_file->peek(4096).contains('\0'))
         throw FileError(m_path, "this is not a text file; export the log as JSONL, JSON or CSV in UTF-8");
 
+    if (const QByteArray start = m_file->peek(blockSize); start.contains('\r') && !start.contains('\n'))
+        replaceWith(converted(*m_file, stop, [](QByteArray block) { return block.replace('\r', '\n'); }));
+
     const Container container = containerOf(*m_file, m_path);
     if (container == Container::Lines)
         return;

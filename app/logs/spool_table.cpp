@@ -119,6 +119,26 @@ Layout findLayout(const QByteArray& head, const Mapping& mapping)
     return best;
 }
 
+/// A row that people add to a table and that is no record: its totals, its units, a rule of dashes, or a Markdown fence
+/// round it.
+bool isDecoration(const Cells& cells, size_t columns)
+{
+    const auto allFrom = [&](size_t first, auto test) {
+        return std::all_of(cells.begin() + first, cells.end(),
+                           [&](std::string_view cell) { return isBlank(cell) || test(trimmed(cell)); });
+    };
+    const auto isFigure = [](std::string_view cell) {
+        return cell.find_first_not_of("0123456789.,' -") == std::string_view::npos;
+    };
+    const auto isUnit = [](std::string_view cell) {
+        return (cell.size() < 20 && cell.starts_with('(') && cell.ends_with(')')) ||
+               cell.find_first_not_of('-') == std::string_view::npos;
+    };
+    const std::string first = lowerAscii(trimmed(cells[0]));
+    return columns > 1 && ((cells.size() == 1 && first == "```") || (allFrom(0, isUnit) && cells.size() > 1) ||
+                           (isOneOf(first, {"total", "totals", "total:", "grand total"}) && allFrom(1, isFigure)));
+}
+
 /// Leaves bytes that are not UTF-8 in place, so that the record is reported rather than quietly changed.
 void appendCell(std::string& out, std::string_view cell)
 {
@@ -141,8 +161,9 @@ void spoolTable(QFile& source, const Mapping& mapping, Spool& spool)
             header = cells;
             return;
         }
-        if (cells == header)
-            return; // joined files repeat it
+        // Joined files repeat the header.
+        if (cells == header || isDecoration(cells, header.size()))
+            return;
         if (cells.size() > header.size())
             return spool.addError(line, concat("the row has ", counted(cells.size(), "cell"), " but the header has ",
                                                std::to_string(header.size()), "; a cell may lack its quotes"));

@@ -68,6 +68,7 @@ private slots:
         row("plain.jsonl", lines);
         row("windows.jsonl", "\xEF\xBB\xBF" + QByteArray(lines).replace("\n", "\r\n\r\n"));
         row("utf16.jsonl", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(lines)));
+        row("mac.jsonl", QByteArray(lines).replace("\n", "\r"));
         row("list.json", "[\n" + QByteArray(lines).replace("\n", ",\n") + "\n]");
         row("wrapped.json", "{\n\"data\": [" + QByteArray(lines).replace("\n", ",\n") + "]}");
         row("indented.json", QByteArray(lines).replace("{", "{\n  ").replace("}", "\n}"));
@@ -77,6 +78,7 @@ private slots:
         row("plain.csv", "id,output\na,\"[1, 2]\"\nb,é\n");
         row("titled.csv",
             "\xEF\xBB\xBFsep=;\r\nYesterday's outputs;;\r\n;;\r\n ID ;Output;\r\na;[1, 2];\r\n;;\r\nb;é;\r\n");
+        row("totalled.csv", "```csv\nid,tokens,output\n-,(count),\na,1,\"[1, 2]\"\nb,2,é\nTotal,3,\n```\n");
         row("tabs.txt", "id\tresponse\na\t[1, 2]\nb\té");
     }
 
