@@ -107,6 +107,16 @@ std::string shortened(std::string_view text, size_t limit)
     return at == text.size() ? std::string(text) : concat(text.substr(0, at), "…");
 }
 
+std::pair<std::string, std::string> fromDifference(std::string_view left, std::string_view right, size_t context)
+{
+    const size_t shared = std::ranges::mismatch(left, right).in1 - left.begin();
+    size_t from = shared > 2 * context && left != right ? shared - context : 0;
+    while (from > 0 && isContinuationByte(left[from]))
+        --from;
+    const std::string_view lead = from > 0 ? "…" : "";
+    return {concat(lead, left.substr(from)), concat(lead, right.substr(from))};
+}
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator)
 {
     std::string out;

@@ -96,6 +96,8 @@ std::string lowerAscii(std::string_view text);
 std::string foldCase(std::string_view text);
 /// At most `limit` characters, then an ellipsis.
 std::string shortened(std::string_view text, size_t limit);
+/// Two texts that share a long start, each from an ellipsis and `context` bytes before they differ.
+std::pair<std::string, std::string> fromDifference(std::string_view left, std::string_view right, size_t context);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 /// "1 call", "2 calls".
 std::string counted(size_t count, std::string_view noun, std::string_view plural = {});

@@ -13,6 +13,9 @@ namespace {
 using namespace json;
 using enum ChangeKind;
 
+constexpr size_t shownLength = 200;
+constexpr std::string_view cutOffNote = "the original is cut off here, so any ending is a guess";
+
 /// The same content, whichever of the two is in quotes.
 bool sameContent(const Value& left, const Value& right)
 {
@@ -104,14 +107,22 @@ private:
         Change& change = m_changes.emplace_back(
             Change{kind, after ? m_locator.pointer(*after) : m_original.locator().pointer(*before)});
         change.note = text;
+        std::string_view beforeSource;
         if (before) {
             change.beforeSpan = m_original.salvaged().origin(before->span());
-            change.before = m_original.doubtAbout(*before) ? shortened(change.beforeSpan->in(m_original.text()), 200)
-                                                           : preview(*before, 200);
+            beforeSource = change.beforeSpan->in(m_original.text());
+            change.before =
+                m_original.doubtAbout(*before) ? shortened(beforeSource, shownLength) : preview(*before, shownLength);
         }
         if (after) {
             change.afterSpan = after->span();
-            change.after = preview(*after, 200);
+            change.after = preview(*after, shownLength);
+        }
+        if (before && after && before->isString() && after->isString() &&
+            countCharacters(before->text()) > shownLength) {
+            const auto [old, fresh] = fromDifference(beforeSource, m_final.source(*after), shownLength / 4);
+            change.before = shortened(old, shownLength);
+            change.after = shortened(fresh, shownLength);
         }
         return &change;
     }
@@ -134,8 +145,7 @@ private:
             std::string_view text = fix.name;
             if (fix.doubt && (isCutOff(*fix.doubt) || fix.doubt == Fault::Elision)) {
                 kind = Invented;
-                text = fix.doubt == Fault::Elision ? "the original left content out here"
-                                                   : "the original is cut off here, so any ending is a guess";
+                text = fix.doubt == Fault::Elision ? "the original left content out here" : cutOffNote;
             } else if (fix.doubt == Fault::TwoAnswers || fix.doubt == Fault::Fragment ||
                        fix.doubt == Fault::Unexpected) {
                 kind = NotAskedFor;
@@ -151,9 +161,9 @@ private:
             if (!hasRoomFor(kind))
                 continue;
             m_changes.push_back({kind, m_original.locator().pointer(m_original.valueAt(fix.after.start)),
-                                 shortened(fix.before.in(m_original.text()), 200),
-                                 kind == Form ? shortened(fix.after.in(salvaged.text), 200) : "", std::string(text),
-                                 fix.before});
+                                 shortened(fix.before.in(m_original.text()), shownLength),
+                                 kind == Form ? shortened(fix.after.in(salvaged.text), shownLength) : "",
+                                 std::string(text), fix.before});
             if (isFinal)
                 m_changes.back().afterSpan = fix.after;
         }
@@ -174,9 +184,10 @@ private:
         const auto doubt = m_original.doubtAbout(before);
         if (doubt == Fault::NotFinite && after.isNull())
             note(AskedFor, &before, &after, "JSON has no such number");
+        else if (doubt && isCutOff(*doubt) && !equal(before, after))
+            noteFinished(before, after);
         else if (doubt == Fault::MissingValue || (doubt && !equal(before, after)))
-            note(Invented, &before, &after,
-                 isCutOff(*doubt) ? "a cut-off value was finished" : "the original has no readable value here");
+            note(Invented, &before, &after, "the original has no readable value here");
         else if (equal(before, after))
             return;
         else if (sameContent(before, after) && m_original.isWrong(before))
@@ -190,6 +201,13 @@ private:
             note(AskedFor, &before, &after, "it broke the schema or a rule");
         else if (Change* change = note(NotAskedFor, &before, &after, "it broke nothing, yet was changed"))
             change->restore = Edit{after.span(), std::string(m_original.document().source(before))};
+    }
+
+    /// This says all that the cut itself did, so the two are listed as one.
+    void noteFinished(const Value& before, const Value& after)
+    {
+        if (note(Invented, &before, &after, "a cut-off value was finished"))
+            std::erase_if(m_changes, [](const Change& change) { return change.note == cutOffNote; });
     }
 
     /// A value under a misspelt key was never judged; this judges it in its new place.

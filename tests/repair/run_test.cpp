@@ -31,6 +31,23 @@ class RunTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aFinishedCutIsOneChange()
+    {
+        const auto changes =
+            listChanges(R"({"category": "bug", "summary": "Export st)", ticket("bug"), ticketContract());
+        QCOMPARE(changes.size(), 1U);
+        QVERIFY(changes[0].kind == ChangeKind::Invented && changes[0].pointer == "/summary");
+    }
+
+    void aLongValueIsShownFromWhereItChanged()
+    {
+        const std::string start(500, 'x');
+        const auto changes =
+            listChanges(ticket("bug", start + " old"), ticket("bug", start + " new"), ticketContract());
+        QVERIFY(changes.at(0).before.starts_with("…x") && changes[0].before.ends_with("x old\""));
+        QVERIFY(changes[0].after.ends_with("x new\""));
+    }
+
     void stopsAtTheCeilingAndGoesOnWhenItIsRaised()
     {
         Run run(ticket("a"), setupWith());

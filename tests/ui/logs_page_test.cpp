@@ -149,6 +149,17 @@ private slots:
         QCOMPARE(shown(window), "r0 r1 r2 r3 r4 6");
     }
 
+    void offersAnEditedPromptAgainstItsOriginal()
+    {
+        Window window({writeLog()});
+        window.clickTab("side", 2);
+        QTest::keyClicks(window.editor("promptTemplate"), "Be brief. ");
+        window.press({"Ctrl+3"});
+        window.click("newComparison");
+        QCOMPARE(window.find<QComboBox>("variantPrompt1")->currentText(), "concise 2");
+        QCOMPARE(window.find<QComboBox>("variantPrompt2")->currentText(), "concise");
+    }
+
     void comparesVariantsOnTheLogsFailures()
     {
         const ModelServer server(corrected);
@@ -199,3 +210,4 @@ private slots:
 
 QTEST_MAIN(LogsPageTest)
 #include "logs_page_test.moc"
+#include <QComboBox>

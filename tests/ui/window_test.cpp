@@ -60,21 +60,35 @@ private slots:
         QVERIFY(window.find("chooseModel")->isVisible());
     }
 
+    void anExampleSaysThatItReplacedTheUsersSchema()
+    {
+        Window window;
+        window.click("showJson");
+        window.paste("schema", "{}");
+        openExample(window, "A wrong enum value");
+        VERIFY_CONTAINS(window.banner("message"), "Undo brings yours back");
+        window.press(QKeySequence::Undo);
+        COMPARE_TEXT(window.editor("schema")->text(), "{}");
+    }
+
     void presentsWithArrowKeys()
     {
         Window window;
         openExample(window, "Each layer in turn");
         const double usual = window.editor("original")->font().pointSizeF();
         window.press({"F5"});
-        QVERIFY(!window.find("side")->isVisible());
+        for (const char* hidden : {"side", "toolBar", "pasteOutput", "details"})
+            QVERIFY2(!window.find(hidden)->isVisible(), hidden);
         QTRY_VERIFY(window.editor("original")->font().pointSizeF() > usual);
         for (int i = 0; i < 3; ++i) {
             window.press({"Right"});
             window.settle();
         }
         QCOMPARE(window.steps(), "Original: Syntax, Local: Shape, Call 1: Semantic, Call 2: Valid");
-        window.press({"F5"});
-        QVERIFY(window.find("side")->isVisible());
+        QVERIFY(window.find("details")->isVisible() && !window.find("runAgain")->isVisible());
+        QVERIFY(window->minimumSizeHint().width() <= 1280 && window->minimumSizeHint().height() <= 720);
+        window.press({"Esc"});
+        QVERIFY(window.find("side")->isVisible() && window.find("runAgain")->isVisible());
     }
 
     void allThreePagesHaveSomethingToShowAndNamedControls()

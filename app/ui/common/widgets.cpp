@@ -36,8 +36,17 @@ QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<Part> par
 class HintedList final : public QTreeWidget {
 public:
     QString hint;
+    /// What the columns were last fitted to, or 0.
+    int widest = 0;
 
 protected:
+    void changeEvent(QEvent* event) override
+    {
+        QTreeWidget::changeEvent(event);
+        if (event->type() == QEvent::FontChange && widest > 0)
+            fitColumns(this, widest);
+    }
+
     void paintEvent(QPaintEvent* event) override
     {
         QTreeWidget::paintEvent(event);
@@ -194,6 +203,7 @@ QTreeWidgetItem* addRow(QTreeWidget* list, const QStringList& cells, const QIcon
 
 void fitColumns(QTreeWidget* list, int widest)
 {
+    static_cast<HintedList*>(list)->widest = widest;
     // The last column takes the rest, and needs only room for its title.
     const int last = list->columnCount() - 1;
     list->setColumnWidth(last, list->header()->sectionSizeHint(last));

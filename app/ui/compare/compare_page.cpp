@@ -1,5 +1,6 @@
 #include "ui/compare/compare_page.h"
 #include "ui/common/banner.h"
+#include "ui/compare/failures_view.h"
 
 #include "compare/reports.h"
 #include "store/saved_comparison.h"
@@ -12,9 +13,7 @@
 #include <QFileInfo>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QSplitter>
 #include <QTabWidget>
-#include <QTreeWidget>
 
 namespace mendbench::ui {
 
@@ -26,9 +25,7 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     , m_tabs(named(new QTabWidget, tr("Comparison"), "compareTabs"))
     , m_editor(new PlanEditor(session, models, std::move(logCases)))
     , m_results(new ResultsView)
-    , m_layers(listView(tr("Figures by layer"), "byLayer", {}, tr("No case fails.")))
-    , m_flow(listView(tr("Where failures go"), "flow", {}, tr("No case fails.")))
-    , m_groups(listView(tr("Faithful repairs by failure group"), "byGroup", {}, tr("No case fails.")))
+    , m_failures(new FailuresView)
     , m_cases(new CaseGrid(session))
     , m_past(new PastView(session))
     , m_progress(progressBar())
@@ -43,15 +40,9 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
         refresh();
     })
 {
-    const auto titled = [](QTreeWidget* list) {
-        return Part(column({label(list->accessibleName(), "heading"), {list, 1}}, tightGap), 1);
-    };
-    QWidget* failures =
-        panel(column({splitter(Qt::Vertical, "failures", {titled(m_layers), titled(m_flow), titled(m_groups)})}));
-    failures->layout()->setContentsMargins(0, gap, 0, 0);
     m_tabs->addTab(m_editor, tr("Set up"));
     m_tabs->addTab(m_results, tr("Results"));
-    m_tabs->addTab(failures, tr("Failures"));
+    m_tabs->addTab(m_failures, tr("Failures"));
     m_tabs->addTab(m_cases, tr("Cases"));
     m_tabs->addTab(m_past, tr("Past"));
     for (QPushButton* action : {m_resume, m_new, m_export})
@@ -219,15 +210,12 @@ void ComparePage::refresh()
 {
     for (const Tab tab : {Results, Failures, Cases})
         m_tabs->setTabEnabled(tab, m_comparison.has_value());
-    if (m_comparison && m_tabs->currentIndex() == Results) {
+    if (m_comparison && m_tabs->currentIndex() == Results)
         m_results->show(*m_comparison, ceiling());
-    } else if (m_comparison && m_tabs->currentIndex() == Failures) {
-        showTable(m_layers, layerTable(*m_comparison, ceiling()));
-        showTable(m_flow, flowTable(*m_comparison, ceiling()));
-        showTable(m_groups, groupTable(*m_comparison, ceiling()));
-    } else if (m_comparison && m_tabs->currentIndex() == Cases) {
+    else if (m_comparison && m_tabs->currentIndex() == Failures)
+        m_failures->show(*m_comparison, ceiling());
+    else if (m_comparison && m_tabs->currentIndex() == Cases)
         m_cases->show(*m_comparison, ceiling());
-    }
     refreshStatus();
     emit abilitiesChanged();
 }

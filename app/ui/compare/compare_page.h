@@ -5,12 +5,12 @@
 
 class QProgressBar;
 class QTabWidget;
-class QTreeWidget;
 
 namespace mendbench::ui {
 
 class Banner;
 class CaseGrid;
+class FailuresView;
 class PastView;
 class ResultsView;
 
@@ -58,9 +58,7 @@ private:
     QTabWidget* m_tabs;
     PlanEditor* m_editor;
     ResultsView* m_results;
-    QTreeWidget* m_layers;
-    QTreeWidget* m_flow;
-    QTreeWidget* m_groups;
+    FailuresView* m_failures;
     CaseGrid* m_cases;
     PastView* m_past;
     QProgressBar* m_progress;

@@ -119,7 +119,8 @@ QLayout* PlanEditor::buildLimits()
     m_parallel = spinBox(tr("Calls at a time"), "parallel", 1, 256, QSettings().value("parallel", 4).toInt());
     m_reuse = checkBox(tr("Reuse cached replies"), "reuseReplies");
     m_reuse->setChecked(true);
-    m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update."));
+    m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update. Either way, a request that comes up "
+                           "twice in one comparison is sent once and then shown as cached."));
     m_callBudget = spinBox(tr("Budget of calls"), "callBudget", 0, 10'000'000, 0, tr("no limit"));
     m_tokenBudget = spinBox(tr("Budget of tokens"), "tokenBudget", 0, 2'000'000'000, 0, tr("no limit"));
     m_tokenBudget->setSingleStep(10'000);

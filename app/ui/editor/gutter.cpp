@@ -38,7 +38,7 @@ QSize Gutter::sizeHint() const
     const DisplayText& text = m_editor->displayText();
     const QFontMetrics metrics = m_editor->fontMetrics();
     const auto digits = std::max<qsizetype>(2, QString::number(text.block(text.blockCount() - 1).line).size());
-    return {metrics.height() + static_cast<int>(digits) * metrics.horizontalAdvance('0') + tightGap, 0};
+    return {metrics.height() + static_cast<int>(digits) * metrics.horizontalAdvance('0') + gap, 0};
 }
 
 bool Gutter::event(QEvent* event)
@@ -67,7 +67,7 @@ void Gutter::paintEvent(QPaintEvent* /*event*/)
     const DisplayText& text = m_editor->displayText();
     for (const auto& [number, top] : blocks) {
         const QString line = text.isContinuation(number) ? "·" : QString::number(text.block(number).line);
-        painter.drawText(0, top, width() - tightGap / 2, height, Qt::AlignRight, line);
+        painter.drawText(0, top, width() - tightGap, height, Qt::AlignRight, line);
         if (const auto mark = marked.find(number); mark != marked.end())
             icon(mark->second->iconName, mark->second->tone).paint(&painter, QRect(2, top + 1, height - 2, height - 2));
     }

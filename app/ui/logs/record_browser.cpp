@@ -123,7 +123,15 @@ void RecordBrowser::fitTable()
     const logs::Index& index = *m_view->index;
     const int digit = fontMetrics().horizontalAdvance('0');
     const auto lastId = static_cast<int>(index.rows.empty() ? 0 : index.id(index.rows.size() - 1).size());
-    const std::array widths{index.log.size() > 1 ? 18 : 9, std::clamp(lastId + 2, 6, 14), 14, 22, 16, 18, 11};
+    const auto longestModel =
+        static_cast<int>(index.models.empty() ? 0 : std::ranges::max(index.models, {}, &std::string::size).size());
+    const std::array widths{index.log.size() > 1 ? 18 : 9,
+                            std::clamp(lastId + 2, 6, 14),
+                            14,
+                            22,
+                            std::clamp(longestModel + 2, 8, 30),
+                            18,
+                            11};
     for (int column = 0; column < RecordModel::ColumnCount; ++column)
         m_table->setColumnWidth(column, widths[column] * digit);
     m_table->setColumnHidden(RecordModel::Model, index.models.size() == 1 && index.models[0].empty());

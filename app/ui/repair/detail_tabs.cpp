@@ -100,6 +100,11 @@ void DetailTabs::showStep(size_t step)
         refresh();
 }
 
+void DetailTabs::setPresenting(bool presenting)
+{
+    m_diff->setControlsShown(!presenting);
+}
+
 void DetailTabs::refresh()
 {
     m_delay.stop();
@@ -191,10 +196,11 @@ void DetailTabs::showChanges()
         m_changes->clear();
         for (const repair::Change& change : m_analysis->result.changes) {
             const Look look = lookOf(change.kind);
-            QTreeWidgetItem* item = addRow(m_changes,
-                                           {look.name, change.pointer.empty() ? "/" : oneLine(change.pointer),
-                                            oneLine(change.before), oneLine(change.after)},
-                                           look.icon());
+            const auto [before, after] = json::fromDifference(change.before, change.after, 12);
+            QTreeWidgetItem* item = addRow(
+                m_changes,
+                {look.name, change.pointer.empty() ? "/" : oneLine(change.pointer), oneLine(before), oneLine(after)},
+                look.icon());
             item->setToolTip(0, plainTooltip(sentence(toQString(change.note))));
         }
         m_changes->setCurrentItem(m_changes->topLevelItem(0));

@@ -25,6 +25,7 @@ public:
 
     /// A step past the last one is the next call.
     void showStep(size_t step);
+    void setPresenting(bool presenting);
 
 signals:
     /// The span is in the step's output.

@@ -68,7 +68,7 @@ DiffView::DiffView(std::function<void(const QString&)> report)
     , m_job(std::move(report))
 {
     m_controls = row({{}, m_ignoreLayout, m_sideBySide});
-    setLayout(column({m_controls, {row({m_left, m_right}, tightGap), 1}}, tightGap));
+    setLayout(column({panel(m_controls), {row({m_left, m_right}, tightGap), 1}}, tightGap));
     for (QCheckBox* option : {m_sideBySide, m_ignoreLayout}) {
         option->setChecked(QSettings().value("diff/" + option->objectName()).toBool());
         connect(option, &QCheckBox::toggled, this, [this, option](bool on) {
@@ -89,6 +89,11 @@ DiffView::DiffView(std::function<void(const QString&)> report)
 void DiffView::addControl(QWidget* control)
 {
     m_controls->insertWidget(0, control);
+}
+
+void DiffView::setControlsShown(bool shown)
+{
+    m_controls->parentWidget()->setVisible(shown);
 }
 
 void DiffView::compare(std::string before, std::string after, std::vector<Mark> notes)

@@ -26,6 +26,7 @@ public:
     /// Selects what a span of the first or second text became.
     void reveal(json::Span span, bool inAfter);
     void addControl(QWidget* control);
+    void setControlsShown(bool shown);
 
 protected:
     void showEvent(QShowEvent* event) override;

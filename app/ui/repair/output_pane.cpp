@@ -138,7 +138,7 @@ void OutputPane::showStep(size_t step, const QString& title)
     m_step = step;
     m_title->setText(title);
     const bool upcoming = step >= m_analysis->run.steps().size();
-    m_paste->setVisible(step == 0);
+    m_paste->setVisible(step == 0 && !m_presenting);
     m_useReply->setVisible(upcoming && m_controller.awaitsManualReply());
     if (upcoming)
         return showNextCall();

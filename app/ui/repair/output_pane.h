@@ -26,6 +26,7 @@ public:
     void select(json::Span span);
     void pasteOutput();
     void focusEditor();
+    void setPresenting(bool presenting) { m_presenting = presenting; }
     CodeEditor* currentEditor() const;
 
 signals:
@@ -41,6 +42,7 @@ private:
     RunController& m_controller;
     AnalysisPtr m_analysis;
     size_t m_step = 0;
+    bool m_presenting = false;
 
     QLabel* m_title;
     QLabel* m_facts;

@@ -215,9 +215,22 @@ void RepairPage::focusSteps()
     m_steps->setFocus();
 }
 
+void RepairPage::setPresenting(bool presenting)
+{
+    m_presenting = presenting;
+    m_output->setPresenting(presenting);
+    m_details->setPresenting(presenting);
+    refresh();
+}
+
+bool RepairPage::canRunAgain() const
+{
+    return !m_controller.analysis()->run.turns().empty() && !m_controller.isBusy();
+}
+
 void RepairPage::runAgainFromHere()
 {
-    if (!m_again->isVisible())
+    if (!canRunAgain())
         return;
     // From a call, it is that call that is made again.
     const auto& steps = m_controller.analysis()->run.steps();
@@ -246,6 +259,7 @@ void RepairPage::choose(size_t step)
     m_steps->setCurrent(step);
     m_output->showStep(step, m_steps->chips()[step].title);
     m_details->showStep(step);
+    m_details->setVisible(!m_presenting || step > 0);
 }
 
 void RepairPage::refresh()
@@ -313,8 +327,8 @@ void RepairPage::refreshTakes()
         m_takes->setItemData(m_takes->count() - 1, plainTooltip(oneLine(take.original, 120)), Qt::ToolTipRole);
     }
     m_takes->setCurrentIndex(static_cast<int>(m_controller.currentTake()));
-    m_takes->setVisible(takes.size() > 1);
-    m_again->setVisible(!m_controller.analysis()->run.turns().empty() && !m_controller.isBusy());
+    m_takes->setVisible(takes.size() > 1 && !m_presenting);
+    m_again->setVisible(canRunAgain() && !m_presenting);
 }
 
 bool RepairPage::recordingIsStale() const
@@ -345,15 +359,19 @@ void RepairPage::refreshStatus()
     } else if (pending) {
         const QString left = plural(analysis.run.setup().ceiling - analysis.result.calls, tr("%1 call is allowed"),
                                     tr("%1 calls are allowed"));
-        m_status->setMessage(tr("This needs a model: %1. Press Step or Run.").arg(left) + costOf(analysis.result),
+        m_status->setMessage((m_presenting && m_models.usesRecording()
+                                  ? tr("This needs a model: %1. Press Right to play its reply.")
+                                  : tr("This needs a model: %1. Press Step or Run."))
+                                     .arg(left) +
+                                 costOf(analysis.result),
                              waiting);
     } else {
         m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
     }
     m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() &&
                               (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
-    m_copy->setVisible(hasResult());
-    m_save->setVisible(hasResult());
+    m_copy->setVisible(hasResult() && !m_presenting);
+    m_save->setVisible(hasResult() && !m_presenting);
 }
 
 } // namespace mendbench::ui

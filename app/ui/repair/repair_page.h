@@ -40,6 +40,9 @@ public:
     /// Moves along the steps. Past the end of an example's, it plays the next recorded reply.
     void walk(int direction);
     void focusSteps();
+    /// Leaves out the controls for editing, and shows the original on its own.
+    void setPresenting(bool presenting);
+    bool canRunAgain() const;
     void runAgainFromHere();
     bool hasResult() const
     {
@@ -67,6 +70,7 @@ private:
     /// The next analysis moves the choice to its last step.
     bool m_followEnd = false;
     bool m_walking = false;
+    bool m_presenting = false;
     std::string m_exampleOutput;
     /// The last example's schema and rules.
     std::pair<std::string, std::vector<rules::Rule>> m_exampleContract;

@@ -29,7 +29,7 @@
 namespace mendbench::ui {
 namespace {
 
-constexpr double presentingZoom = 1.35;
+constexpr double presentingZoom = 1.5;
 
 double chosenZoom()
 {
@@ -252,19 +252,18 @@ void MainWindow::showGallery()
 void MainWindow::setSidePanelShown(bool shown)
 {
     m_side->parentWidget()->setVisible(shown);
-    for (Page* page : findChildren<Page*>()) {
-        QMargins margins = page->layout()->contentsMargins();
-        margins.setRight(shown ? 0 : gap);
-        page->layout()->setContentsMargins(margins);
-    }
+    m_pages->setContentsMargins(0, 0, shown ? 0 : gap, 0);
 }
 
 void MainWindow::setPresenting(bool presenting)
 {
     m_presenting = presenting;
     setSidePanelShown(!presenting);
+    m_toolBar->setVisible(!presenting);
+    m_repair->setPresenting(presenting);
     if (!menuBar()->cornerWidget())
-        menuBar()->setCornerWidget(label(tr("Left and Right walk the steps · Esc leaves") + "  ", "muted"));
+        menuBar()->setCornerWidget(
+            label(tr("← → steps · Ctrl+E examples · Ctrl+] ceiling · Esc leaves") + "  ", "muted"));
     menuBar()->cornerWidget()->setVisible(presenting);
     applyZoom(chosenZoom() * (presenting ? presentingZoom : 1));
     if (&currentPage() == m_repair)

@@ -204,7 +204,7 @@ void Menus::addRunMenu()
     const auto onRepair = [this] { return openPage<RepairPage>() != nullptr; };
     add(
         menu, tr("Run &Again from This Step"), tr("Ctrl+Shift+R"), [this] { m_window.repairPage().runAgainFromHere(); },
-        onRepair);
+        [this] { return openPage<RepairPage>() && openPage<RepairPage>()->canRunAgain(); });
     menu->addSeparator();
     add(menu, tr("&Next Step"), tr("Alt+Right"), [this] { m_window.repairPage().walk(1); }, onRepair);
     add(menu, tr("&Previous Step"), tr("Alt+Left"), [this] { m_window.repairPage().walk(-1); }, onRepair);
