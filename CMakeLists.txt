@@ -26,7 +26,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 if(MENDBENCH_SANITIZE)
-    add_compile_options(-fsanitize=${MENDBENCH_SANITIZE} -fno-sanitize-recover=all -g1)
+    add_compile_options(-fsanitize=${MENDBENCH_SANITIZE} -fno-sanitize-recover=all -g1 -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${MENDBENCH_SANITIZE})
 endif()
 

@@ -14,6 +14,9 @@ int main(int argc, char** argv)
         const int status = arguments.command(arguments);
         flushOutput();
         return status;
+    } catch (const std::bad_alloc&) {
+        printMessage("error: there is not enough memory for this input");
+        return exitError;
     } catch (const std::exception& error) {
         printMessage(std::string("error: ") + error.what());
         return exitError;

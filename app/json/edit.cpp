@@ -78,7 +78,7 @@ std::string withValue(std::string_view text, std::string_view pointer, std::stri
         return std::string(text);
     if (const Value* existing = resolve(document.root(), pointer))
         return applyEdits(text, {{existing->span(), std::string(valueText)}});
-    const std::string key = pointerTokens(pointer).back();
+    const std::string key = lastToken(pointer);
     const Value* parent = resolve(document.root(), parentPointer(pointer));
     if (parent && parent->isContainer())
         return applyEdits(text, {appendChild(document, *parent, key, valueText)});

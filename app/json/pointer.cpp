@@ -30,6 +30,11 @@ std::vector<std::string> pointerTokens(std::string_view pointer)
     return tokens;
 }
 
+std::string lastToken(std::string_view pointer)
+{
+    return pointer.empty() ? "" : pointerTokens(pointer).back();
+}
+
 std::string_view parentPointer(std::string_view pointer)
 {
     const size_t slash = pointer.rfind('/');

@@ -7,6 +7,8 @@ namespace mendbench::json {
 /// Extends a JSON Pointer by one key, escaping it.
 std::string childPointer(std::string_view pointer, std::string_view key);
 std::vector<std::string> pointerTokens(std::string_view pointer);
+/// Empty for the root.
+std::string lastToken(std::string_view pointer);
 std::string_view parentPointer(std::string_view pointer);
 /// Null if there is no such value.
 const Value* resolve(const Value& root, std::string_view pointer);

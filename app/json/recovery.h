@@ -62,8 +62,13 @@ enum class Fault : uint8_t {
     TwoAnswers,
     Fragment,
     Unexpected,
+    // Past a limit.
     TooDeep,
+    TooManyFaults,
 };
+
+/// Each costs memory, so reading or checking a text stops at this many.
+constexpr size_t maxFaults = 2'000'000;
 
 /// A fault with one certain cure can be mended; for any other, a cure would be a guess.
 constexpr bool isMendable(Fault fault)
@@ -73,6 +78,11 @@ constexpr bool isMendable(Fault fault)
 constexpr bool isCutOff(Fault fault)
 {
     return fault >= Fault::CutOffInString && fault <= Fault::CutOffInReasoning;
+}
+
+constexpr bool isPastLimit(Fault fault)
+{
+    return fault >= Fault::TooDeep;
 }
 
 /// A short name, such as "trailing comma".

@@ -73,7 +73,7 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
     std::vector<std::string> best;
     int bestScore = 0;
     for (const std::string& path : paths) {
-        const std::string name = pointerTokens(path).back();
+        const std::string name = lastToken(path);
         if (simplified(path) == "output")
             return path;
         const auto jsonText = [&](const Document& sample) {
@@ -158,7 +158,7 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
             const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
                 const bool insideValue =
                     path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
-                return output != "." && !insideValue && simplified(pointerTokens(path).back()) == name &&
+                return output != "." && !insideValue && simplified(lastToken(path)) == name &&
                        (!path.ends_with("/id") && !path.ends_with("/error"));
             });
             if (found != paths.end())

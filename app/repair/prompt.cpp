@@ -64,7 +64,7 @@ std::vector<Group> groupProblems(const schema::Judgement& judgement, size_t& unl
 std::string briefError(const schema::Judgement& judgement)
 {
     const Problem& problem = judgement.problems.front();
-    const std::string name = problem.pointer.empty() ? "value" : pointerTokens(problem.pointer).back();
+    const std::string name = problem.pointer.empty() ? "value" : lastToken(problem.pointer);
     std::string text = "invalid " + name;
     if (problem.check == schema::Check::Syntax)
         text = concat("invalid JSON at line ", std::to_string(problem.position.line), ", column ",

@@ -17,9 +17,9 @@ const Value* findAnswer(const Value& reply, const std::string& pointer, const st
         return nested;
     if (const Value* unslashed = reply.find(pointer.substr(1)))
         return unslashed;
-    const std::string key = pointerTokens(pointer).back();
+    const std::string key = lastToken(pointer);
     const auto sharing =
-        std::ranges::count_if(focus, [&](const std::string& other) { return pointerTokens(other).back() == key; });
+        std::ranges::count_if(focus, [&](const std::string& other) { return lastToken(other) == key; });
     if (sharing == 1 && reply.find(key))
         return reply.find(key);
     return focus.size() == 1 && !reply.isObject() ? &reply : nullptr;

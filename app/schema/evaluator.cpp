@@ -70,8 +70,11 @@ private:
     template <bool Explain>
     bool fail(Violation violation)
     {
-        if constexpr (Explain)
+        if constexpr (Explain) {
+            if (m_violations->size() == maxFaults)
+                throw EvaluationError(describe({Fault::TooManyFaults}, {}));
             m_violations->push_back(violation);
+        }
         return false;
     }
 
@@ -87,10 +90,14 @@ private:
         return Explain && fail<Explain>({Check::Type, layerOfType(value, node.types), &value, &node, "type"});
     }
 
-    bool search(const Pattern& pattern, const Value& text) const
+    /// Only so many of an output's values may need more than a quick search.
+    bool search(const Pattern& pattern, const Value& text)
     {
-        if (const auto found = pattern.search(text.text()))
-            return *found;
+        for (int effort = 1; effort <= Pattern::fullEffort && m_patternBudget >= 0; effort *= 10) {
+            if (const auto found = pattern.search(text.text(), effort))
+                return *found;
+            m_patternBudget -= effort;
+        }
         throw EvaluationError(concat("the pattern ", quote(shortened(pattern.source(), 60)), " takes too long on ",
                                      preview(text, 30), ", so checking was stopped"));
     }
@@ -439,7 +446,7 @@ private:
             violation.value = tag ? tag : &value;
             violation.key = tag || lacksTag ? *choice.tag : "";
             violation.count = tag ? 1 : 0;
-            m_violations->push_back(violation);
+            fail<true>(violation);
             if (evaluated)
                 evaluated->assign(value.size(), true);
             return;
@@ -475,6 +482,7 @@ private:
     std::vector<const Resource*> m_scope;
     bool m_dynamic;
     int64_t m_budget;
+    int m_patternBudget = 1000;
     size_t m_depth = 0;
 };
 

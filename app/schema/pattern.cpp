@@ -207,7 +207,7 @@ Pattern::Pattern(std::string_view source)
 
 Pattern::~Pattern() = default;
 
-std::optional<bool> Pattern::search(std::string_view text) const
+std::optional<bool> Pattern::search(std::string_view text, int effort) const
 {
     constexpr size_t longestUnmetered = 400;
     thread_local Matcher matcher;
@@ -221,10 +221,10 @@ std::optional<bool> Pattern::search(std::string_view text) const
                 pcre2_jit_compile(programs.metered.get(), PCRE2_JIT_COMPLETE);
         });
         program = programs.metered ? programs.metered.get() : program;
-        matcher.budget = 50'000'000 + 50 * static_cast<int64_t>(text.size());
+        matcher.budget = 500'000 * effort + 50 * static_cast<int64_t>(text.size());
         matcher.position = 0;
     }
-    pcre2_set_match_limit(matcher.context.get(), 1'000'000 + 10 * text.size());
+    pcre2_set_match_limit(matcher.context.get(), 10'000 * effort + 10 * text.size());
     const auto match = programs.jit && program == programs.plain.get() ? pcre2_jit_match : pcre2_match;
     const int result = match(program, reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, PCRE2_NO_UTF_CHECK,
                              matcher.data.get(), matcher.context.get());

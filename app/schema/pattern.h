@@ -10,6 +10,9 @@ namespace mendbench::schema {
 /// A regular expression with the meaning that ECMA-262 gives it. Safe to share between threads.
 class Pattern {
 public:
+    /// In units of some ten thousand backtracking steps.
+    static constexpr int fullEffort = 100;
+
     explicit Pattern(std::string_view source);
     ~Pattern();
 
@@ -19,7 +22,7 @@ public:
     /// False if it uses another dialect's syntax, such as `(?P<name>…)`. Such a pattern still works.
     bool isPureEcma() const { return m_pureEcma; }
     /// Searches valid UTF-8. Gives nothing if the search takes more than a bounded amount of work.
-    std::optional<bool> search(std::string_view text) const;
+    std::optional<bool> search(std::string_view text, int effort = fullEffort) const;
 
 private:
     struct Programs;

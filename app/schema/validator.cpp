@@ -69,7 +69,7 @@ void Validator::judgeSyntax(const Contract& contract, Detail detail)
     if (std::ranges::none_of(m_recovery.findings, isError))
         m_recovery.findings.push_back({Fault::Unexpected, stop});
     const Finding* obstacle = m_recovery.obstacle();
-    if (obstacle && obstacle->fault == Fault::TooDeep)
+    if (obstacle && isPastLimit(obstacle->fault))
         throw EvaluationError(describe(*obstacle, text));
     m_judgement.verdict = Verdict::Syntax;
     m_judgement.cutOff = obstacle && isCutOff(obstacle->fault);

@@ -79,6 +79,7 @@ private slots:
         row("titled.csv",
             "\xEF\xBB\xBFsep=;\r\nYesterday's outputs;;\r\n;;\r\n ID ;Output;\r\na;[1, 2];\r\n;;\r\nb;é;\r\n");
         row("totalled.csv", "```csv\nid,tokens,output\n-,(count),\na,1,\"[1, 2]\"\nb,2,é\nTotal,3,\n```\n");
+        row("pandas.csv", ",id,output\n0,a,\"[1, 2]\"\n1,b,é\n");
         row("tabs.txt", "id\tresponse\na\t[1, 2]\nb\té");
     }
 

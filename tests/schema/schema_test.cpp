@@ -21,6 +21,27 @@ class SchemaTest : public QObject {
     }
 
 private slots:
+    void refusesMillionsOfFaults()
+    {
+        std::string zeros = "[";
+        for (size_t i = 0; i <= json::maxFaults; ++i)
+            zeros += "0,";
+        VERIFY_CONTAINS(schema::judge(zeros + "0]", contractOf(R"({"items": {"type": "null"}})")).error,
+                        "two million faults");
+        std::ranges::replace(zeros, ',', ' ');
+        VERIFY_CONTAINS(schema::judge(zeros + "0]", {}).error, "two million faults");
+    }
+
+    void boundsSlowPatternsOverAWholeOutput()
+    {
+        const schema::Contract contract = contractOf(R"({"items": {"pattern": "^(a+)+$"}})");
+        const auto listOf = [](size_t count) {
+            return "[" + json::joined(std::vector<std::string>(count, "\"aaaaaaaaaaaaaaaaa!\""), ",") + "]";
+        };
+        QCOMPARE(schema::judge(listOf(20), contract).problemCount, 20U);
+        VERIFY_CONTAINS(schema::judge(listOf(2000), contract).error, "takes too long");
+    }
+
     void meetsThePublicSuite()
     {
         const QString suite = sharedPath("data/json-schema-suite");
@@ -126,7 +147,7 @@ private slots:
     void endlessWorkIsAnError()
     {
         VERIFY_CONTAINS(
-            schema::judge(json::quote(std::string(60, 'a') + "!"), contractOf(R"({"pattern": "^(a+)+$"})")).error,
+            schema::judge(json::quote(std::string(60, 'a').append("!")), contractOf(R"({"pattern": "^(a+)+$"})")).error,
             "takes too long");
         VERIFY_CONTAINS(
             schema::judge(json::quote(std::string(500'000, 'a') + "!"), contractOf(R"({"pattern": "[a-z]+[ab]$"})"))

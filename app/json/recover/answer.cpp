@@ -309,7 +309,11 @@ private:
 
 Recovery recover(std::string_view text, const Guide& guide)
 {
-    return AnswerFinder(text, guide).run();
+    try {
+        return AnswerFinder(text, guide).run();
+    } catch (const FaultLimitReached&) {
+        return {{{Fault::TooManyFaults, {}}}};
+    }
 }
 
 } // namespace mendbench::json

@@ -29,6 +29,8 @@ enum class Fit {
     Convincing ///< and the layout or the schema confirms it
 };
 
+struct FaultLimitReached : std::exception {};
+
 /// What the parts of the recovering parser share while they read one value.
 struct Context {
     std::string_view text;
@@ -38,11 +40,15 @@ struct Context {
 
     void note(Fault fault, Span span)
     {
+        if (found.findings.size() == maxFaults)
+            throw FaultLimitReached();
         found.findings.push_back({fault, span, static_cast<uint32_t>(found.edits.size())});
     }
     /// Adds an edit to the latest finding.
     void edit(Span span, std::string_view replacement)
     {
+        if (found.edits.size() == 2 * maxFaults)
+            throw FaultLimitReached();
         found.edits.push_back({span, std::string(replacement)});
         ++found.findings.back().editCount;
     }

@@ -83,6 +83,7 @@ constexpr std::array wordings = std::to_array<Wording>({
     {Fragment, "JSON outside the brackets", "% looks like part of the JSON but lies outside its brackets"},
     {Unexpected, "unexpected text", "found %, which does not belong here in JSON"},
     {TooDeep, "nesting too deep", "nesting passes the limit of 512 levels"},
+    {TooManyFaults, "too many faults", "the output passes the limit of two million faults"},
 });
 
 static_assert([] {
@@ -90,7 +91,7 @@ static_assert([] {
         if (static_cast<size_t>(wordings[i].fault) != i)
             return false;
     }
-    return wordings.back().fault == TooDeep;
+    return wordings.back().fault == TooManyFaults;
 }());
 
 std::string marked(const Finding& finding, std::string_view text)
@@ -130,7 +131,7 @@ const Finding* Recovery::obstacle() const
 {
     const Finding* first = nullptr;
     for (const Finding& finding : findings) {
-        if (isCutOff(finding.fault) || finding.fault == TooDeep)
+        if (isCutOff(finding.fault) || isPastLimit(finding.fault))
             return &finding;
         if (!first && !isMendable(finding.fault))
             first = &finding;
