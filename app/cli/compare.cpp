@@ -48,6 +48,8 @@ void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& ex
         const auto model = job.model(modelName);
         if (!model)
             throw std::invalid_argument("compare needs a model: give --base-url and --model, or --local-model");
+        providers::Endpoint endpoint = arguments.endpoint;
+        endpoint.model = modelName;
         for (const std::string& given : orOne(arguments.prompts)) {
             const bool withoutLocal = given.ends_with(noLocal);
             const repair::Prompt prompt =
@@ -60,8 +62,8 @@ void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& ex
                                                 arguments.models.size() > 1 ? ", " + modelName : "",
                                                 job.schemas.size() > 1 ? ", " + fileName(schema.name) : "");
                 plan.variants.push_back({name, prompt, model->name(), job.mendLocally && !withoutLocal,
-                                         job.schemas.size() > 1 ? schema.text : "", arguments.endpoint.inputPrice,
-                                         arguments.endpoint.outputPrice, arguments.endpoint.maxTokens});
+                                         job.schemas.size() > 1 ? schema.text : "", endpoint.inputPrice,
+                                         endpoint.outputPrice, endpoint.maxTokens, describeSettings(endpoint)});
                 execution.models.push_back(model);
             }
         }
@@ -133,8 +135,12 @@ int runCompare(const Arguments& arguments)
     Execution execution{.budget = arguments.budget, .parallel = arguments.parallel, .notice = printMessage};
     addVariants(arguments, job, plan, execution);
     Comparison comparison(std::move(plan));
-    for (const std::string& path : arguments.reports)
-        reportFor(path, arguments, comparison); // a wrong name must show before anything is spent
+    // A wrong name must show before anything is spent.
+    for (const std::string& path : arguments.reports) {
+        reportFor(path, arguments, comparison);
+        if (const QFileInfo folder(QFileInfo(toQString(path)).path()); !folder.isDir() || !folder.isWritable())
+            throw system::FileError(toQString(path), "its folder does not exist, or cannot be written");
+    }
 
     const std::string most = describe(estimate(comparison));
     if (arguments.estimateOnly) {

@@ -18,6 +18,8 @@ struct Variant {
     std::optional<double> inputPrice;
     std::optional<double> outputPrice;
     std::optional<int> tokenCap;
+    /// The model and its settings in words.
+    std::string settings;
 
     bool isBaseline() const { return model.empty(); }
     std::optional<double> cost(repair::Tokens input, repair::Tokens output) const;

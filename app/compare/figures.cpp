@@ -52,6 +52,29 @@ std::vector<size_t> ranking(const Comparison& comparison, int ceiling)
     return order;
 }
 
+std::string describePair(const Comparison& comparison, size_t variant, size_t rival, int ceiling)
+{
+    const Plan& plan = comparison.plan();
+    const std::string first = json::quote(plan.variants[variant].name);
+    const std::string second = json::quote(plan.variants[rival].name);
+    const Pairing pairing = pair(comparison, variant, rival, ceiling);
+    if (pairing.wins + pairing.losses == 0)
+        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.");
+
+    const std::string tally = concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"),
+                                     " and loses on ", std::to_string(pairing.losses));
+    const std::string chance =
+        pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
+    if (pairing.isReal())
+        return concat(tally, ". The lead is real (", chance, ").");
+    std::string enough;
+    for (size_t times = 2; times <= 50 && enough.empty() && pairing.wins > pairing.losses; ++times) {
+        if (Pairing{.chance = signTest(times * pairing.wins, times * pairing.losses)}.isReal())
+            enough = concat("; at this rate, ", std::to_string(times), " times as many would");
+    }
+    return concat(tally, ". That is too few cases to tell (", chance, ")", enough, ".");
+}
+
 } // namespace
 
 std::string percent(double share)
@@ -136,16 +159,17 @@ std::string describeLead(const Comparison& comparison, int ceiling)
     const char* const aside = order.size() > 2 && isBaseline(order[0]) ? " None beats local mending alone." : "";
     if (order.size() > 2)
         order.erase(std::ranges::find_if(order.begin(), order.end() - 1, isBaseline));
-    const std::string first = json::quote(comparison.plan().variants[order[0]].name);
-    const std::string second = json::quote(comparison.plan().variants[order[1]].name);
-    const Pairing pairing = pair(comparison, order[0], order[1], ceiling);
-    if (pairing.wins + pairing.losses == 0)
-        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.", aside);
-    const std::string chance =
-        pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
-    return concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"), " and loses on ",
-                  std::to_string(pairing.losses),
-                  pairing.isReal() ? ". The lead is real (" : ". That is too few cases to tell (", chance, ").", aside);
+    std::vector<std::string> sentences;
+    if (comparison.doneCount() < comparison.cellCount())
+        sentences.emplace_back("So far:");
+    if (figuresOf(comparison, leader(comparison, ceiling), ceiling).faithful == 0) {
+        sentences.emplace_back("No variant has made a faithful repair. Read some of the replies to see why.");
+        return json::joined(sentences, " ");
+    }
+    constexpr size_t mostRivals = 3;
+    for (const size_t rival : std::span(order).subspan(1, std::min(order.size() - 1, mostRivals)))
+        sentences.push_back(describePair(comparison, order[0], rival, ceiling));
+    return json::joined(sentences, " ") + aside;
 }
 
 std::string describeNextCall(const Comparison& comparison, size_t variant, int ceiling)

@@ -2,6 +2,7 @@
 
 #include "compare/tables.h"
 #include "system/files.h"
+#include <QDate>
 
 namespace mendbench::compare {
 namespace {
@@ -69,7 +70,8 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
     std::string body =
         element("p", concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"),
                             ", ceiling ", std::to_string(ceiling), ". ", std::to_string(comparison.doneCount()), " of ",
-                            json::counted(comparison.cellCount(), "run"), " done."));
+                            json::counted(comparison.cellCount(), "run"), " done. Exported on ",
+                            QDate::currentDate().toString(Qt::ISODate).toStdString(), "."));
     body += element("p", escaped(describeLead(comparison, ceiling)), "lead") +
             section("Variants", summaryTable(comparison, ceiling));
     body += element("p",
@@ -82,13 +84,21 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
     body += section("By layer", layerTable(comparison, ceiling)) + section("By ceiling", ceilingTable(comparison));
     body += section("Where failures go", flowTable(comparison, ceiling)) +
             section("Faithful repairs by failure group", groupTable(comparison, ceiling));
-    body += element("h2", "Prompts");
+    body += section("Cases", caseTable(comparison, ceiling)) + element("h2", "What was tested");
     for (const Variant& variant : plan.variants) {
-        if (!variant.isBaseline())
-            body += folded(concat(variant.name, " (", variant.model,
-                                  variant.mendLocally ? ", with local mending)" : ", no local mending)"),
-                           variant.prompt.text);
+        if (variant.isBaseline())
+            continue;
+        body += folded(concat(variant.name, ": ", variant.settings.empty() ? variant.model : variant.settings,
+                              variant.mendLocally ? ", with local mending" : ", no local mending"),
+                       variant.prompt.text);
+        if (!variant.schemaText.empty())
+            body += folded("Schema of " + variant.name, variant.schemaText);
     }
+    const bool ownSchemas =
+        std::ranges::any_of(plan.cases, [](const logs::Record& record) { return !record.schema.empty(); });
+    body += folded(ownSchemas ? "Schema of the cases that have none of their own" : "Schema", plan.schemaText);
+    for (const rules::Rule& rule : plan.rules)
+        body += folded(concat("Rule: ", rule.place, " ", rule.message), rule.expression);
     return page(plan.title, body);
 }
 

@@ -118,4 +118,25 @@ Table groupTable(const Comparison& comparison, int ceiling)
     return table;
 }
 
+Table caseTable(const Comparison& comparison, int ceiling)
+{
+    constexpr size_t mostCases = 500;
+    const Plan& plan = comparison.plan();
+    Table table{{plan.cases.size() > mostCases ? "Case (the first 500)" : "Case"}};
+    for (const Variant& variant : plan.variants)
+        table[0].push_back(variant.name);
+    for (size_t number = 0; number < std::min(plan.cases.size(), mostCases); ++number) {
+        table.push_back({plan.cases[number].id});
+        for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
+            std::vector<std::string> outcomes;
+            for (int repeat = 0; repeat < plan.repeats; ++repeat) {
+                const Cell* cell = comparison.cell(comparison.cellNumber(number, variant, repeat));
+                outcomes.emplace_back(cell ? outcomeName(cell->standings[ceiling].outcome) : "–");
+            }
+            table.back().push_back(json::joined(outcomes, ", "));
+        }
+    }
+    return table;
+}
+
 } // namespace mendbench::compare

@@ -11,5 +11,7 @@ Table layerTable(const Comparison& comparison, int ceiling);
 Table ceilingTable(const Comparison& comparison);
 Table flowTable(const Comparison& comparison, int ceiling);
 Table groupTable(const Comparison& comparison, int ceiling);
+/// The outcomes of the first 500 cases.
+Table caseTable(const Comparison& comparison, int ceiling);
 
 } // namespace mendbench::compare

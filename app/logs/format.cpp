@@ -42,7 +42,7 @@ const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
     {"time", {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime"}},
     {"schema", {"schema", "jsonschema", "responseschema", "responseformat"}},
     {"attempt", {"attempt", "attemptnumber", "attemptno", "retry", "retrycount", "try"}},
-    {"stop", {"finishreason", "stopreason", "donereason"}},
+    {"stop", {"finishreason", "stopreason", "donereason", "finish"}},
     {"error", {"error", "errormessage", "exception"}},
     {"input_tokens", {"inputtokens", "prompttokens", "tokensin"}},
     {"output_tokens", {"outputtokens", "completiontokens", "tokensout"}},
@@ -67,6 +67,15 @@ void collectPaths(const Value& object, const std::string& prefix, int depth, std
     }
 }
 
+/// As "raw_answer" and "finalOutput" do, but not "output_schema".
+bool endsInOutputWord(std::string_view name)
+{
+    return std::ranges::any_of(std::array{"output", "answer", "response", "completion", "reply", "generation"},
+                               [simple = simplified(name)](const char* word) {
+                                   return simple.ends_with(word) && !simple.starts_with("expected");
+                               });
+}
+
 std::string guessOutput(std::span<const OwnedDocument> samples, const std::vector<std::string>& paths)
 {
     // Text that looks like JSON is the best sign, then any value under a usual name at the top.
@@ -82,7 +91,11 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
         };
         const bool nested = path.find('/') != std::string::npos;
         const bool looksLikeJson = 2 * std::ranges::count_if(samples, jsonText) >= std::ssize(samples);
-        const int score = !isUsualOutputName(name) ? 0 : looksLikeJson ? 2 : nested ? 0 : 1;
+        const int score = isUsualOutputName(name)                   ? (looksLikeJson ? 3
+                                                                       : nested      ? 0
+                                                                                     : 1)
+                          : looksLikeJson && endsInOutputWord(name) ? 2
+                                                                    : 0;
         if (score > bestScore)
             best.clear();
         if (score >= std::max(bestScore, 1))

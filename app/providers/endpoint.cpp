@@ -101,6 +101,21 @@ std::string requestSettings(const Endpoint& endpoint)
     return dump(settings);
 }
 
+std::string describeSettings(const Endpoint& endpoint)
+{
+    std::vector<std::string> parts{
+        endpoint.localModel.empty() ? endpoint.model : endpoint.localModel.substr(endpoint.localModel.rfind('/') + 1)};
+    parts.push_back(endpoint.temperature ? "temperature " + QString::number(*endpoint.temperature).toStdString()
+                                         : "the server's temperature");
+    if (endpoint.maxTokens)
+        parts.push_back("token cap " + std::to_string(*endpoint.maxTokens));
+    if (endpoint.jsonMode != JsonMode::Off)
+        parts.emplace_back(endpoint.jsonMode == JsonMode::Json ? "JSON mode" : "schema mode");
+    if (!json::isBlank(endpoint.extraFields))
+        parts.emplace_back("extra request fields");
+    return json::joined(parts, ", ");
+}
+
 bool isAzureHost(const Endpoint& endpoint)
 {
     return urlOf(endpoint.baseUrl).host().endsWith(".azure.com");

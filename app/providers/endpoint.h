@@ -54,6 +54,8 @@ std::string keyFromEnvironment(const Endpoint& endpoint);
 /// The part of a request's body that is the same for every prompt, as a JSON object.
 std::string requestSettings(const Endpoint& endpoint);
 
+/// "gpt-4o-mini, temperature 0, token cap 200", for a report. It names no address.
+std::string describeSettings(const Endpoint& endpoint);
 bool isAzureHost(const Endpoint& endpoint);
 /// The address of "chat" or "models" on the server.
 std::string routeUrl(const Endpoint& endpoint, std::string_view route);

@@ -17,7 +17,8 @@ Json variantToJson(const Variant& variant)
             {"schema", variant.schemaText},
             {"input_price", toJson(variant.inputPrice)},
             {"output_price", toJson(variant.outputPrice)},
-            {"token_cap", toJson(variant.tokenCap)}};
+            {"token_cap", toJson(variant.tokenCap)},
+            {"settings", variant.settings}};
 }
 
 Plan planFrom(const Json& stored)
@@ -45,7 +46,8 @@ Plan planFrom(const Json& stored)
                                  entry.at("schema"),
                                  optionalAt<double>(entry, "input_price"),
                                  optionalAt<double>(entry, "output_price"),
-                                 optionalAt<int>(entry, "token_cap")});
+                                 optionalAt<int>(entry, "token_cap"),
+                                 entry.value("settings", "")});
     }
     if (plan.variants.empty())
         throw std::invalid_argument("it has no variants");

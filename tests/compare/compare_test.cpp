@@ -63,6 +63,20 @@ private slots:
         QCOMPARE(percentile({5, 1, 3, 2, 4}, 0.5), 3.0);
     }
 
+    void saysWhenNothingWasRepairedOrTheCasesAreTooFew()
+    {
+        const ModelServer server(twoSpeeds);
+        Plan plan = planWith();
+        plan.cases = {plan.cases.begin() + 4, plan.cases.begin() + 7};
+        Comparison comparison(plan);
+        QCOMPARE(run(comparison, server), Halt::Finished);
+        VERIFY_CONTAINS(describeLead(comparison, 0), "No variant has made a faithful repair");
+        VERIFY_CONTAINS(describeLead(comparison, 1),
+                        "too few cases to tell (p = 0.250); at this rate, 2 times as many would");
+        comparison.setCell(0, nullptr);
+        VERIFY_CONTAINS(describeLead(comparison, 1), "So far:");
+    }
+
     void oneRunGivesEveryCeiling()
     {
         const ModelServer server(twoSpeeds);
@@ -76,6 +90,7 @@ private slots:
         COMPARE_TEXT(describeLead(comparison, 1),
                      R"("quick" beats "slow" on 8 cases and loses on 0. The lead is real (p = 0.008).)");
         VERIFY_CONTAINS(describeLead(comparison, 2), "same cases");
+
         QCOMPARE(flowOf(comparison, 1, 1)[3][3], 8U);
         QVERIFY(variantsDisagree(comparison, 5, 1) && !variantsDisagree(comparison, 5, 2));
         COMPARE_TEXT(variantLine(store::parseComparison(store::serialise(comparison), "stored"), 1),

@@ -74,6 +74,7 @@ private slots:
         row("indented.json", QByteArray(lines).replace("{", "{\n  ").replace("}", "\n}"));
         row("python.jsonl", QByteArray(lines).replace("}", ", \"score\": NaN}"));
         row("renamed.jsonl", QByteArray(lines).replace("output", "Completion"));
+        row("own.jsonl", QByteArray(lines).replace("\"output", "\"expected_answer\": \"[]\", \"raw_answer"));
         row("quiz.jsonl", QByteArray(lines).replace("\"output", "\"choices\": [\"x\"], \"response"));
         row("plain.csv", "id,output\na,\"[1, 2]\"\nb,é\n");
         row("titled.csv",

@@ -149,10 +149,10 @@ private slots:
         VERIFY_CONTAINS(
             schema::judge(json::quote(std::string(60, 'a').append("!")), contractOf(R"({"pattern": "^(a+)+$"})")).error,
             "takes too long");
-        VERIFY_CONTAINS(
-            schema::judge(json::quote(std::string(500'000, 'a') + "!"), contractOf(R"({"pattern": "[a-z]+[ab]$"})"))
-                .error,
-            "takes too long");
+        VERIFY_CONTAINS(schema::judge(json::quote(std::string(500'000, 'a').append("!")),
+                                      contractOf(R"({"pattern": "[a-z]+[ab]$"})"))
+                            .error,
+                        "takes too long");
         std::string definitions = R"("d40": {"minimum": 5})";
         for (int i = 0; i < 40; ++i) {
             const std::string next = concat(R"({"$ref": "#/$defs/d)", std::to_string(i + 1), "\"}");

@@ -53,7 +53,7 @@ class InterruptionTest : public QObject {
         }
         if (job == "comparing") {
             window.press({"Ctrl+3"});
-            window.click("newComparison");
+
             window.click("startComparison");
         } else {
             window.click("repairRecords");

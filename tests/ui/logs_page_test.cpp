@@ -167,7 +167,6 @@ private slots:
         window.use(server);
         shown(window);
         window.press({"Ctrl+3"});
-        window.click("newComparison");
         QTRY_VERIFY(window.find<QLabel>("estimate")->text().startsWith("4 cases. At most 12 calls"));
         window.click("variantLocal2");
         QTRY_VERIFY(window.find<QLabel>("estimate")->text().startsWith("4 cases. At most 14 calls"));

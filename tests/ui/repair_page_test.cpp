@@ -175,7 +175,7 @@ private slots:
         QCOMPARE(window.rows("changes")[0], R"(Not asked for | /summary | "Export stops at page 3" | "Export works")");
         window.click("restore");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Valid, Restored: Valid");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review, Restored: Valid");
         COMPARE_TEXT(window.editor("stepOutput")->text(), ticket("bug"));
     }
 

@@ -60,15 +60,62 @@ private slots:
         QVERIFY(window.find("chooseModel")->isVisible());
     }
 
-    void anExampleSaysThatItReplacedTheUsersSchema()
+    void examplesLeaveTheUsersWorkAsItWas_data()
+    {
+        QTest::addColumn<QString>("way");
+        for (const char* way : {"button", "Ctrl+2", "Ctrl+3", "Ctrl+S", "quit"})
+            QTest::newRow(way) << way;
+    }
+
+    void examplesLeaveTheUsersWorkAsItWas()
+    {
+        QFETCH(QString, way);
+        const QString path = m_sandbox->path("w.mendbench.json");
+        const store::Workspace own{.schema = "{}", .prompt = "classic", .ceiling = 5, .output = "[1]"};
+        store::WorkspaceFile(path).save(own);
+        std::optional<Window> window(std::in_place, QStringList{path});
+        openExample(*window, "A wrong enum value");
+        openExample(*window, "Each layer in turn");
+        window->press({"Ctrl+]"});
+        QVERIFY((*window)->session().workspace() != own);
+        if (way == "quit")
+            window.emplace();
+        else if (way == "button")
+            window->click("leaveExample");
+        else
+            window->press({way});
+        QVERIFY((*window)->session().workspace() == own && !(*window)->isWindowModified());
+        QVERIFY(store::WorkspaceFile(path).load() == own && !(*window)->models().usesRecording());
+    }
+
+    void anEditedExampleStays()
     {
         Window window;
-        window.click("showJson");
-        window.paste("schema", "{}");
+        window.pasteOutput("[1]");
         openExample(window, "A wrong enum value");
-        VERIFY_CONTAINS(window.banner("message"), "Undo brings yours back");
-        window.press(QKeySequence::Undo);
-        COMPARE_TEXT(window.editor("schema")->text(), "{}");
+        window.pasteOutput("[2]");
+        window.press({"Ctrl+2"});
+        COMPARE_TEXT(window->session().workspace().output, "[2]");
+    }
+
+    void theKeyboardGoesInReadingOrder()
+    {
+        Window window;
+        window.press({"Ctrl+3"});
+        QTRY_VERIFY(window.find("newComparison")->isVisible());
+        QTest::keyClick(window.find("newComparison"), Qt::Key_Return);
+        QStringList stops;
+        for (int i = 0; i < 8; ++i, window.press({"Tab"}))
+            stops << window->focusWidget()->objectName();
+        QCOMPARE(stops.join(' '), "caseSource sampleSize variantPrompt1 variantModel1 variantSchema1 variantLocal1 "
+                                  "removeVariant1 variantPrompt2");
+
+        window.press({"Ctrl+K"});
+        window.type("command", "edit prompt", true);
+        QTRY_COMPARE(window->focusWidget(), window->findChild<QWidget*>("promptTemplate"));
+        window.press({"Ctrl+K"});
+        window.type("command", "higher ceiling", true);
+        QTRY_VERIFY(window.banner("about").startsWith("A higher ceiling"));
     }
 
     void presentsWithArrowKeys()

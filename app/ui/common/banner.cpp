@@ -36,6 +36,12 @@ void Banner::setMessage(const QString& text, const Look& look)
     update();
 }
 
+void Banner::clearNews()
+{
+    if (m_look.tone == news().tone)
+        clear();
+}
+
 void Banner::addButton(QAbstractButton* button)
 {
     m_buttons->addWidget(button);

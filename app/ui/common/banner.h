@@ -18,6 +18,8 @@ public:
 
     void setMessage(const QString& text, const Look& look);
     void clear() { setMessage({}, {}); }
+    /// Leaves a problem or caution on show.
+    void clearNews();
     QString text() const { return m_label->text(); }
     void addButton(QAbstractButton* button);
 

@@ -1,9 +1,11 @@
 #include "ui/common/widgets.h"
+#include "ui/common/tab_order.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
 #include <QProgressBar>
@@ -32,6 +34,21 @@ QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<Part> par
     }
     return layout;
 }
+
+/// Takes Enter while it has the focus. Qt does that only for a button that may also become a dialog's default.
+class EnterButton final : public QPushButton {
+public:
+    using QPushButton::QPushButton;
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+            click();
+        else
+            QPushButton::keyPressEvent(event);
+    }
+};
 
 class HintedList final : public QTreeWidget {
 public:
@@ -83,6 +100,7 @@ QWidget* scrolling(QWidget* content)
 {
     auto* area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;
@@ -124,7 +142,7 @@ QLabel* note(const QString& text)
 
 QPushButton* button(const QString& text, const QString& name, const QString& iconName)
 {
-    auto* widget = new QPushButton(iconName.isEmpty() ? QIcon() : icon(iconName), text);
+    auto* widget = new EnterButton(iconName.isEmpty() ? QIcon() : icon(iconName), text);
     widget->setObjectName(name);
     widget->setAutoDefault(false);
     return widget;
@@ -232,6 +250,7 @@ void fillDialog(QDialog* dialog, const QString& title, QLayout* content, QSize s
     content->setContentsMargins(wideGap, wideGap, wideGap, wideGap);
     dialog->setLayout(content);
     dialog->resize(size);
+    orderTabsAsLaidOut({dialog});
 }
 
 QWidget* emptyState(const QString& heading, const QString& hint, std::initializer_list<Part> buttons)

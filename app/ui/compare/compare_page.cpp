@@ -57,7 +57,7 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     connect(m_editor, &PlanEditor::planChanged, this, &Page::abilitiesChanged);
     connect(m_editor, &PlanEditor::startWanted, this, &ComparePage::run);
     connect(m_resume, &QPushButton::clicked, this, &ComparePage::run);
-    connect(m_new, &QPushButton::clicked, this, [this] { m_tabs->setCurrentIndex(SetUp); });
+    connect(m_new, &QPushButton::clicked, this, &ComparePage::setUp);
     connect(m_export, &QPushButton::clicked, this, &ComparePage::askToExport);
     connect(m_past, &PastView::comparisonChosen, this, [this](const QString& id) {
         load(id, [history = m_session.history(), id] { return history->loadComparison(id); });
@@ -72,6 +72,10 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
             store::SavedRun::of(m_comparison->finishedRun(cell), plan.cases[m_comparison->caseOf(cell)].id,
                                 plan.variants[m_comparison->variantOf(cell)].prompt.name, plan.rules);
         saved.ceiling = ceiling();
+        saved.explanation =
+            tr(R"(Case %1 under the variant "%2".)")
+                .arg(oneLine(saved.title, 80), toQString(plan.variants[m_comparison->variantOf(cell)].name))
+                .toStdString();
         saved.prompt = saved.prompt.name.empty() ? m_session.workspace().currentPrompt() : saved.prompt;
         emit runChosen(saved);
     });
@@ -92,6 +96,8 @@ void ComparePage::openLatest()
 {
     m_loading.start([history = m_session.history()](const auto&) { return history->comparisons(); },
                     [this](const std::vector<store::ComparisonEntry>& entries) {
+                        // Someone with a model has come to compare, and might take the sample's results for their own.
+                        const bool stays = m_staysOnSetUp || (entries.empty() && !m_models.endpoints().empty());
                         if (entries.empty())
                             openFile(":/samples/comparison.json");
                         else
@@ -99,7 +105,15 @@ void ComparePage::openLatest()
                                 return history->loadComparison(id);
                             });
                         m_isSample = entries.empty();
+                        m_staysOnSetUp = stays;
                     });
+}
+
+void ComparePage::setUp()
+{
+    m_staysOnSetUp = true;
+    m_tabs->setCurrentIndex(SetUp);
+    m_editor->setFocus();
 }
 
 void ComparePage::openFile(const QString& path)
@@ -111,13 +125,14 @@ void ComparePage::load(const QString& id, const std::function<Comparison()>& rea
 {
     if (m_running.running())
         return m_session.report(tr("Stop the running comparison before opening another."));
-    m_isSample = false;
+    m_isSample = m_staysOnSetUp = false;
     m_loading.start([read](const auto&) { return read(); },
                     [this, id](Comparison comparison) {
                         m_comparison = std::move(comparison);
                         m_id = id;
                         m_notice.clear();
-                        m_tabs->setCurrentIndex(Results);
+                        if (!m_staysOnSetUp)
+                            m_tabs->setCurrentIndex(Results);
                         refresh();
                     });
 }
@@ -155,7 +170,7 @@ void ComparePage::start(const Comparison& comparison, const QString& id)
     for (const Variant& variant : comparison.plan().variants) {
         if (!variant.isBaseline() && !m_models.find(variant.model))
             return m_session.report(tr("This comparison uses the model \"%1\", which is not set up. Add a model of "
-                                       "that name under Run > Models.")
+                                       "that name under Run > Add or Edit a Model.")
                                         .arg(toQString(variant.model)));
         labels.push_back(variant.model);
     }
@@ -228,9 +243,10 @@ void ComparePage::refreshStatus()
     const Plan& plan = m_comparison->plan();
     const size_t done = m_comparison->doneCount();
     m_progress->setValue(static_cast<int>(1000 * done / std::max<size_t>(m_comparison->cellCount(), 1)));
-    QStringList parts{m_isSample ? tr("A sample, recorded from %1").arg(toQString(plan.variants[0].model))
-                                 : toQString(plan.title),
-                      plural(std::ssize(plan.cases), tr("%1 case"), tr("%1 cases"))};
+    QStringList parts{
+        m_isSample ? tr("This is a sample, not your data. Recorded from %1").arg(toQString(plan.variants[0].model))
+                   : toQString(plan.title),
+        plural(std::ssize(plan.cases), tr("%1 case"), tr("%1 cases"))};
     if (done < m_comparison->cellCount())
         parts << tr("%1 of %2 runs done").arg(number(done), number(m_comparison->cellCount()));
     parts << (m_session.workspace().ceiling > plan.ceiling ? tr("it ran only to ceiling %1").arg(plan.ceiling)
@@ -245,8 +261,9 @@ void ComparePage::refreshStatus()
         parts << m_notice;
     const bool resumable = canResume();
     m_status->setMessage(parts.join(" · "),
-                         resumable ? Banner::caution()
-                                   : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
+                         resumable    ? Banner::caution()
+                         : m_isSample ? Banner::news()
+                                      : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
     m_resume->setVisible(resumable);
     m_new->setVisible(!m_running.running());
 }

@@ -28,6 +28,7 @@ public:
     void run() override;
     void stop() override { m_running.requestStop(); }
 
+    void setUp();
     void openFile(const QString& path);
     /// By the suffix: .html, .csv, .jsonl, .json or .py.
     void exportTo(const QString& path);
@@ -54,6 +55,8 @@ private:
     QString m_id;
     QString m_notice;
     bool m_isSample = false;
+    /// The comparison that is being loaded must not take the user away from the set-up.
+    bool m_staysOnSetUp = false;
 
     QTabWidget* m_tabs;
     PlanEditor* m_editor;

@@ -93,6 +93,7 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     setLayout(column({{form, 1}, row({{m_estimate, 1}, m_start})}));
     layout()->setContentsMargins(0, gap, 0, 0);
 
+    setFocusProxy(m_source);
     connect(add, &QPushButton::clicked, this, &PlanEditor::addVariant);
     connect(m_start, &QPushButton::clicked, this, &PlanEditor::startWanted);
     connect(&session, &Session::changed, this, &PlanEditor::refresh);
@@ -217,7 +218,7 @@ std::vector<Variant> PlanEditor::variants() const
             json::concat(prompt.name, choice.local->isChecked() ? "" : ", no local mending",
                          severalModels ? ", " + endpoint.label : "", version.name.empty() ? "" : ", " + version.name);
         list.push_back({name, prompt, endpoint.label, choice.local->isChecked(), version.text, endpoint.inputPrice,
-                        endpoint.outputPrice, endpoint.maxTokens});
+                        endpoint.outputPrice, endpoint.maxTokens, describeSettings(endpoint)});
     }
     list.push_back(baseline());
     return list;
@@ -226,7 +227,7 @@ std::vector<Variant> PlanEditor::variants() const
 std::string PlanEditor::obstacle(const LogCases& cases) const
 {
     if (m_models.endpoints().empty())
-        return tr("A comparison needs a model. Add one under Run > Models.").toStdString();
+        return tr("A comparison needs a model. Add one under Run > Add or Edit a Model.").toStdString();
     if (!m_session.contract().schema->ok())
         return tr("The schema is broken. Put it right on the right-hand side.").toStdString();
     if (m_source->currentIndex() != Saved && (!cases.index || cases.index->progress < 1))

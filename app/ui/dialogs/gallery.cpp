@@ -7,8 +7,12 @@
 #include <QAction>
 #include <QDir>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QSettings>
+#include <QTimer>
 
 namespace mendbench::ui {
 namespace {
@@ -48,6 +52,31 @@ public:
 
     QSize sizeHint() const override { return layout()->minimumSize(); }
     QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void focusInEvent(QFocusEvent* event) override
+    {
+        QPushButton::focusInEvent(event);
+        if (event->reason() != Qt::MouseFocusReason)
+            window()->findChild<QScrollArea*>()->ensureWidgetVisible(this, 0, 2 * wideGap);
+    }
+
+    /// Up and Down go to the nearest card that way, and Home and End to the farthest.
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        const bool up = event->key() == Qt::Key_Up || event->key() == Qt::Key_Home;
+        const bool farthest = event->key() == Qt::Key_Home || event->key() == Qt::Key_End;
+        if (!up && !farthest && event->key() != Qt::Key_Down)
+            return QPushButton::keyPressEvent(event);
+        QList<QWidget*> cards = parentWidget()->findChildren<QWidget*>("example");
+        cards.removeIf(
+            [&](const QWidget* card) { return card->isHidden() || (up ? card->y() >= y() : card->y() <= y()); });
+        const auto distance = [&](const QWidget* card) {
+            return std::pair(std::abs(card->y() - y()) * (farthest ? -1 : 1), std::abs(card->x() - x()));
+        };
+        if (!cards.isEmpty())
+            std::ranges::min(cards, {}, distance)->setFocus();
+    }
 };
 
 } // namespace
@@ -81,14 +110,18 @@ Gallery::Gallery(Session& session, QWidget* parent)
                             titleOf(schema::Verdict::Valid, tr("but is it true?")),
                             std::pair(Look{{}, "examples", Tone::Accent}, tr("Your own"))};
     std::array<std::vector<Card*>, groups.size()> cards;
+    Card* focused = nullptr;
     for (const QString& path : builtInPaths() + filesIn(store::dataPath("examples/"))) {
         session.attempt([&] {
             const store::SavedRun example = load(path);
             auto* card = new Card(example);
             connect(card, &Card::clicked, this, [this, example] {
                 accept();
+                QSettings().setValue("lastExample", toQString(example.title));
                 emit exampleChosen(example);
             });
+            if (!focused || QSettings().value("lastExample") == toQString(example.title))
+                focused = card;
             if (path.startsWith(':')) {
                 const auto layer = static_cast<size_t>(example.replay().steps()[0].judgement.verdict);
                 return cards[(layer + 3) % 4].push_back(card);
@@ -124,6 +157,7 @@ Gallery::Gallery(Session& session, QWidget* parent)
     }
     setLayout(column({scrolling(panel(content, wideGap))}));
     resize(1000, 640);
+    QTimer::singleShot(0, focused, [focused] { focused->setFocus(); });
 }
 
 } // namespace mendbench::ui

@@ -73,6 +73,8 @@ ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
              row({{}, cancel, save})}),
         {820, 520});
 
+    remove->setEnabled(false);
+    connect(m_list, &QListWidget::currentRowChanged, remove, [remove](int row) { remove->setEnabled(row >= 0); });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this, &ModelsDialog::accept);
     connect(m_list, &QListWidget::currentRowChanged, this, &ModelsDialog::showEntry);
@@ -176,6 +178,8 @@ void ModelsDialog::add(Endpoint endpoint, bool local)
     m_list->addItem(toQString(endpoint.label));
     m_entries.push_back({std::move(endpoint), local});
     m_list->setCurrentRow(m_list->count() - 1);
+    if (isVisible())
+        m_inputs[local ? "localModel" : "baseUrl"]->setFocus();
 }
 
 void ModelsDialog::showEntry()
@@ -203,7 +207,9 @@ void ModelsDialog::showEntry()
     for (const auto& [name, text] : texts)
         m_inputs[name]->setText(text);
     m_inputs["key"]->setPlaceholderText(keyFromEnvironment(endpoint).empty()
-                                            ? tr("kept in the system keychain; leave empty to keep it as it is")
+                                            ? (m_models.find(endpoint.label)
+                                                   ? tr("leave empty to keep any key as it is")
+                                                   : tr("if the server needs one; it goes to the system keychain"))
                                             : tr("taken from %1").arg(toQString(keyVariableFor(endpoint))));
     m_api->setCurrentIndex(static_cast<int>(endpoint.api));
     m_jsonMode->setCurrentIndex(static_cast<int>(endpoint.jsonMode));

@@ -218,7 +218,8 @@ std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
     size_t number = block.blockNumber();
     for (double top = blockBoundingGeometry(block).translated(contentOffset()).top();
          block.isValid() && top <= viewport()->height() && number < m_text.blockCount(); block = block.next()) {
-        blocks.push_back({number++, qRound(top)});
+        blocks.push_back({number, m_text.block(number).line, qRound(top)});
+        ++number;
         top += blockBoundingRect(block).height();
     }
     return blocks;
@@ -344,8 +345,11 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
 
 void CodeEditor::paintEvent(QPaintEvent* event)
 {
-    if (const std::vector<BlockInView> blocks = blocksInView(); !blocks.empty())
+    const std::vector<BlockInView> blocks = blocksInView();
+    if (!blocks.empty())
         decorate(blocks.front().number, blocks.back().number);
+    if (std::exchange(m_painted, blocks) != blocks)
+        m_gutter->update();
     QPlainTextEdit::paintEvent(event);
 }
 

@@ -36,7 +36,10 @@ public:
 
     struct BlockInView {
         size_t number;
+        int line;
         int top;
+
+        bool operator==(const BlockInView&) const = default;
     };
     std::vector<BlockInView> blocksInView() const;
 
@@ -81,6 +84,8 @@ private:
     Gutter* m_gutter;
     FindBar* m_findBar = nullptr;
     std::optional<DisplayChange> m_change;
+    /// The gutter is repainted only when this changes, or the marks do.
+    std::vector<BlockInView> m_painted;
     /// A block whose user state differs from this needs its formats again.
     int m_revision = 0;
     bool m_syncing = false;

@@ -49,8 +49,8 @@ bool Gutter::event(QEvent* event)
     const auto blocks = m_editor->blocksInView();
     auto marked = markedBlocks(*m_editor, blocks);
     const Mark* mark = nullptr;
-    for (const auto& [number, top] : blocks)
-        mark = top <= help->y() ? marked[number] : mark;
+    for (const CodeEditor::BlockInView& block : blocks)
+        mark = block.top <= help->y() ? marked[block.number] : mark;
     QToolTip::showText(help->globalPos(), mark ? plainTooltip(mark->tooltip) : QString(), this);
     return true;
 }
@@ -65,9 +65,9 @@ void Gutter::paintEvent(QPaintEvent* /*event*/)
     const auto blocks = m_editor->blocksInView();
     const auto marked = markedBlocks(*m_editor, blocks);
     const DisplayText& text = m_editor->displayText();
-    for (const auto& [number, top] : blocks) {
-        const QString line = text.isContinuation(number) ? "·" : QString::number(text.block(number).line);
-        painter.drawText(0, top, width() - tightGap, height, Qt::AlignRight, line);
+    for (const auto& [number, line, top] : blocks) {
+        const QString label = text.isContinuation(number) ? "·" : QString::number(line);
+        painter.drawText(0, top, width() - tightGap, height, Qt::AlignRight, label);
         if (const auto mark = marked.find(number); mark != marked.end())
             icon(mark->second->iconName, mark->second->tone).paint(&painter, QRect(2, top + 1, height - 2, height - 2));
     }

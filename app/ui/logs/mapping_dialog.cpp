@@ -5,6 +5,7 @@
 #include "ui/logs/record_model.h"
 
 #include <QComboBox>
+#include <QCompleter>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QTreeWidget>
@@ -31,6 +32,8 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
         QComboBox* field = m_fields[role] =
             comboBox(titles[i], "map_" + toQString(role), role == "output" ? paths + QStringList{"."} : paths);
         field->setEditable(true);
+        field->completer()->setFilterMode(Qt::MatchContains);
+        field->completer()->setCompletionMode(QCompleter::PopupCompletion);
         field->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         field->setCurrentText(toQString(guess[role]));
         forms[2 * i / logs::roles.size()]->addRow(titles[i], field);
@@ -44,7 +47,7 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
         this, tr("Log Fields"),
         column(
             {note(tr(
-                 R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one.)")),
+                 R"(Say where this log keeps things. Only the output is needed; "." takes each whole record as one. Model may be any field to break the log down by, such as a prompt's version.)")),
              row({{forms[0], 1}, {forms[1], 1}}, wideGap),
              {m_preview, 1},
              row({{}, cancel, m_accept})}),

@@ -85,7 +85,7 @@ Overview::Overview(LogController& controller)
         tile->setIcon(look.icon());
         tile->setCheckable(true);
         tile->setProperty("tile", true);
-        tile->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        tile->setToolButtonStyle(show >= Show::NowValid ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
         tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         tile->setToolTip(show == Show::Mendable   ? tr("Failures that local mending alone would rescue")
                          : show >= Show::NowValid ? tr("Flipped by the last edit of the schema or rules")

@@ -5,6 +5,7 @@
 #include "ui/logs/record_model.h"
 #include "ui/repair/problems_panel.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScrollBar>
@@ -116,6 +117,12 @@ void RecordBrowser::refresh()
     m_table->horizontalHeader()->setSortIndicator(static_cast<int>(m_controller.query().sortKey),
                                                   m_controller.query().descending ? Qt::DescendingOrder
                                                                                   : Qt::AscendingOrder);
+}
+
+void RecordBrowser::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::FontChange && m_view)
+        fitTable();
 }
 
 void RecordBrowser::fitTable()

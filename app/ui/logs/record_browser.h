@@ -33,6 +33,9 @@ signals:
     void recordActivated();
     void selectionChanged();
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void showRecord();
     void fitTable();

@@ -196,7 +196,7 @@ void DetailTabs::showChanges()
         m_changes->clear();
         for (const repair::Change& change : m_analysis->result.changes) {
             const Look look = lookOf(change.kind);
-            const auto [before, after] = json::fromDifference(change.before, change.after, 12);
+            const auto [before, after] = json::fromDifference(change.before, change.after, 6);
             QTreeWidgetItem* item = addRow(
                 m_changes,
                 {look.name, change.pointer.empty() ? "/" : oneLine(change.pointer), oneLine(before), oneLine(after)},

@@ -5,8 +5,6 @@
 #include "ui/editor/code_editor.h"
 #include "ui/repair/problems_panel.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -14,13 +12,15 @@
 namespace mendbench::ui {
 namespace {
 
-QString factsOf(const repair::Reply& reply)
+QString factsOf(const repair::Reply& reply, bool unchanged)
 {
     QStringList facts{toQString(reply.model), tokensText(reply.inputTokens, reply.outputTokens)};
     if (reply.seconds > 0)
         facts << OutputPane::tr("%1 s").arg(reply.seconds, 0, 'f', 1);
     if (reply.cached)
         facts << OutputPane::tr("cached");
+    if (unchanged)
+        facts.prepend(OutputPane::tr("came back unchanged"));
     if (reply.ending != repair::Ending::Complete)
         facts.prepend(reply.ending == repair::Ending::Refusal ? OutputPane::tr("the model refused")
                                                               : OutputPane::tr("hit the token cap"));
@@ -71,8 +71,8 @@ OutputPane::OutputPane(Session& session, RunController& controller)
         if ((parts & Session::Output) != 0)
             m_original->setText(m_session.workspace().output);
     });
-    connect(m_paste, &QPushButton::clicked, this, &OutputPane::pasteOutput);
-    connect(m_later, &CodeEditor::pasteRefused, this, &OutputPane::pasteOutput);
+    connect(m_paste, &QPushButton::clicked, this, &OutputPane::pasteWanted);
+    connect(m_later, &CodeEditor::pasteRefused, this, &OutputPane::pasteWanted);
     connect(m_reply, &CodeEditor::edited, this, [this] { m_useReply->setEnabled(!json::isBlank(m_reply->text())); });
     connect(m_useReply, &QPushButton::clicked, this, [this] {
         m_controller.acceptManualReply(m_reply->text());
@@ -115,15 +115,6 @@ void OutputPane::focusEditor()
     currentEditor()->setFocus();
 }
 
-void OutputPane::pasteOutput()
-{
-    const QString text = QApplication::clipboard()->text();
-    if (text.isEmpty())
-        m_session.inform(tr("The clipboard holds no text. Copy a model's output first."));
-    else if (m_session.setOutput(text.toStdString()))
-        emit outputReplaced();
-}
-
 const schema::Problem* OutputPane::chosenProblem() const
 {
     const auto chosen = m_problems->chosen();
@@ -155,10 +146,13 @@ void OutputPane::showStep(size_t step, const QString& title)
     if (!shown.judgement.problems.empty() && !currentEditor()->hasFocus() && currentEditor()->selection().end == 0)
         select({shown.judgement.problems[0].span.start, shown.judgement.problems[0].span.start});
     m_problems->show(empty ? nullptr : &shown.judgement, shown.declined);
-    m_facts->setText(shown.source == repair::Source::Call ? factsOf(m_analysis->run.turnOf(shown).reply)
-                     : shown.source == repair::Source::Local
-                         ? plural(std::ssize(shown.fixes), tr("%1 fix, at no cost"), tr("%1 fixes, at no cost"))
-                         : QString());
+    m_facts->setText(
+        shown.source == repair::Source::Call
+            ? factsOf(m_analysis->run.turnOf(shown).reply,
+                      json::trimmed(shown.output) == json::trimmed(m_analysis->run.steps()[step - 1].output))
+        : shown.source == repair::Source::Local
+            ? plural(std::ssize(shown.fixes), tr("%1 fix, at no cost"), tr("%1 fixes, at no cost"))
+            : QString());
     showRule();
 }
 

@@ -24,14 +24,14 @@ public:
     /// A step past the last one is the next call.
     void showStep(size_t step, const QString& title);
     void select(json::Span span);
-    void pasteOutput();
+
     void focusEditor();
     void setPresenting(bool presenting) { m_presenting = presenting; }
     CodeEditor* currentEditor() const;
 
 signals:
     void ruleChosen(mendbench::json::Span schemaSpan);
-    void outputReplaced();
+    void pasteWanted();
 
 private:
     const schema::Problem* chosenProblem() const;

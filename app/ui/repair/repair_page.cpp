@@ -69,6 +69,7 @@ RepairPage::RepairPage(Session& session, Models& models)
     , m_models(models)
     , m_controller(session, models)
     , m_about(new Banner("about", true))
+    , m_back(button(tr("Back to my work"), "leaveExample"))
     , m_steps(new StepStrip(tr("Steps"), "steps", true))
     , m_takes(comboBox(tr("Runs"), "takes"))
     , m_again(button(tr("Run again from here"), "runAgain", "rerun"))
@@ -82,6 +83,7 @@ RepairPage::RepairPage(Session& session, Models& models)
     m_again->setToolTip(tr("Start a new run from this step with the current prompt and model. This run is kept."));
     m_takes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_takes->setMinimumContentsLength(14);
+    m_about->addButton(m_back);
     for (QPushButton* action : {m_chooseModel, m_copy, m_save})
         m_status->addButton(action);
     m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
@@ -110,6 +112,11 @@ RepairPage::RepairPage(Session& session, Models& models)
         if (!m_exampleOutput.empty() && !m_models.recording() && m_exampleOutput != m_session.workspace().output)
             m_about->clear();
     });
+    connect(m_back, &QPushButton::clicked, &session, &Session::endVisit);
+    connect(&session, &Session::visitUndone, this, [this] {
+        m_about->clear();
+        m_models.setRecording(nullptr);
+    });
     connect(m_steps, &StepStrip::chosen, this, &RepairPage::choose);
     connect(m_takes, &QComboBox::activated, this, [this](int index) {
         m_followEnd = true;
@@ -117,7 +124,7 @@ RepairPage::RepairPage(Session& session, Models& models)
     });
     connect(m_again, &QPushButton::clicked, this, &RepairPage::runAgainFromHere);
     connect(m_output, &OutputPane::ruleChosen, this, &RepairPage::ruleChosen);
-    connect(m_output, &OutputPane::outputReplaced, this, [this] { openOutput(m_session.workspace().output); });
+    connect(m_output, &OutputPane::pasteWanted, this, &RepairPage::pasteOutput);
     connect(m_details, &DetailTabs::spanChosen, this, [this](size_t step, json::Span span) {
         choose(step);
         m_output->select(span);
@@ -143,6 +150,7 @@ CodeEditor* RepairPage::editor() const
 
 void RepairPage::openOutput(std::string_view text)
 {
+    m_session.endVisit();
     if (!m_session.setOutput(text))
         return;
     m_about->clear();
@@ -153,27 +161,41 @@ void RepairPage::openOutput(std::string_view text)
 
 void RepairPage::openRun(const store::SavedRun& run)
 {
-    m_about->clear();
-    m_models.setRecording(nullptr);
+    m_session.endVisit();
     m_session.adopt(run);
-    m_controller.load(run.truncated, run.turns);
-    m_followEnd = !run.turns.empty();
+    showRun(run.truncated, run.turns);
+    m_about->setMessage(toQString(run.explanation), Banner::news());
+}
+
+void RepairPage::showRun(bool truncated, const std::vector<repair::Turn>& turns)
+{
+    m_models.setRecording(nullptr);
+    m_controller.load(truncated, turns);
+    m_followEnd = !turns.empty();
     choose(0);
     focusSteps();
 }
 
+bool RepairPage::holdsOwnWork() const
+{
+    const store::Workspace& now = m_session.workspace();
+    const bool asLastExample =
+        now.schema == m_example.schema && now.rules == m_example.rules && now.output == m_example.original;
+    return !m_session.file().path().isEmpty() || !now.logs.isEmpty() || !now.prompts.empty() ||
+           !(asLastExample || now == store::Workspace());
+}
+
 void RepairPage::openExample(const store::SavedRun& example)
 {
-    const std::pair before(m_session.workspace().schema, m_session.workspace().rules);
-    const bool usersOwn =
-        before != m_exampleContract && (before.first != store::defaultSchema() || !before.second.empty());
-    m_exampleContract = {example.schema, example.rules};
-    store::SavedRun unplayed = example;
-    unplayed.turns.clear();
-    openRun(unplayed);
-    m_session.inform(usersOwn && before != m_exampleContract
-                         ? tr("The schema and rules are now the example's. Undo brings yours back.")
-                         : QString());
+    if (m_session.isVisiting() || holdsOwnWork()) {
+        m_session.visit(example);
+    } else {
+        m_session.adopt(example);
+        m_example = example;
+    }
+    m_session.inform({});
+    showRun(example.truncated, {});
+
     std::vector<providers::Recording> recordings;
     for (const repair::Turn& turn : example.turns) {
         if (turn.source == Source::Call)
@@ -188,7 +210,10 @@ void RepairPage::openExample(const store::SavedRun& example)
 
 void RepairPage::pasteOutput()
 {
-    m_output->pasteOutput();
+    if (const QString text = QApplication::clipboard()->text(); text.isEmpty())
+        m_session.inform(tr("The clipboard holds no text. Copy a model's output first."));
+    else
+        openOutput(text.toStdString());
 }
 
 void RepairPage::start(int calls)
@@ -290,7 +315,8 @@ void RepairPage::refreshSteps()
     for (size_t i = 0; i < steps.size(); ++i) {
         const schema::Judgement& judgement = steps[i].judgement;
         const bool moot = i > analysis.result.step;
-        const bool review = i == analysis.result.step && analysis.result.outcome == Outcome::Review;
+        const bool restoredNext = i + 1 < steps.size() && steps[i + 1].source == Source::Restored && judgement.valid();
+        const bool review = restoredNext || (i == analysis.result.step && analysis.result.outcome == Outcome::Review);
         const QString why = steps[i].calls > analysis.run.setup().ceiling
                                 ? tr("Past the ceiling, so it does not count.")
                                 : tr("An earlier step now ends the run.");
@@ -357,17 +383,18 @@ void RepairPage::refreshStatus()
                                 "your edit, or use a live model."),
                              Banner::caution());
     } else if (pending) {
-        const QString left = plural(analysis.run.setup().ceiling - analysis.result.calls, tr("%1 call is allowed"),
-                                    tr("%1 calls are allowed"));
-        m_status->setMessage((m_presenting && m_models.usesRecording()
-                                  ? tr("This needs a model: %1. Press Right to play its reply.")
-                                  : tr("This needs a model: %1. Press Step or Run."))
-                                     .arg(left) +
-                                 costOf(analysis.result),
+        const QString how =
+            m_presenting && m_models.usesRecording() ? tr("Press Right to play its reply.") : tr("Press Step or Run.");
+        const QString spent = analysis.result.inputTokens ? costOf(analysis.result) : QString();
+        m_status->setMessage(tr("This needs a model. Call %1 of %2 is next%3. %4")
+                                 .arg(analysis.result.calls + 1)
+                                 .arg(analysis.run.setup().ceiling)
+                                 .arg(spent, how),
                              waiting);
     } else {
         m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
     }
+    m_back->setVisible(m_session.isVisiting() && !m_presenting);
     m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() &&
                               (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
     m_copy->setVisible(hasResult() && !m_presenting);

@@ -34,7 +34,7 @@ public:
     CodeEditor* editor() const;
     void openOutput(std::string_view text);
     void openRun(const store::SavedRun& run);
-    /// Its replies wait as a recording, to be played with Step or Run.
+    /// Its replies wait as a recording, to be played with Step or Run. Over the user's own work, it is only visited.
     void openExample(const store::SavedRun& example);
     void pasteOutput();
     /// Moves along the steps. Past the end of an example's, it plays the next recorded reply.
@@ -56,6 +56,8 @@ signals:
     void modelWanted();
 
 private:
+    void showRun(bool truncated, const std::vector<repair::Turn>& turns);
+    bool holdsOwnWork() const;
     void start(int calls);
     void choose(size_t step);
     void refresh();
@@ -72,10 +74,10 @@ private:
     bool m_walking = false;
     bool m_presenting = false;
     std::string m_exampleOutput;
-    /// The last example's schema and rules.
-    std::pair<std::string, std::vector<rules::Rule>> m_exampleContract;
-
+    /// The last example that became the workspace.
+    store::SavedRun m_example;
     Banner* m_about;
+    QPushButton* m_back;
     StepStrip* m_steps;
     QComboBox* m_takes;
     QPushButton* m_again;

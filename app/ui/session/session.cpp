@@ -112,6 +112,10 @@ Session::Session(bool forNewWork)
 {
     m_undo.setUndoLimit(500);
     connect(&m_undo, &QUndoStack::cleanChanged, this, &Session::fileStateChanged);
+    connect(&m_undo, &QUndoStack::indexChanged, this, [this](int index) {
+        if (m_undo.command(index) == m_visit) // undone by hand
+            m_visit = nullptr;
+    });
     for (QTimer* timer : {&m_draftTimer, &m_reloadTimer}) {
         timer->setSingleShot(true);
         timer->setInterval(timer == &m_draftTimer ? 500 : 100);
@@ -149,6 +153,8 @@ bool Session::restoreDraft()
 
 void Session::saveDraft()
 {
+    if (isVisiting())
+        return;
     m_draftJob.start(
         [slot = m_draft, draft = store::DraftSlot::Draft{m_workspace, m_file, isModified()}](const auto&) {
             slot->save(draft);
@@ -180,6 +186,8 @@ void Session::applySettings(Workspace settings)
 
 void Session::announce(unsigned parts)
 {
+    if ((parts & ~Loop) != 0)
+        m_visit = nullptr;
     if ((parts & Rules) != 0)
         m_contract.rules = rules::ScriptRules::make(m_workspace.rules);
     if ((parts & Schema) != 0) {
@@ -248,6 +256,24 @@ void Session::adopt(const store::SavedRun& run)
     m_undo.endMacro();
 }
 
+void Session::visit(const store::SavedRun& run)
+{
+    endVisit();
+    saveDraft();
+    adopt(run);
+    m_visit = m_undo.command(m_undo.index() - 1);
+}
+
+void Session::endVisit()
+{
+    const QUndoCommand* first = std::exchange(m_visit, nullptr);
+    if (!first)
+        return;
+    for (bool done = false; !done && m_undo.canUndo(); m_undo.undo())
+        done = m_undo.command(m_undo.index() - 1) == first;
+    emit visitUndone();
+}
+
 void Session::openSchema(const QString& path)
 {
     attempt([&] {
@@ -304,6 +330,7 @@ bool Session::open(const QString& path)
 
 bool Session::saveAs(const QString& path)
 {
+    endVisit();
     return attempt([&] {
         store::WorkspaceFile file(path);
         file.save(m_workspace);

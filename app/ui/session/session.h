@@ -51,6 +51,11 @@ public:
     bool setOutput(std::string_view text);
     /// Takes a saved run's schema, rules, prompt, ceiling and output, as one undoable step.
     void adopt(const store::SavedRun& run);
+    /// Adopts a run only for a look. endVisit() brings the workspace back, unless an edit of anything but the loop's
+    /// settings has made the run the user's work. Until then the draft keeps the workspace as it was.
+    void visit(const store::SavedRun& run);
+    bool isVisiting() const { return m_visit != nullptr; }
+    void endVisit();
     /// Reads a schema, and again whenever its file changes.
     void openSchema(const QString& path);
 
@@ -71,6 +76,7 @@ public:
 signals:
     void changed(unsigned parts);
     void fileStateChanged();
+    void visitUndone();
     void message(const QString& text, const mendbench::ui::Look& look);
 
 private:
@@ -87,6 +93,8 @@ private:
     store::WorkspaceFile m_file;
     schema::Contract m_contract;
     QUndoStack m_undo;
+    /// The step that began the visit.
+    const QUndoCommand* m_visit = nullptr;
     std::shared_ptr<store::History> m_history = std::make_shared<store::History>();
     std::shared_ptr<const store::DraftSlot> m_draft;
     QTimer m_draftTimer;

@@ -86,6 +86,7 @@ FieldsView::FieldsView(Session& session)
     , m_pattern(lineEdit(tr("Pattern"), "fieldPattern", tr("a regular expression")))
     , m_format(comboBox(tr("Format"), "fieldFormat"))
 {
+    setFocusProxy(m_tree);
     m_tree->setIndentation(wideGap - 2);
     m_tree->setUniformRowHeights(true);
     m_tree->header()->setStretchLastSection(false);

@@ -110,6 +110,7 @@ PromptTab::PromptTab(Session& session, RunController& controller)
     , m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
 {
     QToolButton* copy = iconButton(tr("Copy this prompt"), "duplicatePrompt", "copy");
+    setFocusProxy(m_editor);
     m_size->setObjectName("promptSize");
     m_preview->setPlaceholderText(
         tr("When the output on the Repair page has a problem, its prompt is previewed here."));

@@ -27,6 +27,7 @@ RulesTab::RulesTab(Session& session, RunController& controller)
     QToolButton* add = iconButton(tr("Add rule"), "addRule", "add");
     for (QToolButton* action : {add, m_remove})
         action->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setFocusProxy(m_list);
     m_expression->setPlaceholderText("end >= start");
     m_form = panel(
         column({label(tr("Place")),

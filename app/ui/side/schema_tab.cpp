@@ -30,6 +30,7 @@ SchemaTab::SchemaTab(Session& session)
         tr("Paste a JSON Schema, an OpenAI response_format or a tool definition. With none, any JSON passes."));
     m_views->addWidget(m_fields);
     m_views->addWidget(m_editor);
+    setFocusProxy(m_fields);
     for (QToolButton* view : {m_showFields, m_showJson}) {
         view->setCheckable(true);
         view->setAutoExclusive(true);
@@ -37,6 +38,7 @@ SchemaTab::SchemaTab(Session& session)
     }
     connect(m_showJson, &QToolButton::toggled, this, [this](bool json) {
         m_views->setCurrentIndex(json ? 1 : 0);
+        setFocusProxy(m_views->currentWidget());
         QSettings().setValue("layout/schemaAsJson", json);
     });
     QToolButton* open = iconButton(tr("Open a schema file"), "openSchema", "open");

@@ -17,9 +17,12 @@ SidePanel::SidePanel(Session& session, RunController& controller)
     addTab(panel(column({})), tr("Prompt"));
     // The other two are built when they are first opened, which keeps the start quick.
     connect(this, &QTabWidget::currentChanged, this, [this, &session, &controller](int index) {
-        if (QLayout* layout = widget(index)->layout(); layout->count() == 0)
-            layout->addWidget(index == 1 ? static_cast<QWidget*>(new RulesTab(session, controller))
-                                         : new PromptTab(session, controller));
+        if (widget(index)->layout()->count() > 0)
+            return;
+        QWidget* tab =
+            index == 1 ? static_cast<QWidget*>(new RulesTab(session, controller)) : new PromptTab(session, controller);
+        widget(index)->layout()->addWidget(tab);
+        widget(index)->setFocusProxy(tab);
     });
     connect(&session, &Session::changed, this, [this, &session](unsigned parts) {
         if ((parts & (Session::Schema | Session::Rules)) == 0)

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 #include "ui/common/banner.h"
+#include "ui/common/tab_order.h"
 
 #include "ui/common/widgets.h"
 #include "ui/compare/compare_page.h"
@@ -78,6 +79,7 @@ MainWindow::MainWindow(const Launch& launch)
     connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this,
             [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
     connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
+    connect(m_pages, &QStackedWidget::currentChanged, m_message, &Banner::clearNews);
     connect(&m_session, &Session::fileStateChanged, this, &MainWindow::refreshTitle);
 
     if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray())) {
@@ -145,6 +147,7 @@ RepairPage& MainWindow::repairPage()
 
 LogsPage& MainWindow::builtLogsPage()
 {
+    m_session.endVisit();
     if (m_logs)
         return *m_logs;
     m_logs = new LogsPage(m_session, m_models);
@@ -159,8 +162,6 @@ LogsPage& MainWindow::builtLogsPage()
         saved.schema = differs ? json::pretty(own.root()) + '\n' : workspace.schema;
         repairPage().openRun(saved);
         m_session.inform(differs ? tr("The schema is now this record's own. Undo brings yours back.") : QString());
-        connect(
-            m_pages, &QStackedWidget::currentChanged, this, [this] { m_session.inform({}); }, Qt::SingleShotConnection);
     });
     return *m_logs;
 }
@@ -173,8 +174,8 @@ LogsPage& MainWindow::logsPage()
 
 ComparePage& MainWindow::comparePage()
 {
+    LogsPage& logs = builtLogsPage();
     if (!m_compare) {
-        LogsPage& logs = builtLogsPage();
         m_compare = new ComparePage(m_session, m_models, [&logs] {
             logs.controller().catchUp();
             const ViewPtr& view = logs.controller().view();
@@ -218,6 +219,8 @@ bool MainWindow::openUnlessLog(const QString& path)
 
 void MainWindow::openPaths(const QStringList& paths)
 {
+    if (!paths.isEmpty())
+        m_session.endVisit();
     QStringList logPaths;
     for (const QString& path : paths) {
         m_session.attempt([&] {
@@ -230,6 +233,19 @@ void MainWindow::openPaths(const QStringList& paths)
         builtLogsPage().controller().open(logPaths);
         logsPage();
     }
+}
+
+void MainWindow::editInSidePanel(int tab)
+{
+    setSidePanelShown(true);
+    m_side->setCurrentIndex(tab);
+    m_side->currentWidget()->setFocus();
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    orderTabsAsLaidOut({m_toolBar, centralWidget()}); // pages and rows come and go
+    return QMainWindow::focusNextPrevChild(next);
 }
 
 void MainWindow::showModels()
@@ -253,11 +269,18 @@ void MainWindow::setSidePanelShown(bool shown)
 {
     m_side->parentWidget()->setVisible(shown);
     m_pages->setContentsMargins(0, 0, shown ? 0 : gap, 0);
+    emit pageChanged();
+}
+
+bool MainWindow::isSidePanelShown() const
+{
+    return m_side->isVisibleTo(this);
 }
 
 void MainWindow::setPresenting(bool presenting)
 {
     m_presenting = presenting;
+    m_message->clearNews();
     setSidePanelShown(!presenting);
     m_toolBar->setVisible(!presenting);
     m_repair->setPresenting(presenting);

@@ -45,11 +45,13 @@ public:
 
     /// Opens each file as what it is: a workspace, a schema, a comparison, an example, a log or one output.
     void openPaths(const QStringList& paths);
+    void editInSidePanel(int tab);
     void showModels();
     void showHistory();
     void showGallery();
     void setPresenting(bool presenting);
     void setSidePanelShown(bool shown);
+    bool isSidePanelShown() const;
     /// 0 goes back to the system's size.
     void zoomBy(int steps);
 
@@ -58,6 +60,7 @@ signals:
     void pageChanged();
 
 protected:
+    bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;

@@ -84,6 +84,15 @@ void Menus::addFileMenu()
     m_tools << add(menu, tr("&Examples…"), tr("Ctrl+E"), [this] { m_window.showGallery(); });
     m_tools.last()->setIcon(icon("examples"));
     m_tools.last()->setIconText(tr("Examples"));
+    QMenu* examples = menu->addMenu(tr("Open Example"));
+    connect(examples, &QMenu::aboutToShow, this, [this, examples] {
+        examples->clear();
+        for (const QString& path : Gallery::builtInPaths()) {
+            const store::SavedRun example = Gallery::load(path);
+            examples->addAction(literal(toQString(example.title)), this,
+                                [this, example] { m_window.repairPage().openExample(example); });
+        }
+    });
     add(menu, tr("&History…"), tr("Ctrl+H"), [this] { m_window.showHistory(); });
     menu->addSeparator();
     add(menu, tr("&Save Workspace"), QKeySequence::Save, [workspace] { workspace->save(); });
@@ -182,9 +191,9 @@ void Menus::addSchemaMenu()
         tab->fillMenu(*menu);
         menu->insertAction(menu->actions()[0], open);
         menu->addSeparator();
-        QTabWidget* side = &m_window.sidePanel();
-        menu->addAction(tr("Edit Rules"), this, [side] { side->setCurrentIndex(1); });
-        menu->addAction(tr("Edit Prompt"), this, [side] { side->setCurrentIndex(2); });
+        menu->addAction(tr("Edit Schema"), this, [this] { m_window.editInSidePanel(0); });
+        menu->addAction(tr("Edit Rules"), this, [this] { m_window.editInSidePanel(1); });
+        menu->addAction(tr("Edit Prompt"), this, [this] { m_window.editInSidePanel(2); });
     });
 }
 
@@ -218,7 +227,8 @@ void Menus::addRunMenu()
     add(menu, tr("Raise Ceiling"), tr("Ctrl+]"), [=] { changeLoop(tr("Change Ceiling"), 1, false); });
     add(menu, tr("Lower Ceiling"), tr("Ctrl+["), [=] { changeLoop(tr("Change Ceiling"), -1, false); });
     add(menu, tr("Turn Local Mending On or Off"), {}, [=] { changeLoop(tr("Mend Locally"), 0, true); });
-    add(menu, tr("&Models…"), tr("Ctrl+M"), [this] { m_window.showModels(); });
+    add(menu, tr("New &Comparison"), {}, [this] { m_window.comparePage().setUp(); });
+    add(menu, tr("Add or Edit a &Model…"), tr("Ctrl+M"), [this] { m_window.showModels(); });
 }
 
 void Menus::addLogMenu()
@@ -260,13 +270,11 @@ void Menus::addViewMenu()
     QAction* side = menu->addAction(tr("&Side Panel"), tr("Ctrl+B"));
     QAction* present = menu->addAction(tr("&Present"), tr("F5"));
     side->setCheckable(true);
-    side->setChecked(true);
     present->setCheckable(true);
-    connect(side, &QAction::toggled, &m_window, &MainWindow::setSidePanelShown);
-    connect(present, &QAction::toggled, this, [this, side](bool on) {
-        side->setChecked(!on);
-        m_window.setPresenting(on);
-    });
+    connect(side, &QAction::triggered, &m_window, &MainWindow::setSidePanelShown);
+    connect(&m_window, &MainWindow::pageChanged, side, [this, side] { side->setChecked(m_window.isSidePanelShown()); });
+    connect(present, &QAction::toggled, &m_window, &MainWindow::setPresenting);
+
     // While presenting, the arrow keys and a clicker's page keys walk the steps from anywhere but a text field.
     for (const int direction : {-1, 1}) {
         QAction* walk =

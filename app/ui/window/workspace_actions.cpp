@@ -10,6 +10,7 @@ namespace mendbench::ui {
 
 bool WorkspaceActions::mayDiscard()
 {
+    m_session.endVisit();
     if (!m_session.isModified())
         return true;
     const int choice = askChoice(m_window, tr("This workspace has unsaved changes."), {tr("Save"), tr("Discard")});
