@@ -37,7 +37,7 @@ shoot repair
 kill $!
 wait || true
 
-XDG_DATA_HOME=$home/fresh start
+XDG_CONFIG_HOME=$home/fresh XDG_DATA_HOME=$home/fresh start
 command 'sample log'
 keys n
 shoot logs

@@ -47,7 +47,8 @@ public:
     void process(const std::stop_token& stop, MakeWorker makeWorker, Deliver deliver)
     {
         system::forEachInOrder(
-            system::coreCount(), 4 * system::coreCount(), stop, [this] { return next(); }, makeWorker, deliver);
+            system::coreCount(), 4 * system::coreCount(), stop, [this] { return next(); }, std::move(makeWorker),
+            std::move(deliver));
     }
     /// For each file, the end of the last line that was whole.
     const std::vector<Cursor>& cursors() const { return m_cursors; }

@@ -5,6 +5,7 @@
 #include "ui/logs/logs_page.h"
 
 #include <QAbstractItemModelTester>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QTableView>
 #include <QToolButton>
@@ -209,4 +210,3 @@ private slots:
 
 QTEST_MAIN(LogsPageTest)
 #include "logs_page_test.moc"
-#include <QComboBox>
