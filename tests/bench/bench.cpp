@@ -2,10 +2,10 @@
 // Usage: mendbench-bench [SEED [PART...]], with parts among start, logs, typing, diff and calls.
 // With no display it draws off screen.
 
-#include "compare/runner.h"
-#include "providers/http_model.h"
 #include "support/window.h"
+#include "ui/compare/compare_page.h"
 #include "ui/logs/logs_page.h"
+#include "ui/repair/diff_view.h"
 #include "ui/repair/repair_page.h"
 #include "json/diff.h"
 
@@ -215,16 +215,24 @@ void timeTyping(std::mt19937& random, const QString& size, size_t bytes, bool in
     report("Keystroke to fresh marks, " + input, typing + marking[marking.size() / 2], {}, 0, stall);
 }
 
-void timeComparing(std::mt19937& random, const QString& size, size_t bytes)
+void timeComparing(std::mt19937& random, const QString& size, size_t bytes, bool indented)
 {
-    const std::string before = outputOfSize(random, bytes, false);
+    const std::string before = outputOfSize(random, bytes, indented);
     const std::string alike = toQString(before).replace("login login login", "login").toStdString();
     for (const auto& [kind, after] :
-         std::map<QString, std::string>{{"alike", alike}, {"unrelated", outputOfSize(random, bytes, false)}}) {
-        report(QString("Diff and Changes, %1, %2").arg(size, kind), medianTime(3, [&, &other = after] {
-                   json::diffWords(before, other, false);
-                   repair::listChanges(before, other, {});
-               }));
+         std::map<QString, std::string>{{"alike", alike}, {"unrelated", outputOfSize(random, bytes, indented)}}) {
+        const double time = medianTime(3, [&, &other = after] {
+            json::diffWords(before, other, false);
+            repair::listChanges(before, other, {});
+        });
+        ui::DiffView view({});
+        view.show();
+        spinFor(100);
+        view.compare(before, after);
+        const auto* shown = view.findChild<ui::CodeEditor*>("diffAfter");
+        const double stall = spinUntil([shown] { return !shown->text().empty(); });
+        report(QString("Diff and Changes, %1 %2, %3").arg(size, indented ? "indented" : "on one line", kind), time, {},
+               0, std::max(stall, spinFor(500)));
     }
 }
 
@@ -233,16 +241,24 @@ void timeCalls(const Sandbox& sandbox)
     constexpr int calls = 1000;
     constexpr int parallel = 16;
     const ModelServer server{{.text = ticket("bug"), .delayMilliseconds = 50}};
-    compare::Plan plan{.variants = {{"concise", repair::builtInPrompts()[0], "scripted"}},
-                       .schemaText = store::defaultSchema()};
+    std::string log;
     for (int i = 0; i < calls; ++i)
-        plan.cases.push_back({.output = ticket(std::to_string(i))});
-    compare::Comparison comparison(plan);
-    store::History cache(sandbox.path("cache.sqlite"));
-    const compare::Execution execution{
-        {std::make_shared<providers::HttpModel>(server.endpoint(), "")}, &cache, {}, parallel};
-    report("1,000 calls of 50 ms, 16 at a time, each stored",
-           milliseconds([&] { runComparison(comparison, execution, {}); }), "the ideal", 50.0 * calls / parallel);
+        log += concat(R"({"output": )", json::quote(ticket(std::to_string(i))), "}\n");
+    Window window({sandbox.write("failures.jsonl", log)});
+    window.use(server);
+    const ui::ComparePage& page = window->comparePage();
+    window.click("removeVariant2");
+    window.type("sampleSize", QString::number(calls));
+    window.type("parallel", QString::number(parallel));
+    spinUntil([&] { return page.canRun(); });
+    double stall = 0;
+    const double time = milliseconds([&] {
+        stall = milliseconds([&] { window.click("startComparison"); });
+        stall = std::max(stall, spinUntil([&] { return server.count() > 0; }));
+        stall = std::max(stall, spinUntil([&] { return !page.canStop(); }));
+    });
+    report(ui::number(static_cast<qint64>(server.count())) + " calls of 50 ms, 16 at a time, on the Compare page", time,
+           "the ideal", 50.0 * calls / parallel, stall);
 }
 
 void timeStart()
@@ -276,9 +292,9 @@ int main(int argc, char** argv)
         timeTyping(random, "20 KB", 20'000, indented);
         timeTyping(random, "1 MB", 1'000'000, indented);
     }
-    if (wanted("diff")) {
-        timeComparing(random, "100 KB", 100'000);
-        timeComparing(random, "1 MB", 1'000'000);
+    for (const bool indented : wanted("diff") ? std::vector{true, false} : std::vector<bool>()) {
+        timeComparing(random, "100 KB", 100'000, indented);
+        timeComparing(random, "1 MB", 1'000'000, indented);
     }
     if (wanted("calls"))
         timeCalls(sandbox);

@@ -1,6 +1,7 @@
 #include "support/random_json.h"
 #include "support/testing.h"
 #include "ui/editor/code_editor.h"
+#include "ui/repair/diff_view.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -133,6 +134,20 @@ private slots:
         const QTextLayout::FormatRange mark = block.layout()->formats().last();
         QCOMPARE(mark.format.underlineColor(), ui::colour(ui::Tone::Syntax));
         QCOMPARE(block.text().mid(mark.start, mark.length), "NaN");
+    }
+
+    void showsALongDiffWholeAndRevealsItsEnd()
+    {
+        const Sandbox sandbox;
+        const std::string start = json::joined(std::vector<std::string>(90'000, "שלום"), "\r\n");
+        ui::DiffView view({});
+        view.show();
+        view.compare(start + " old", start + " new");
+        view.reveal({start.size() + 1, start.size() + 4}, true);
+        const auto* shown = view.findChild<CodeEditor*>("diffAfter");
+        QTRY_COMPARE_WITH_TIMEOUT(shown->marks().size(), 2U, 60'000);
+        QVERIFY(shown->text() == start + " oldnew" && shown->blockCount() == 90'000);
+        COMPARE_TEXT(shown->selection().in(shown->text()), "oldnew");
     }
 
     void findsMatchesBracketsAndReformats()

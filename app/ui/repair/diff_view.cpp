@@ -84,6 +84,8 @@ DiffView::DiffView(std::function<void(const QString&)> report)
                 });
     }
     m_left->hide();
+    m_filling.setSingleShot(true);
+    connect(&m_filling, &QTimer::timeout, this, &DiffView::fill);
 }
 
 void DiffView::addControl(QWidget* control)
@@ -118,23 +120,36 @@ void DiffView::showEvent(QShowEvent* /*event*/)
 
 void DiffView::refresh()
 {
+    m_filling.stop();
     m_stale = !isVisible();
     if (m_stale)
         return m_job.cancel();
     m_job.start([input = m_input, split = m_sideBySide->isChecked(),
                  ignore = m_ignoreLayout->isChecked()](const auto&) { return Display(*input, split, ignore); },
-                [this](Display display) { present(std::move(display)); });
+                [this](Display display) {
+                    m_display = std::make_shared<Display>(std::move(display));
+                    m_filled = 0;
+                    fill();
+                });
 }
 
-void DiffView::present(Display display)
+void DiffView::fill()
 {
+    // Qt takes about 40 ms for a megabyte of short lines, so a long text goes in by slices.
+    constexpr size_t slice = 256 << 10;
     const bool split = m_sideBySide->isChecked() && !m_input->before.empty();
-    m_hunks = std::move(display.hunks);
+    const std::string_view left = split ? m_input->before : std::string_view();
+    m_filled += slice;
     m_left->setVisible(split);
-    m_left->setText(split ? m_input->before : "");
-    m_left->setMarks(std::move(display.leftMarks));
-    m_right->setText(display.merged);
-    m_right->setMarks(std::move(display.rightMarks));
+    m_left->setText(left.substr(0, m_filled));
+    m_right->setText(std::string_view(m_display->merged).substr(0, m_filled));
+    if (m_filled < std::max(left.size(), m_display->merged.size()))
+        return m_filling.start();
+
+    m_hunks = std::move(m_display->hunks);
+    m_left->setMarks(std::move(m_display->leftMarks));
+    m_right->setMarks(std::move(m_display->rightMarks));
+    m_display.reset();
     if (const auto wanted = std::exchange(m_toReveal, std::nullopt)) {
         reveal(wanted->first, wanted->second);
     } else if (!m_hunks.empty()) {
@@ -145,7 +160,7 @@ void DiffView::present(Display display)
 
 void DiffView::reveal(Span span, bool inAfter)
 {
-    if (m_stale || m_job.running()) {
+    if (m_stale || m_job.running() || m_filling.isActive()) {
         m_toReveal = {span, inAfter};
     } else if (m_sideBySide->isChecked()) {
         (inAfter ? m_right : m_left)->select(span);

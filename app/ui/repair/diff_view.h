@@ -4,6 +4,7 @@
 #include "ui/editor/decoration.h"
 #include "json/diff.h"
 
+#include <QTimer>
 #include <QWidget>
 
 class QBoxLayout;
@@ -40,12 +41,16 @@ private:
     struct Display;
 
     void refresh();
-    void present(Display display);
+    void fill();
 
     std::shared_ptr<const Input> m_input = std::make_shared<const Input>();
     std::vector<json::Hunk> m_hunks;
     std::optional<std::pair<json::Span, bool>> m_toReveal;
     bool m_stale = false;
+    /// What is on its way into the editors, and how many bytes of it are there.
+    std::shared_ptr<Display> m_display;
+    size_t m_filled = 0;
+    QTimer m_filling;
     QBoxLayout* m_controls;
     QCheckBox* m_sideBySide;
     QCheckBox* m_ignoreLayout;
