@@ -33,6 +33,7 @@ struct ModelServer::State {
     std::mutex mutex;
     std::vector<Received> received;
     std::atomic<bool> closing = false;
+    int socket = -1;
     int port = 0;
     std::thread thread;
 
@@ -119,7 +120,10 @@ ModelServer::ModelServer(Script script)
         .set_tcp_nodelay(true)
         .Post(".*", handler)
         .Get(".*", handler);
+    // httplib queues only five connections, and a client whose connection is dropped waits a second.
+    server.set_socket_options([this](int socket) { m_state->socket = socket; });
     m_state->port = server.bind_to_any_port("127.0.0.1");
+    listen(m_state->socket, SOMAXCONN);
     m_state->thread = std::thread([&server] { server.listen_after_bind(); });
     while (!server.is_running())
         std::this_thread::yield();
