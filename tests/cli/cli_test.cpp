@@ -88,11 +88,15 @@ private slots:
                                     server.options();
         VERIFY_CONTAINS(runCli(compare + QStringList{"--estimate"}).out, "At most 4 calls");
         QCOMPARE(runCli(compare + QStringList{"--report", m_sandbox.path("r.pdf")}).status, 2);
+        VERIFY_CONTAINS(runCli(compare + QStringList{"--report", m_sandbox.path("none/r.html")}).err,
+                        "its folder does not exist");
         QCOMPARE(server.count(), 0U);
         QCOMPARE(runCli(compare + QStringList{"--min-faithful", "1", "--report", m_sandbox.path("r.csv")}).status, 0);
         VERIFY_CONTAINS(system::readTextFile(m_sandbox.path("r.csv")),
                         R"("2","classic, no local mending","1","semantic","semantic > valid","repaired")");
         QCOMPARE(runCli(compare + QStringList{"--min-faithful", "0.9", "--ceiling", "0"}).status, 1);
+        runCli(compare + QStringList{"--temperature", "0.5", "--report", m_sandbox.path("r.html")});
+        VERIFY_CONTAINS(system::readTextFile(m_sandbox.path("r.html")), "scripted, temperature 0.5");
     }
 };
 
