@@ -25,12 +25,15 @@ target_link_libraries(paint_empty PRIVATE Qt6::Widgets)
 target_compile_definitions(paint_empty PRIVATE EMPTY_WINDOW)
 add_dependencies(mendbench-bench paint_mendbench paint_empty)
 
+# It is built only for ThreadSanitizer, but lint always needs its flags.
+add_library(qt_hand_offs MODULE EXCLUDE_FROM_ALL tsan/qt_hand_offs.cpp)
+target_compile_options(qt_hand_offs PRIVATE -fno-sanitize=thread)
+target_link_libraries(qt_hand_offs PRIVATE Qt6::Core)
+set_target_properties(qt_hand_offs PROPERTIES AUTOMOC OFF)
+
 set(environment QT_QPA_PLATFORM=offscreen)
 if(MENDBENCH_SANITIZE STREQUAL thread)
-    add_library(qt_hand_offs MODULE tsan/qt_hand_offs.cpp)
-    target_compile_options(qt_hand_offs PRIVATE -fno-sanitize=thread)
-    target_link_libraries(qt_hand_offs PRIVATE Qt6::Core)
-    set_target_properties(qt_hand_offs PROPERTIES AUTOMOC OFF)
+    add_dependencies(test_support qt_hand_offs)
     list(APPEND environment LD_PRELOAD=$<TARGET_FILE:qt_hand_offs> TSAN_OPTIONS=ignore_noninstrumented_modules=1)
 endif()
 
