@@ -25,6 +25,16 @@ size_t inlineOffset(const std::vector<Hunk>& hunks, size_t offset, bool isEnd)
     return offset + restored;
 }
 
+/// Qt takes about 40 ms for a megabyte of short lines, so a long change goes in by slices. True once all is there.
+bool fillBySlice(CodeEditor& editor, std::string_view text)
+{
+    constexpr size_t slice = 256 << 10;
+    const json::Edit missing = json::editBetween(editor.text(), text);
+    const bool fits = missing.text.size() <= slice;
+    editor.setText(fits ? text : text.substr(0, missing.span.start + slice));
+    return fits;
+}
+
 } // namespace
 
 struct DiffView::Display {
@@ -128,22 +138,17 @@ void DiffView::refresh()
                  ignore = m_ignoreLayout->isChecked()](const auto&) { return Display(*input, split, ignore); },
                 [this](Display display) {
                     m_display = std::make_shared<Display>(std::move(display));
-                    m_filled = 0;
+
                     fill();
                 });
 }
 
 void DiffView::fill()
 {
-    // Qt takes about 40 ms for a megabyte of short lines, so a long text goes in by slices.
-    constexpr size_t slice = 256 << 10;
     const bool split = m_sideBySide->isChecked() && !m_input->before.empty();
-    const std::string_view left = split ? m_input->before : std::string_view();
-    m_filled += slice;
     m_left->setVisible(split);
-    m_left->setText(left.substr(0, m_filled));
-    m_right->setText(std::string_view(m_display->merged).substr(0, m_filled));
-    if (m_filled < std::max(left.size(), m_display->merged.size()))
+    if (!fillBySlice(*m_left, split ? m_input->before : std::string_view()) ||
+        !fillBySlice(*m_right, m_display->merged))
         return m_filling.start();
 
     m_hunks = std::move(m_display->hunks);

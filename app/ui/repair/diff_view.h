@@ -47,9 +47,9 @@ private:
     std::vector<json::Hunk> m_hunks;
     std::optional<std::pair<json::Span, bool>> m_toReveal;
     bool m_stale = false;
-    /// What is on its way into the editors, and how many bytes of it are there.
+    /// What is on its way into the editors.
     std::shared_ptr<Display> m_display;
-    size_t m_filled = 0;
+
     QTimer m_filling;
     QBoxLayout* m_controls;
     QCheckBox* m_sideBySide;
