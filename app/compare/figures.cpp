@@ -1,4 +1,5 @@
 #include "compare/figures.h"
+#include "repair/outcome_counts.h"
 
 #include <QString>
 
@@ -95,15 +96,13 @@ std::optional<double> Figures::perFaithful(std::optional<double> total) const
 Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std::optional<schema::Verdict> layer)
 {
     Figures figures;
+    repair::OutcomeCounts outcomes;
     std::vector<double> seconds;
     forEachCell(comparison, variant, [&](const Cell& cell) {
         if (layer && cell.layer != layer)
             return;
         const Standing& standing = cell.standings[ceiling];
-        ++figures.runs;
-        figures.errors += standing.outcome == Outcome::Error ? 1 : 0;
-        figures.faithful += isFaithful(standing.outcome) ? 1 : 0;
-        figures.usable += isFaithful(standing.outcome) || standing.outcome == Outcome::Review ? 1 : 0;
+        outcomes.add(standing.outcome);
         figures.calls += standing.calls;
         figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + standing.calls,
                                              [](const repair::Turn& turn) { return turn.reply.cached; });
@@ -112,10 +111,13 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
         if (standing.calls > 0)
             seconds.push_back(standing.seconds);
     });
+    figures.runs = outcomes.runs();
+    figures.errors = outcomes.errors();
+    figures.usable = outcomes.usable();
+    figures.faithful = outcomes.faithful();
     const double repeats = comparison.plan().repeats;
     const auto rate = [&](size_t count) {
-        return wilson(static_cast<double>(count) / repeats,
-                      static_cast<double>(figures.runs - figures.errors) / repeats);
+        return wilson(static_cast<double>(count) / repeats, static_cast<double>(outcomes.judged()) / repeats);
     };
     figures.usableRate = rate(figures.usable);
     figures.faithfulRate = rate(figures.faithful);
@@ -154,6 +156,7 @@ std::string describeLead(const Comparison& comparison, int ceiling)
     std::vector<size_t> order = ranking(comparison, ceiling);
     if (order.size() < 2 || comparison.doneCount() < order.size())
         return {};
+    const bool noneFaithful = figuresOf(comparison, order[0], ceiling).faithful == 0;
     // The question is which of the user's variants is better. The baseline is a rival only to a lone one.
     const auto isBaseline = [&](size_t variant) { return comparison.plan().variants[variant].isBaseline(); };
     const char* const aside = order.size() > 2 && isBaseline(order[0]) ? " None beats local mending alone." : "";
@@ -162,7 +165,7 @@ std::string describeLead(const Comparison& comparison, int ceiling)
     std::vector<std::string> sentences;
     if (comparison.doneCount() < comparison.cellCount())
         sentences.emplace_back("So far:");
-    if (figuresOf(comparison, leader(comparison, ceiling), ceiling).faithful == 0) {
+    if (noneFaithful) {
         sentences.emplace_back("No variant has made a faithful repair. Read some of the replies to see why.");
         return json::joined(sentences, " ");
     }

@@ -91,10 +91,10 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
         };
         const bool nested = path.find('/') != std::string::npos;
         const bool looksLikeJson = 2 * std::ranges::count_if(samples, jsonText) >= std::ssize(samples);
-        const int score = isUsualOutputName(name)                   ? (looksLikeJson ? 3
-                                                                       : nested      ? 0
-                                                                                     : 1)
+        const bool usual = isUsualOutputName(name);
+        const int score = looksLikeJson && usual                    ? 3
                           : looksLikeJson && endsInOutputWord(name) ? 2
+                          : usual && !nested                        ? 1
                                                                     : 0;
         if (score > bestScore)
             best.clear();

@@ -66,7 +66,7 @@ void CommandPalette::filter()
 
 void CommandPalette::runCurrent()
 {
-    if (const int index = m_list->indexOfTopLevelItem(m_list->currentItem()); index >= 0) {
+    if (const size_t index = currentRow(m_list); index < m_shown.size()) {
         // It runs once the window has its focus back.
         QMetaObject::invokeMethod(m_shown[index], &QAction::trigger, Qt::QueuedConnection);
         accept();
