@@ -18,6 +18,6 @@ function(mendbench_resources target)
 endfunction()
 
 # Each folder links only to folders before it.
-foreach(folder json schema rules repair system providers logs compare store cli ui)
+foreach(folder json readings schema rules repair system providers logs compare store cli ui)
     add_subdirectory(${folder})
 endforeach()

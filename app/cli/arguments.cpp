@@ -124,7 +124,8 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
     CLI::App program("Validates and repairs models' JSON outputs.", "mendbench-cli");
     program.set_version_flag("--version", "Mendbench " MENDBENCH_VERSION);
     program.require_subcommand(1);
-    program.footer("Exit status: 0 if all is valid or repaired; 1 if any is invalid, review or failed; 2 on an error.");
+    program.footer("Exit status: 0 if all is valid or repaired; 1 if any is invalid, review or failed; 2 on an error.\n"
+                   "repair --accept usable lets review pass.");
     const auto add = [&](const char* name, const char* help, int (*command)(const Arguments&)) -> CLI::App& {
         CLI::App& added =
             *program.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
@@ -136,7 +137,13 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
     };
     addRateGate(add("check", "Validate, layer by layer", runCheck), "--min-valid", arguments,
                 "Exit with 0 if at least this share is valid, and with 1 if not");
-    addLoopOptions(add("repair", "Run the repair loop; with no model, mend locally only", runRepair), arguments);
+    CLI::App& repair = add("repair", "Run the repair loop; with no model, mend locally only", runRepair);
+    addLoopOptions(repair, arguments);
+    repair
+        .add_option_function<std::string>(
+            "--accept", [&](const std::string& level) { arguments.acceptUsable = level == "usable"; },
+            "Which outcomes exit with 0: faithful (valid and repaired; the default), or usable (review too)")
+        ->check(CLI::IsMember({"faithful", "usable"}));
     CLI::App& compare =
         add("compare", "Compare prompts, models and ceilings. Add :no-local to a prompt to turn off its local mending",
             runCompare);

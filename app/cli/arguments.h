@@ -25,6 +25,8 @@ struct Arguments {
     std::optional<int> ceiling;
     std::vector<std::string> prompts;
     bool noLocal = false;
+    /// `review` passes too.
+    bool acceptUsable = false;
     bool noHistory = false;
     int parallel = 4;
     /// `model` is taken from `models`.

@@ -21,6 +21,8 @@ struct RepairedPiece {
     repair::Tokens inputTokens = 0;
     repair::Tokens outputTokens = 0;
     std::string text;
+    /// For standard error.
+    std::vector<std::string> reviewNotes;
     double progress = 1;
 
     template <typename Spent>
@@ -64,6 +66,10 @@ public:
         piece.addCosts(result);
         if (m_arguments.summary)
             return;
+        for (const repair::Change& change : result.changes) {
+            if (!change.faithful() && (m_job.single || !m_arguments.json))
+                piece.reviewNotes.push_back(concat(m_job.single ? " " : record.id + ":", " ", describe(change)));
+        }
         if (m_arguments.json)
             piece.text += logs::resultLine(record, run, result, logs::ExportFormat::Jsonl);
         else if (m_job.single)
@@ -105,12 +111,6 @@ private:
                                 result.calls == 0 ? "mended locally"
                                                   : concat(json::counted(result.calls, "call"), ", ",
                                                            tokensText(result.inputTokens, result.outputTokens))));
-        for (const repair::Change& change : result.changes) {
-            if (!change.faithful())
-                printMessage(concat("  ", change.pointer, change.pointer.empty() ? "" : ": ", change.note, " (",
-                                    change.before.empty() ? "nothing" : change.before, " → ",
-                                    change.after.empty() ? "nothing" : change.after, ")"));
-        }
     }
 
     const Arguments& m_arguments;
@@ -190,6 +190,7 @@ int runRepair(const Arguments& arguments)
             total.outcomes.add(piece.outcomes);
             total.addCosts(piece);
             printOutput(piece.text);
+            std::ranges::for_each(piece.reviewNotes, printMessage);
             if (piece.calls > 0)
                 flushOutput();
             progress.show(piece.progress);
@@ -208,7 +209,8 @@ int runRepair(const Arguments& arguments)
     const repair::OutcomeCounts& counts = total.outcomes;
     if (counts.runs() == 0)
         throw std::invalid_argument("the log holds no records");
-    return counts.errors() > 0 ? exitError : counts.faithful() < counts.runs() ? exitFailed : exitPassed;
+    const size_t passed = arguments.acceptUsable ? counts.usable() : counts.faithful();
+    return counts.errors() > 0 ? exitError : passed < counts.runs() ? exitFailed : exitPassed;
 }
 
 } // namespace mendbench::cli

@@ -16,6 +16,12 @@ enum class Fault : uint8_t {
     ByteOrderMark,
     RepeatedAnswer,
     Escaped,
+    // The answer in another notation.
+    JsonLines,
+    Yaml,
+    XmlCall,
+    PythonCall,
+    BareAnswer,
     // Between tokens.
     Comment,
     Invisible,
@@ -31,9 +37,12 @@ enum class Fault : uint8_t {
     WrongCloser,
     DoubledBraces,
     Tuple,
+    WrongBrackets,
+    MissingListOpener,
     // In keys and values.
     SingleQuotes,
     SmartQuotes,
+    TokenQuotes,
     BareKey,
     BareValue,
     MissingQuote,
@@ -61,6 +70,8 @@ enum class Fault : uint8_t {
     AmbiguousCloser,
     TwoAnswers,
     Fragment,
+    OtherTurn,
+    OtherTool,
     Unexpected,
     // Past a limit.
     TooDeep,
@@ -71,18 +82,14 @@ enum class Fault : uint8_t {
 constexpr size_t maxFaults = 2'000'000;
 
 /// A fault with one certain cure can be mended; for any other, a cure would be a guess.
-constexpr bool isMendable(Fault fault)
-{
-    return fault < Fault::Empty;
-}
+bool isMendable(Fault fault);
 constexpr bool isCutOff(Fault fault)
 {
-    return fault >= Fault::CutOffInString && fault <= Fault::CutOffInReasoning;
+    return fault == Fault::CutOffInString || fault == Fault::CutOff || fault == Fault::CutOffInReasoning;
 }
-
 constexpr bool isPastLimit(Fault fault)
 {
-    return fault >= Fault::TooDeep;
+    return fault == Fault::TooDeep || fault == Fault::TooManyFaults;
 }
 
 /// A short name, such as "trailing comma".
@@ -107,6 +114,8 @@ struct Recovery {
     std::vector<Finding> findings; ///< in text order
     std::vector<Edit> edits;
     Span answer;
+    /// The name of the tool, if the answer is the arguments of a call in another notation.
+    Span tool;
 
     /// The finding that rules out mending, or null. A cut-off outranks the others.
     const Finding* obstacle() const;

@@ -1,5 +1,7 @@
 #include "json/text.h"
 
+#include <unicode/uchar.h>
+
 #include <numeric>
 
 namespace mendbench::json {
@@ -83,18 +85,32 @@ std::string lowerAscii(std::string_view text)
 std::string foldCase(std::string_view text)
 {
     std::string out = lowerAscii(text);
-    // Each of these capitals, and its small letter, takes two bytes.
     for (size_t at = 0; at < out.size(); ++at) {
-        char32_t code = isOneOf(out[at], "\xC3\xCE\xD0") ? characterAt(out, at).code : 0;
-        if ((code >= 0xC0 && code <= 0xDE && code != 0xD7) || (code >= 0x391 && code <= 0x3AB) ||
-            (code >= 0x410 && code <= 0x42F))
-            code += 0x20;
-        else if (code >= 0x400 && code <= 0x40F)
-            code += 0x50;
-        else
+        if (isAscii(out[at]) || isContinuationByte(out[at]))
             continue;
-        out[at] = static_cast<char>(0xC0 | code >> 6);
-        out[at + 1] = static_cast<char>(0x80 | (code & 0x3F));
+        const Character character = characterAt(out, at);
+        std::string folded;
+        appendUtf8(folded, u_foldCase(static_cast<UChar32>(character.code), U_FOLD_CASE_DEFAULT));
+        if (folded.size() == character.size)
+            out.replace(at, folded.size(), folded);
+    }
+    return out;
+}
+
+std::string withAsciiDigits(std::string_view text)
+{
+    constexpr std::u32string_view marks = U"−－٫．٬＋٪％：／";
+    constexpr std::string_view plainMarks = "--..'+%%:/";
+    std::string out;
+    for (size_t at = 0; at < text.size();) {
+        const Character character = characterAt(text, at);
+        if (const int digit = u_charDigitValue(static_cast<UChar32>(character.code)); digit >= 0)
+            out += static_cast<char>('0' + digit);
+        else if (const size_t mark = marks.find(character.code); mark != std::u32string_view::npos)
+            out += plainMarks[mark];
+        else
+            out += text.substr(at, character.size);
+        at += character.size;
     }
     return out;
 }

@@ -92,8 +92,10 @@ inline bool isOneOf(std::string_view word, std::initializer_list<std::string_vie
 
 std::string_view trimmed(std::string_view text);
 std::string lowerAscii(std::string_view text);
-/// Also lowers accented Latin, Greek and Cyrillic letters. Every character keeps its offset.
+/// For searching in any script. Every character keeps its offset, so the few that would change size stay as they are.
 std::string foldCase(std::string_view text);
+/// Writes any script's digits, signs and decimal point in ASCII. The Arabic thousands mark becomes an apostrophe.
+std::string withAsciiDigits(std::string_view text);
 /// At most `limit` characters, then an ellipsis.
 std::string shortened(std::string_view text, size_t limit);
 /// Two texts that share a long start, each from an ellipsis and `context` bytes before they differ.

@@ -85,6 +85,21 @@ private:
     bool m_repeated = false;
 };
 
+/// For the members of an object: the key of a value, and the value of a key.
+inline const Value& keyOf(const Value& member)
+{
+    return (&member)[-1];
+}
+inline const Value& valueOf(const Value& key)
+{
+    return (&key)[1];
+}
+/// The first item of a list, or the first value of an object. The container must not be empty.
+inline const Value& firstChild(const Value& container)
+{
+    return (&container)[container.isObject() ? 2 : 1];
+}
+
 /// Equality as JSON Schema defines it: numbers by exact value, objects in any key order.
 bool equal(const Value& left, const Value& right);
 /// Equal values hash alike.

@@ -117,7 +117,7 @@ bool RecordJudge::mendsLocally(const Record& record)
 {
     const schema::Contract& contract = contractFor(record);
     const repair::Mending mending = repair::mend(m_validator, *contract.schema, record.truncated);
-    return mending.changed() &&
+    return mending.changed() && mending.doubts.empty() &&
            (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid()
                            : mending.passesSchema);
 }

@@ -1,1 +1,1 @@
-mendbench_library(repair PUBLIC mendbench_schema PRECOMPILE <mutex> <stop_token>)
+mendbench_library(repair PUBLIC mendbench_schema mendbench_readings PRECOMPILE <mutex> <stop_token>)

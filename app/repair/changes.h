@@ -4,9 +4,15 @@
 
 namespace mendbench::repair {
 
-enum class ChangeKind : uint8_t { Form, AskedFor, NotAskedFor, Invented };
+enum class ChangeKind : uint8_t {
+    Form,        ///< quotes, a fence, a key's style, a container moved whole
+    AskedFor,    ///< the same value respelt, or one removed that no field wants
+    Chosen,      ///< the schema forced a change, and the new value cannot be read out of the old
+    NotAskedFor, ///< a value that broke nothing was changed or dropped
+    Invented,    ///< content that the original does not hold
+};
 
-/// "form", "asked_for", "not_asked_for" or "invented".
+/// Such as "asked_for".
 std::string_view changeKindName(ChangeKind kind);
 
 struct Change {
@@ -21,9 +27,14 @@ struct Change {
     std::optional<json::Span> afterSpan;
     /// For a change that nobody asked for, the edit to the final output that undoes it.
     std::optional<json::Edit> restore;
+    /// The note already quotes `before` and `after`.
+    bool noteShowsValues = false;
 
-    bool faithful() const { return kind <= ChangeKind::AskedFor; }
+    bool faithful() const { return kind == ChangeKind::Form || kind == ChangeKind::AskedFor; }
 };
+
+/// One sentence for a reviewer, such as `The model chose "bug" for "urgent" at /category`.
+std::string describe(const Change& change);
 
 /// Compares a final output, which must be JSON, with the original, which need not be, value by value. Unfaithful
 /// changes come first; of each kind at most schema::maxListedProblems are listed.

@@ -1,6 +1,9 @@
 #include "repair/mend.h"
 
-#include "repair/lossless.h"
+#include "repair/cures/containers.h"
+#include "json/pointer.h"
+
+#include <set>
 
 namespace mendbench::repair {
 namespace {
@@ -23,10 +26,12 @@ void applyRound(Mending& mending, const std::vector<Edit>& edits, std::vector<Fi
     mending.shifts.push_back(std::move(shift));
 }
 
-bool addsEnding(const Finding& finding)
+/// These edits take the end of the text for the end of the answer.
+bool trustsEnding(const Finding& finding)
 {
     return finding.fault == Fault::MissingCloser || finding.fault == Fault::WrongCloser ||
-           finding.fault == Fault::MissingQuote;
+           finding.fault == Fault::MissingQuote || finding.fault == Fault::Yaml || finding.fault == Fault::JsonLines ||
+           finding.fault == Fault::BareAnswer;
 }
 
 void applyRecovery(Mending& mending, const Recovery& recovery, bool truncated)
@@ -36,45 +41,111 @@ void applyRecovery(Mending& mending, const Recovery& recovery, bool truncated)
     for (const Finding& finding : recovery.findings) {
         Fix& fix = fixes.emplace_back(Fix{cureName(finding.fault), finding.span});
         if (!isMendable(finding.fault))
-            fix.doubt = finding.fault;
-        else if (truncated && addsEnding(finding))
-            fix.doubt = Fault::CutOff;
+            fix.guess = finding.fault;
+        else if (truncated && trustsEnding(finding))
+            fix.guess = Fault::CutOff;
     }
     applyRound(mending, recovery.edits, std::move(fixes));
 }
 
-/// Returns whether the text is JSON.
-bool applyLossless(Mending& mending, const schema::Schema& schema)
+/// Looks at what the syntax fixes dropped.
+void questionRecovery(Mending& mending, const Recovered& recovered, const schema::Schema& schema)
 {
-    constexpr int mostRounds = 8;
-    Document document(mending.text);
-    bool edited = false;
-    for (int round = 0; document.ok() && round < mostRounds; ++round) {
-        mending.passesSchema = !document.hasRepeatedKeys() && schema::passes(schema, document.root());
-        if (mending.passesSchema)
-            break;
-        std::vector<Edit> edits;
-        std::vector<Fix> fixes;
-        for (auto& [name, edit] : findLosslessEdits(schema, document)) {
-            if (!name.empty())
-                fixes.push_back({name, edit.span});
-            edits.push_back(std::move(edit));
-        }
-        if (edits.empty())
-            break;
-        applyRound(mending, edits, std::move(fixes));
-        document.parse(mending.text);
-        edited = true;
-    }
-    // Whatever is mended must keep its backslashes, even if they were no syntax error.
+    if (const auto wrong = findWrongSource(recovered, schema.toolName()))
+        mending.fixes.push_back({{}, wrong->span, {}, wrong->fault});
+    doubtSetting(recovered, mending.doubts);
+    doubtGaps(recovered, mending.doubts);
+    doubtLaterValues(recovered, mending.doubts);
+}
+
+void applyCures(Mending& mending, const Document& document, Cures cures)
+{
+    constexpr size_t shownLength = 200;
+    const Locator locator(document.root());
     std::vector<Edit> edits;
     std::vector<Fix> fixes;
-    for (const Span span : edited&& document.ok() ? suspectEscapes(document) : std::vector<Span>()) {
-        edits.push_back({{span.start, span.start}, mending.text[span.start + 1] == '\\' ? R"(\\)" : R"(\)"});
-        fixes.push_back({cureName(Fault::LostBackslash), span});
+    for (Cure& cure : cures) {
+        fixes.push_back({cure.name, cure.span, {}, {}, cure.respelt != nullptr});
+        if (cure.respelt && mending.respellings.size() < schema::maxListedProblems)
+            mending.respellings.push_back({cure.name, locator.pointer(*cure.respelt),
+                                           preview(*cure.respelt, shownLength), mending.origin(cure.span)});
+        if (!cure.doubt.empty())
+            mending.doubts.push_back({mending.origin(cure.span), cure.doubt});
+        std::ranges::move(cure.edits, std::back_inserter(edits));
     }
-    if (!edits.empty())
-        applyRound(mending, edits, std::move(fixes));
+    applyRound(mending, edits, std::move(fixes));
+}
+
+/// A schema whose keys are all optional would pass the envelope itself, so this does not wait for a fault.
+Cures openEnvelope(Mending& mending, const Value& root, const schema::Schema& schema)
+{
+    const auto envelope = envelopeOf(root, schema.outline());
+    if (!envelope)
+        return {};
+    if (!schema.toolName().empty() && !namesTool(envelope->name->text(), schema.toolName()))
+        mending.fixes.push_back({{}, mending.origin(envelope->name->span()), {}, Fault::OtherTool});
+    return {unwrapping("Took the arguments out of a tool call", root, *envelope->arguments)};
+}
+
+/// Whatever is mended must keep its backslashes, even if they were no syntax error.
+void keepBackslashes(Mending& mending, const Document& document)
+{
+    Cures cures;
+    for (const Span span : suspectEscapes(document))
+        cures.push_back({cureName(Fault::LostBackslash),
+                         span,
+                         {{{span.start, span.start}, mending.text[span.start + 1] == '\\' ? R"(\\)" : R"(\)"}}});
+    if (!cures.empty())
+        applyCures(mending, document, std::move(cures));
+}
+
+/// `70 kg` without quotes is a guess until a reading replaces it. In a list it stays one: `[$1,200]` may be two items.
+void forgetGuessesThatWereRead(Mending& mending, std::string_view text)
+{
+    std::set<size_t> read;
+    for (const Fix& fix : mending.fixes) {
+        if (fix.respells && trimmed(text.substr(0, fix.before.start)).ends_with(':'))
+            read.insert(fix.before.start);
+    }
+    std::erase_if(mending.fixes,
+                  [&](const Fix& fix) { return fix.guess == Fault::Unreadable && read.contains(fix.before.start); });
+}
+
+/// Makes every edit that can be made, guesses included. `recovery` is null for a text that is JSON already. Returns
+/// whether the result is JSON.
+bool applyEverything(Mending& mending, std::string_view text, const Recovery* recovery, const schema::Schema& schema,
+                     bool truncated)
+{
+    constexpr int mostRounds = 12;
+    if (recovery)
+        applyRecovery(mending, *recovery, truncated);
+    Document document(mending.text);
+    if (!document.ok())
+        return false;
+    if (recovery)
+        questionRecovery(mending,
+                         {text, *recovery, document.root(), schema.outline(),
+                          [&](Span span) { return mending.shifts[0].forward(span); }},
+                         schema);
+    int round = 0;
+    for (; document.ok() && round < mostRounds; ++round) {
+        Cures cures = openEnvelope(mending, document.root(), schema);
+        mending.passesSchema = cures.empty() && !document.hasRepeatedKeys() && schema::passes(schema, document.root());
+        if (cures.empty() && !mending.passesSchema)
+            cures = findCures(schema, document);
+        if (cures.empty())
+            break;
+        applyCures(mending, document, std::move(cures));
+        document.parse(mending.text);
+    }
+    if (round > 0 && document.ok()) {
+        forgetGuessesThatWereRead(mending, text);
+        // At the token cap, an object that stands where a list is wanted may be the first line of several.
+        if (truncated && schema.outline().wants(Kind::Array))
+            mending.doubts.push_back(
+                {{}, "the server says that the output hit its token cap, so more items may have followed"});
+        keepBackslashes(mending, document);
+    }
     return document.ok();
 }
 
@@ -120,22 +191,27 @@ Span Mending::origin(Span span) const
 Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated)
 {
     const std::string_view text = validator.document().text();
-    const Recovery& recovery = validator.recovery();
-    const bool parsed = validator.document().ok();
-    if (const Finding* obstacle = parsed ? nullptr : recovery.obstacle())
-        return {.declined = describe(*obstacle, text)};
-    if (!parsed && truncated && std::ranges::any_of(recovery.findings, addsEnding))
-        return {.declined = "the server says that the output hit its token cap, so its end is missing"};
-    Mending mending{std::string(text)};
-    if (!parsed)
-        applyRecovery(mending, recovery, truncated);
-    try {
-        if (!applyLossless(mending, schema))
-            return {.declined = "its faults overlap, so no one reading of it is certain"};
-    } catch (const schema::EvaluationError&) {
-        return mending; // judging the result will report it
+    const Recovery* recovery = validator.document().ok() ? nullptr : &validator.recovery();
+    if (recovery) {
+        const auto mayBeRead = [](const Finding& finding) {
+            return isMendable(finding.fault) || finding.fault == Fault::Unreadable;
+        };
+        if (!std::ranges::all_of(recovery->findings, mayBeRead))
+            return {.declined = describe(*recovery->obstacle(), text)};
+        if (truncated && std::ranges::any_of(recovery->findings, trustsEnding))
+            return {.declined = "the server says that the output hit its token cap, so its end is missing"};
     }
-    return mending;
+    Mending mending{std::string(text)};
+    bool isJson = true;
+    try {
+        isJson = applyEverything(mending, text, recovery, schema, truncated);
+    } catch (const schema::EvaluationError&) {
+        isJson = true; // judging the result will report it
+    }
+    if (const auto guessed = std::ranges::find_if(mending.fixes, [](const Fix& fix) { return fix.guess.has_value(); });
+        guessed != mending.fixes.end())
+        return {.declined = describe({*guessed->guess, guessed->before}, text)};
+    return isJson ? std::move(mending) : Mending{.declined = "its faults overlap, so no one reading of it is certain"};
 }
 
 Mending mend(std::string_view text, const schema::Contract& contract, bool truncated)
@@ -150,9 +226,9 @@ Mending mend(std::string_view text, const schema::Contract& contract, bool trunc
 Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated)
 {
     Mending mending{std::string(text)};
-    if (Document(text).status() == ParseStatus::Invalid)
-        applyRecovery(mending, recover(text, schema::guideFor(schema)), truncated);
-    applyLossless(mending, schema);
+    const bool broken = Document(text).status() == ParseStatus::Invalid;
+    const Recovery recovery = broken ? recover(text, schema::guideFor(schema)) : Recovery();
+    applyEverything(mending, text, broken ? &recovery : nullptr, schema, truncated);
     return mending;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repair/doubts/doubt.h"
 #include "schema/validator.h"
 
 namespace mendbench::repair {
@@ -9,8 +10,19 @@ struct Fix {
     std::string_view name;
     json::Span before; ///< in the text that was given
     json::Span after;  ///< in the mended text
-    /// Set, in a salvaged text only, where the edit is a guess.
-    std::optional<json::Fault> doubt;
+    /// In a salvaged text only: the fault for which this edit is a guess.
+    std::optional<json::Fault> guess;
+    /// It is also one of the respellings.
+    bool respells = false;
+};
+
+/// A value that local mending gave another spelling, or a null that it removed.
+struct Respelling {
+    std::string_view name;
+    std::string pointer;
+    /// The old value, shortened, and where it is in the text that was given.
+    std::string before;
+    json::Span span;
 };
 
 /// How one round of edits moved the text, so that spans can be followed through it.
@@ -35,7 +47,11 @@ struct Mending {
     /// Meaningful only if there are fixes.
     std::string text;
     std::vector<Fix> fixes;
-    /// Why a syntax failure was left alone.
+    /// Up to schema::maxListedProblems.
+    std::vector<Respelling> respellings;
+    /// Their spans are in the text that was given. A result with any doubt is for review.
+    Doubts doubts;
+    /// Why the text was left alone.
     std::string declined;
     std::vector<Shift> shifts;
     bool passesSchema = false;

@@ -151,6 +151,21 @@ private:
         return entry->second;
     }
 
+    static void addValueFacts(Outline& outline, const Node& node)
+    {
+        if (node.constant || node.enumeration)
+            std::ranges::copy(node.listedValues(), std::back_inserter(outline.listed));
+        for (const Bound& bound : node.bounds)
+            outline.maximum = bound.upper ? bound.source : outline.maximum;
+        outline.hasPattern |= node.pattern != nullptr;
+        outline.closed |= node.additionalProperties && node.additionalProperties->never;
+        for (auto [keyword, text] : {std::pair("format", &outline.format), std::pair("title", &outline.title),
+                                     std::pair("description", &outline.description)}) {
+            if (const Value* note = node.source->find(keyword); note && note->isString() && text->empty())
+                *text = note->text();
+        }
+    }
+
     void fill(Outline& outline, const Nodes& nodes)
     {
         // A schema that only adds a note or a limit says nothing about the type.
@@ -174,7 +189,10 @@ private:
             for (const Property& property : node.properties) {
                 members[property.name].insert(property.schema);
                 members[property.name].erase(nullptr);
+                if (property.required)
+                    outline.required.emplace(property.name);
             }
+            addValueFacts(outline, node);
             others.insert(node.prefixItems.begin(), node.prefixItems.end());
             others.insert({node.items, node.additionalProperties});
             for (const auto& entry : node.patternProperties)

@@ -490,7 +490,12 @@ private:
 
 bool passes(const Schema& schema, const Value& root)
 {
-    return Evaluator(schema, root, nullptr).check<false>(schema.root(), root);
+    return passes(schema, schema.root(), root);
+}
+
+bool passes(const Schema& schema, const Node& node, const Value& value)
+{
+    return Evaluator(schema, value, nullptr).check<false>(node, value);
 }
 
 void explain(const Schema& schema, const Value& root, std::vector<Violation>& violations)

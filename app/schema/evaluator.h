@@ -33,6 +33,8 @@ struct EvaluationError : std::runtime_error {
 
 /// Stops at the first failed check. Repeated keys are not its concern.
 bool passes(const Schema& schema, const json::Value& root);
+/// The same for one of the schemas inside it.
+bool passes(const Schema& schema, const Node& node, const json::Value& value);
 /// Finds every failed check, of both layers. It runs the same keyword code as passes().
 void explain(const Schema& schema, const json::Value& root, std::vector<Violation>& violations);
 

@@ -242,6 +242,17 @@ const Value* keyword(const Value& schema, std::string_view name, Dialect dialect
     return applies(word, dialect) && lack(word->form, *value, dialect).empty() ? value : nullptr;
 }
 
+bool isKeyword(std::string_view name)
+{
+    return findKeyword(name) != nullptr;
+}
+
+bool checksValues(std::string_view name)
+{
+    const Keyword* word = findKeyword(name);
+    return word && word->vocabulary != Core && word->vocabulary != Notes;
+}
+
 void forEachSubschema(const Value& schema, Dialect dialect, const std::function<void(const Value&)>& visit)
 {
     for (const auto [key, value] : schema.members()) {

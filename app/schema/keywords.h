@@ -26,6 +26,10 @@ std::optional<Draft> draftOf(std::string_view uri);
 
 /// A keyword's value, if the object has it and the dialect gives it a meaning.
 const json::Value* keyword(const json::Value& schema, std::string_view name, Dialect dialect);
+/// In any draft.
+bool isKeyword(std::string_view name);
+/// Whether the keyword can make a value fail, as `title` and `$id` cannot.
+bool checksValues(std::string_view name);
 /// Visits the schemas directly inside a schema.
 void forEachSubschema(const json::Value& schema, Dialect dialect, const std::function<void(const json::Value&)>& visit);
 

@@ -2,48 +2,13 @@
 
 #include "schema/analysis.h"
 #include "schema/compiler.h"
+#include "schema/wrappers.h"
 #include "json/recovery.h"
-
-#include <array>
 
 namespace mendbench::schema {
 namespace {
 
 using namespace json;
-
-struct Wrapper {
-    std::string_view pointer;
-    std::string_view name;
-};
-
-constexpr std::array wrappers = std::to_array<Wrapper>({
-    {"/json_schema/schema", "an OpenAI response_format"},
-    {"/function/parameters", "an OpenAI tool"},
-    {"/input_schema", "an Anthropic tool"},
-    {"/inputSchema", "an MCP tool"},
-    {"/parameters", "an OpenAI function"},
-    {"/schema", "a named JSON schema format"},
-});
-
-/// Where the schema lies in a request, a tool or a list of tools; empty if the value is a schema itself.
-std::pair<std::string, std::string> unwrap(const Value& root)
-{
-    const Value* type = root.find("type");
-    if (root.find("properties") || root.find("$schema") || root.find("$ref") || (type && typeBit(type->text()) != 0))
-        return {};
-    for (const std::string_view outer : {"", "/response_format", "/text/format", "/output_config/format", "/format",
-                                         "/tools/0", "/functions/0", "/0"}) {
-        for (const Wrapper& wrapper : wrappers) {
-            const std::string pointer = concat(outer, wrapper.pointer);
-            const Value* found = resolve(root, pointer);
-            if (!found || !found->isObject())
-                continue;
-            const size_t tools = outer.ends_with("/0") ? resolve(root, parentPointer(outer))->size() : 1;
-            return {pointer, concat(wrapper.name, tools > 1 ? concat(", the first of ", std::to_string(tools)) : "")};
-        }
-    }
-    return {};
-}
 
 void writeForPrompt(std::string& out, const Value& value, const Library& library)
 {
@@ -96,7 +61,8 @@ void Schema::compile(const Options& options)
             m_diagnostics.push_back({{document.errorOffset(), document.errorOffset()}, "this is not valid JSON"});
         return;
     }
-    std::tie(m_rootPointer, m_wrapper) = unwrap(document.root());
+    if (!looksLikeSchema(document.root()) && !takeWrapped(document.root()))
+        return;
     m_library = std::make_unique<Library>(std::move(document), options);
     m_root = &compileInto(*m_library, *resolve(m_library->files()[0].document.root(), m_rootPointer));
     for (const Malformation& fault : m_library->faults) {
@@ -105,6 +71,22 @@ void Schema::compile(const Options& options)
         else if (!fault.warning)
             m_diagnostics.push_back({{0, 1}, concat("in ", locate(*fault.at), ": ", fault.message)});
     }
+}
+
+bool Schema::takeWrapped(const Value& root)
+{
+    const std::vector<WrappedSchema> found = findWrappedSchemas(root);
+    if (found.empty()) {
+        m_diagnostics.push_back({{root.span().start, root.span().start + 1},
+                                 "this is not a JSON Schema, so it would check nothing; if it is an example of an "
+                                 "output, infer a schema from it"});
+        return false;
+    }
+    m_rootPointer = found[0].pointer;
+    m_wrapper =
+        concat(found[0].wrapper, found.size() > 1 ? concat(", the first of ", std::to_string(found.size())) : "");
+    m_toolName = found[0].isTool ? found[0].name : "";
+    return true;
 }
 
 size_t Schema::nodeCount() const

@@ -44,6 +44,8 @@ public:
     /// If the text wraps the schema, what it was taken from, such as "an OpenAI tool", and where in the text it is.
     const std::string& wrapper() const { return m_wrapper; }
     const std::string& rootPointer() const { return m_rootPointer; }
+    /// Empty unless the schema was taken from a tool.
+    const std::string& toolName() const { return m_toolName; }
 
     // The rest need ok().
     const Node& root() const { return *m_root; }
@@ -60,11 +62,13 @@ public:
 
 private:
     void compile(const Options& options);
+    bool takeWrapped(const json::Value& root);
 
     std::string m_text;
     std::string m_error;
     std::string m_wrapper;
     std::string m_rootPointer;
+    std::string m_toolName;
     std::vector<Diagnostic> m_diagnostics;
     std::unique_ptr<Library> m_library;
     const Node* m_root = nullptr;

@@ -80,10 +80,24 @@ private slots:
         QVERIFY(!m_sandbox.everything().contains("sk-0123456789abcdef"));
     }
 
-    void comparesAndWritesReports()
+    void saysWhatWasChosenAndPassesItOnlyIfAsked()
     {
         const ModelServer server{{ticket("bug")}};
-        const QStringList compare = QStringList{"compare",  "--log",   m_log,      "--schema",        m_schema,
+        const QStringList repair = QStringList{"repair", "-", "--schema", m_schema, "--no-history"} + server.options();
+        const Finished strict = runCli(repair, ticket("urgent"));
+        QCOMPARE(strict.status, 1);
+        COMPARE_TEXT(strict.out, ticket("bug") + "\n");
+        VERIFY_CONTAINS(strict.err, R"(The model chose "bug" for "urgent" at /category)");
+        QCOMPARE(runCli(repair + QStringList{"--accept", "usable"}, ticket("urgent")).status, 0);
+        QCOMPARE(runCli({"repair", "-", "--accept", "usable"}, "[1, 2").status, 1);
+    }
+
+    void comparesAndWritesReports()
+    {
+        const ModelServer server{{ticket("question")}};
+        const QString log = m_sandbox.write("slips.jsonl", json::concat(R"({"output": )", ticket("bug"), "}\n",
+                                                                        R"({"output": )", ticket("qeustion"), "}\n"));
+        const QStringList compare = QStringList{"compare",  "--log",   log,        "--schema",        m_schema,
                                                 "--prompt", "concise", "--prompt", "classic:no-local"} +
                                     server.options();
         VERIFY_CONTAINS(runCli(compare + QStringList{"--estimate"}).out, "At most 4 calls");

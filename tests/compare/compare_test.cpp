@@ -16,7 +16,7 @@ namespace {
 Answer twoSpeeds(size_t /*number*/, const std::string& prompt)
 {
     const bool right = prompt.starts_with("quick") || prompt.find("halfway") != std::string::npos;
-    return {ticket(right ? "bug" : "halfway", prompt.substr(prompt.find("item-"), 6))};
+    return {ticket(right ? "question" : "halfway", prompt.substr(prompt.find("item-"), 6))};
 }
 
 /// Ten cases, of which two are valid.
@@ -25,7 +25,7 @@ Plan planWith(const std::string& secondPrompt = "slow")
     Plan plan{.title = "<b>tickets</b>", .schemaText = ticketContract().schema->text(), .ceiling = 3};
     for (int i = 0; i < 10; ++i)
         plan.cases.push_back(
-            {.id = std::to_string(i), .output = ticket(i < 2 ? "bug" : "urgent", "item-" + std::to_string(i))});
+            {.id = std::to_string(i), .output = ticket(i < 2 ? "bug" : "qeustion", "item-" + std::to_string(i))});
     for (const std::string& name : {std::string("quick"), secondPrompt})
         plan.variants.push_back({name, {name, name + " {{output}}"}, "scripted", true, {}, 1, 10, 20});
     plan.variants.push_back(baseline());

@@ -183,7 +183,7 @@ private slots:
                                                                           line("b", "1", R"(, "attempt": 1)") +
                                                                           line("a", ticket("x"), R"(, "attempt": 1)")));
         const repair::Run run = chain->run(0, {});
-        QVERIFY(run.original() == ticket("x") && run.result().outcome == repair::Outcome::Repaired);
+        QVERIFY(run.original() == ticket("x") && run.result().outcome == repair::Outcome::Review);
         const repair::Run again =
             indexOf(m_sandbox.write("runs.jsonl", resultLine(chain->record(2), run, run.result(), ExportFormat::Jsonl)))
                 ->run(0, {});

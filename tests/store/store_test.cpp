@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(history.runs().size(), 90U);
         history.deleteRuns({"a1"});
         QCOMPARE(history.runs("\"A1").size(), 10U);
-        QCOMPARE(history.loadRun("b7").replay().result().outcome, repair::Outcome::Repaired);
+        QCOMPARE(history.loadRun("b7").replay().result().outcome, repair::Outcome::Review);
         for (const QString& file : {path, QString(path + "-wal")})
             QCOMPARE(QFile::permissions(file) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
     }
@@ -134,7 +134,7 @@ private slots:
                 workspace.savedOutputs.size() == 1 && workspace.schemaVersions.size() == 1 && workspace.ceiling == 3);
         QCOMPARE(parseSavedRun(system::readTextFile(sample("run-1.json")), {}).replay().result().outcome,
                  repair::Outcome::Review);
-        QCOMPARE(figuresOf(parseComparison(system::readTextFile(sample("comparison-1.json")), {}), 0, 1).faithful, 1U);
+        QCOMPARE(figuresOf(parseComparison(system::readTextFile(sample("comparison-1.json")), {}), 0, 1).usable, 1U);
         QCOMPARE(loadEndpoints(sample("models-1.json")).at(0).maxTokens, 200);
         const Sandbox home;
         home.write("data/mendbench/drafts/a.json", system::readTextFile(sample("draft-1.json")));

@@ -103,7 +103,8 @@ private slots:
         window.settle();
         window.press({"Ctrl+R"});
         window.settle();
-        VERIFY_CONTAINS(window.banner("status"), "Repaired in 3 of 3 calls · 300 tokens in, 30 out");
+        VERIFY_CONTAINS(window.banner("status"),
+                        R"(The model chose "bug" for "urgent" at /category · 300 tokens in, 30 out)");
         QTest::keyClick(window.find("steps"), Qt::Key_Left);
         COMPARE_TEXT(window.editor("stepOutput")->text(), ticket("b"));
         window.clickTab("details", DetailTabs::Request);
@@ -127,7 +128,7 @@ private slots:
         window.clickRow("problems", 0);
         window.click("loosen");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Valid, (Call 2: Valid)");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review, (Call 2: Valid)");
         window.click("showJson");
         window.paste("schema", R"({"type": "objekt"})");
         window.settle();
@@ -155,7 +156,7 @@ private slots:
         window.clickStep(2);
         window.click("runAgain");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Semantic, Call 2: Valid");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Semantic, Call 2: Review");
         window.choose("takes", "Run 1");
         window.settle();
         QCOMPARE(window.steps(), "Original: Semantic, Call 1: Semantic, Call 2: Semantic");
@@ -175,7 +176,7 @@ private slots:
         QCOMPARE(window.rows("changes")[0], R"(Not asked for | /summary | "Export stops at page 3" | "Export works")");
         window.click("restore");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review, Restored: Valid");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review, Restored: Review");
         COMPARE_TEXT(window.editor("stepOutput")->text(), ticket("bug"));
     }
 

@@ -131,7 +131,7 @@ private slots:
             window.press({"Right"});
             window.settle();
         }
-        QCOMPARE(window.steps(), "Original: Syntax, Local: Shape, Call 1: Semantic, Call 2: Valid");
+        QCOMPARE(window.steps(), "Original: Syntax, Local: Shape, Call 1: Semantic, Call 2: Review");
         QVERIFY(window.find("details")->isVisible() && !window.find("runAgain")->isVisible());
         QVERIFY(window->minimumSizeHint().width() <= 1280 && window->minimumSizeHint().height() <= 720);
         window.press({"Esc"});
@@ -230,12 +230,12 @@ private slots:
                             server.options(),
                         ticket("urgent"))
                      .status,
-                 0);
+                 1);
         Window window;
         window.press({"Ctrl+H"});
         window.click("openRun");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Valid");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review");
         window.press({"Ctrl+H"});
         QTRY_COMPARE(window.rows("history").size(), 1);
         window.find<ui::HistoryDialog>({})->exportTo(m_sandbox->path("runs.jsonl"));

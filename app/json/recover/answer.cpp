@@ -1,4 +1,6 @@
-#include "json/recover/reader.h"
+#include "json/recover/calls.h"
+#include "json/recover/notations.h"
+#include "json/recover/reasoning.h"
 #include "json/recover/surroundings.h"
 
 #include <unordered_set>
@@ -24,7 +26,11 @@ public:
         if (isBlank(m_text))
             return only(Fault::Empty, {0, m_text.size()});
         if (const size_t open = collect(); open != std::string_view::npos && m_candidates.empty())
-            return only(Fault::CutOffInReasoning, {open, reasoningTagEnd(m_text, open, false)});
+            return only(Fault::CutOffInReasoning, {open, reasoningStart(m_text, open)});
+        if (auto bare = m_candidates.empty()
+                            ? readBareAnswer(m_text, m_reasoning.empty() ? 0 : m_reasoning.back().end, *m_guide.outline)
+                            : std::nullopt)
+            m_candidates.push_back(std::move(*bare));
         if (m_candidates.empty()) {
             const std::string_view prose = trimmed(m_text);
             const size_t start = prose.data() - m_text.data();
@@ -52,18 +58,23 @@ private:
         for (size_t at = 0; at < m_text.size() && m_candidates.size() < mostCandidates;) {
             const char c = m_text[at];
             size_t next = at + 1;
-            if (isOneOf(c, "<[") && reasoningTagEnd(m_text, at, false) > at && (leading || startsLine(m_text, at))) {
-                next = reasoningEnd(at);
+            if (isOneOf(c, "<[a") && reasoningStart(m_text, at) > at &&
+                (leading || startsLine(m_text, at) || byteAt(m_text, at + 1) == '|')) {
+                next = reasoningEnd(m_text, at);
                 if (next == at)
                     return at;
                 m_reasoning.push_back({at, next});
-            } else if (isOneOf(c, "<[") && reasoningTagEnd(m_text, at, true) > at &&
-                       !isBlank(m_text.substr(reasoningTagEnd(m_text, at, true), 64))) {
+            } else if (isOneOf(c, "<[") && closingReasoningTagEnd(m_text, at) > at &&
+                       !isBlank(m_text.substr(closingReasoningTagEnd(m_text, at), 64))) {
                 // Chat templates often hold the opening tag themselves.
-                next = reasoningTagEnd(m_text, at, true);
+                next = closingReasoningTagEnd(m_text, at);
                 m_reasoning.assign(1, {0, next});
                 m_candidates.clear();
                 leading = true;
+            } else if (auto other = readOtherNotation(at, leading)) {
+                next = other->found.answer.end;
+                m_candidates.push_back(std::move(*other));
+                leading = false;
             } else if (const size_t mark =
                            std::max({fenceEnd(m_text, at), tagEnd(m_text, at), invisibleEnd(m_text, at)});
                        mark > at) {
@@ -79,14 +90,22 @@ private:
         return std::string_view::npos;
     }
 
-    size_t reasoningEnd(size_t open) const
+    /// A tool call or a YAML document starts a line, or follows a tag.
+    std::optional<Candidate> readOtherNotation(size_t at, bool leading)
     {
-        for (size_t at = m_text.find(m_text[open], open + 1); at != std::string_view::npos;
-             at = m_text.find(m_text[open], at + 1)) {
-            if (const size_t end = reasoningTagEnd(m_text, at, true); end > at)
-                return end;
-        }
-        return open;
+        constexpr size_t mostCallsTried = 100;
+        const char first = m_text[at];
+        if (first == '<')
+            return startsXmlCall(m_text, at) && ++m_callsTried < mostCallsTried
+                       ? readXmlCall(m_text, at, *m_guide.outline)
+                       : std::nullopt;
+        if (isSpace(first) || !(leading || isOneOf(byteAt(m_text, at - 1), "\n>")))
+            return std::nullopt;
+        if (startsPythonCall(m_text, at) && ++m_callsTried < mostCallsTried)
+            return readPythonCall(m_text, at, *m_guide.outline);
+        if (m_candidates.empty() && startsYaml(m_text, at, *m_guide.outline) && !std::exchange(m_triedYaml, true))
+            return readYaml(m_text, at, *m_guide.outline);
+        return std::nullopt;
     }
 
     /// Reads `[{\"a\": 1}]`: JSON with the escapes of a string but no quotes around it.
@@ -152,6 +171,7 @@ private:
                 (!whole.found.cutOff() || !whole.substantial))
                 candidate = std::move(whole);
         }
+        joinJsonLines(m_text, *m_guide.outline, *candidate);
         m_reachedEnd = m_reachedEnd || candidate->found.cutOff();
         const size_t end = std::max(candidate->found.answer.end, at + symbol.size);
         if (!isIncidental(*candidate, leading))
@@ -180,13 +200,7 @@ private:
 
     OwnedDocument mended(const Candidate& candidate) const
     {
-        const Span span = candidate.found.answer;
-        if (candidate.found.obstacle())
-            return OwnedDocument("");
-        std::vector<Edit> edits = candidate.found.edits;
-        for (Edit& edit : edits)
-            edit.span = {edit.span.start - span.start, edit.span.end - span.start};
-        return OwnedDocument(applyEdits(span.in(m_text), edits));
+        return OwnedDocument(candidate.found.obstacle() ? "" : mendedText(m_text, candidate));
     }
 
     /// Whether `later` takes back something that `answer` says.
@@ -209,6 +223,18 @@ private:
         return false;
     }
 
+    /// Whether `other` has a key of the schema's that `answer` lacks, so that both may be pieces of one value.
+    bool addsKeys(const Candidate& other, const Candidate& answer) const
+    {
+        return !other.found.obstacle() && other.rootKeys.size() < mostCandidates &&
+               std::ranges::any_of(
+                   other.rootKeys,
+                   [&](std::string_view key) {
+                       return m_guide.outline->declares(key) &&
+                              std::ranges::find(answer.rootKeys, key) == answer.rootKeys.end();
+                   });
+    }
+
     /// The answer is the one value that the schema accepts, unless a later one contradicts it. Notes any rival.
     size_t choose()
     {
@@ -221,6 +247,9 @@ private:
             return candidate.substantial || candidate.found.cutOff() ||
                    startsLine(m_text, candidate.found.answer.start);
         });
+        // A stream of arguments can start with an empty object.
+        if (m_candidates.size() > 1 && m_text.substr(m_candidates[0].found.answer.start).starts_with("{}{\""))
+            m_candidates.erase(m_candidates.begin());
         if (m_candidates.size() == 1)
             return 0;
 
@@ -241,9 +270,15 @@ private:
             if (i == chosen)
                 continue;
             const bool unreadable = !values[i].ok() && other.kind == m_candidates[chosen].kind;
-            if (values[i].ok() && values[chosen].ok() && equal(values[i].root(), values[chosen].root())) {
+            const bool repeatCutShort =
+                i > chosen + 1 && other.found.cutOff() &&
+                m_candidates[chosen].found.answer.in(m_text).starts_with(trimmed(other.found.answer.in(m_text)));
+            const bool sameTool = other.found.tool.in(m_text) == m_candidates[chosen].found.tool.in(m_text);
+            if (repeatCutShort ||
+                (sameTool && values[i].ok() && values[chosen].ok() && equal(values[i].root(), values[chosen].root()))) {
                 m_repeats.push_back(other.found.answer);
-            } else if (accepted[i] || !anyAccepted || (unreadable && m_guide.outline->members.empty()) ||
+            } else if (accepted[i] || !anyAccepted || addsKeys(other, m_candidates[chosen]) ||
+                       (unreadable && m_guide.outline->members.empty()) ||
                        (i > chosen && revises(other, values[i], m_candidates[chosen], values[chosen]))) {
                 m_context.note(other.found.cutOff() ? Fault::CutOff : Fault::TwoAnswers, other.found.answer);
                 break;
@@ -298,6 +333,8 @@ private:
     std::vector<Candidate> m_candidates;
     std::vector<Span> m_reasoning;
     std::vector<Span> m_repeats;
+    bool m_triedYaml = false;
+    size_t m_callsTried = 0;
     bool m_triedEscaped = false;
     bool m_triedUnbracketed = false;
     bool m_leadingTried = false;

@@ -12,7 +12,7 @@ std::string closersTo(const Context& context, size_t depth, bool asWritten)
     std::string closers;
     for (size_t i = context.open.size(); i-- > depth;) {
         const Frame& frame = context.open[i];
-        closers.append(asWritten && frame.doubled ? 2 : 1, asWritten || frame.isObject() ? frame.closer : ']');
+        closers.append(asWritten && frame.doubled ? 2 : 1, asWritten ? frame.closer : frame.isObject() ? '}' : ']');
     }
     return closers;
 }
@@ -116,7 +116,9 @@ void settleClosers(Context& context, const std::vector<Closer>& run, Follower fo
 
     std::optional<Fault> fault;
     if (written == closersTo(context, depth, true) && suits(context, depth, follower)) {
-        fault = written.find(')') != std::string::npos ? Fault::Tuple : Fault::DoubledBraces;
+        fault = written.find(')') != std::string::npos ? Fault::Tuple
+                : written.size() > open.size() - depth ? Fault::DoubledBraces
+                                                       : Fault::WrongBrackets;
     } else if (const auto landing = findLanding(context, written, follower)) {
         depth = landing->depth;
         const std::string needed = closersTo(context, depth, false);

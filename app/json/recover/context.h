@@ -7,7 +7,9 @@ namespace mendbench::json::recovery {
 
 /// An object or list that is open.
 struct Frame {
+    /// As the writer would close it, which for a tuple or a set is not as JSON does.
     char closer = '}';
+    bool object = true;
     const Outline* outline = nullptr;
     size_t start = 0;
     size_t count = 0;
@@ -17,7 +19,7 @@ struct Frame {
     /// Holds a key that the enclosing object may own instead, had a closing brace gone missing before it.
     bool mayHoldOuterKey = false;
 
-    bool isObject() const { return closer == '}'; }
+    bool isObject() const { return object; }
     bool hasSeen(std::string_view key) const { return std::ranges::find(seen, key) != seen.end(); }
     bool awaits(std::string_view key) const { return outline->declares(key) && !hasSeen(key); }
 };

@@ -8,8 +8,8 @@ namespace {
 struct Wording {
     Fault fault;
     std::string_view name;
-    std::string_view message; ///< "%" stands for the marked text
-    std::string_view cure = {};
+    std::string_view message;   ///< "%" stands for the marked text
+    std::string_view cure = {}; ///< empty if none is certain
 };
 
 using enum Fault;
@@ -24,6 +24,14 @@ constexpr std::array wordings = std::to_array<Wording>({
     {RepeatedAnswer, "repeated answer", "the same JSON is given again; expected it once",
      "Removed a repeat of the answer"},
     {Escaped, "escaped JSON", "the JSON is escaped as if it were inside a string", "Removed one level of escaping"},
+    {JsonLines, "JSON Lines", "the items are given one after another; expected one list that holds them",
+     "Joined JSON Lines into a list"},
+    {Yaml, "YAML", "the answer is written in YAML; expected JSON", "Rewrote YAML as JSON"},
+    {XmlCall, "XML tool call", "the arguments are written as XML tags; expected JSON",
+     "Rewrote XML parameters as JSON"},
+    {PythonCall, "Python call", "the arguments are written as a Python call; expected JSON",
+     "Rewrote a Python call as JSON"},
+    {BareAnswer, "text without quotes", "the answer % has no quotes; JSON needs double quotes", "Put text in quotes"},
     {Comment, "comment", "found a comment; JSON has no comments", "Removed a comment"},
     {Invisible, "invisible character", "found the invisible character % outside a string",
      "Removed an invisible character"},
@@ -43,9 +51,15 @@ constexpr std::array wordings = std::to_array<Wording>({
     {WrongCloser, "wrong closing bracket", "found %, which does not match what is open", "Corrected a closing bracket"},
     {DoubledBraces, "doubled braces", "found doubled braces; expected single ones", "Removed a doubled brace"},
     {Tuple, "tuple", "found a round bracket; JSON lists use square brackets", "Made a tuple a list"},
+    {WrongBrackets, "wrong kind of brackets", "found %; JSON puts keys in braces, and items in square brackets",
+     "Changed the kind of brackets"},
+    {MissingListOpener, "missing opening bracket", "the opening bracket of a list is missing here",
+     "Added an opening bracket"},
     {SingleQuotes, "single quotes", "% is in single quotes; JSON needs double quotes", "Replaced single quotes"},
     {SmartQuotes, "other quotes", "% is in typographic or triple quotes; JSON needs straight double quotes",
      "Replaced other quotes"},
+    {TokenQuotes, "special tokens for quotes", "% is between special tokens; JSON needs double quotes",
+     "Replaced special tokens with quotes"},
     {BareKey, "key without quotes", "the key % has no quotes; JSON needs double quotes", "Put a key in quotes"},
     {BareValue, "text without quotes", "the text % has no quotes; JSON needs double quotes", "Put text in quotes"},
     {MissingQuote, "missing quote", "a double quote is missing here", "Added a missing quote"},
@@ -81,6 +95,8 @@ constexpr std::array wordings = std::to_array<Wording>({
     {AmbiguousCloser, "unbalanced brackets", "the brackets do not balance, and it is unclear which one is at fault"},
     {TwoAnswers, "two different answers", "a second, different answer is given; expected exactly one"},
     {Fragment, "JSON outside the brackets", "% looks like part of the JSON but lies outside its brackets"},
+    {OtherTurn, "JSON in another turn", "the JSON comes after %, so it is not part of the model's answer"},
+    {OtherTool, "call to another tool", "this is a call to %, which is not the tool that the schema describes"},
     {Unexpected, "unexpected text", "found %, which does not belong here in JSON"},
     {TooDeep, "nesting too deep", "nesting passes the limit of 512 levels"},
     {TooManyFaults, "too many faults", "the output passes the limit of two million faults"},
@@ -108,6 +124,11 @@ std::string marked(const Finding& finding, std::string_view text)
 }
 
 } // namespace
+
+bool isMendable(Fault fault)
+{
+    return !cureName(fault).empty();
+}
 
 std::string_view faultName(Fault fault)
 {

@@ -25,12 +25,14 @@ public:
         if (const auto key = keyAt(m_text, m_at); key && key->quoted()) {
             m_context.note(Fault::MissingOpener, {m_at, key->end});
             m_context.edit({m_at, m_at}, "{");
-            m_context.open.push_back({'}', &outline, m_at});
+            m_context.open.push_back({'}', true, &outline, m_at});
             m_end = m_at;
         } else {
             const char first = symbolAt(m_text, m_at).ascii;
             m_candidate.kind = first == '{' ? Kind::Object : first == '[' ? Kind::Array : Kind::String;
             readValue(outline);
+            if (!m_context.open.empty())
+                m_candidate.kind = m_context.open.front().isObject() ? Kind::Object : Kind::Array;
         }
         size_t checked = 0;
         while (!m_context.open.empty()) {
@@ -68,7 +70,8 @@ private:
             if (m_at == start)
                 return;
             const Span comment{start, m_at};
-            m_context.replace(mentionsElision(comment.in(m_text)) ? Fault::Elision : Fault::Comment, comment, "");
+            const size_t words = std::min(m_text.find_first_not_of("/*# \t", start), m_at);
+            m_context.replace(ellipsisEnd(m_text, words) > words ? Fault::Elision : Fault::Comment, comment, "");
         }
     }
 
@@ -81,6 +84,37 @@ private:
         m_at = end;
     }
 
+    /// A set such as `{"a", "b"}` where the schema wants a list, or `["key": 1]` where it wants an object.
+    bool hasWrongBrackets(Symbol opener, const Outline& outline) const
+    {
+        if (!outline.wants(opener.ascii == '{' ? Kind::Array : Kind::Object))
+            return false;
+        const size_t first = skipGap(m_text, m_at + 1);
+        const auto key = keyAt(m_text, first);
+        if (opener.ascii == '[')
+            return key && outline.declares(key->name.in(m_text));
+        return !key && startsValue(m_text, first) && !symbolAt(m_text, first).isOpener();
+    }
+
+    /// In `[["a", 1], "b", 2], ["c", 3]]`, the second row has lost its opening bracket.
+    bool rowLacksOpener() const
+    {
+        const auto& open = m_context.open;
+        if (open.back().count < 2 || m_text[m_end - 1] != ']' || symbolAt(m_text, m_at).isOpener())
+            return false;
+        const std::string_view ahead = m_text.substr(m_at, 1024);
+        const size_t bracket = ahead.find_first_of("[]{}");
+        if (byteAt(ahead, bracket) != ']' || !Document(concat("[", ahead.substr(0, bracket + 1))).ok())
+            return false;
+        size_t next = skipGap(m_text, m_at + bracket + 1);
+        const bool comma = byteAt(m_text, next) == ',';
+        next = comma ? skipGap(m_text, next + 1) : next;
+        // Inside another list, the bracket could as well close this one.
+        const bool inList = open.size() > 1 && !open[open.size() - 2].isObject();
+        return byteAt(m_text, next) == (comma ? '[' : ']') &&
+               (!inList || open.back().outline->item().wants(Kind::Array));
+    }
+
     void openContainer(Symbol symbol, const Outline& outline)
     {
         if (m_context.open.size() == maxDepth) {
@@ -89,11 +123,15 @@ private:
             m_at = m_text.size();
             return;
         }
-        Frame frame{symbol.ascii == '{' ? '}' : symbol.ascii == '[' ? ']' : ')', &outline, m_at};
-        if (symbol.ascii == '(')
+        Frame frame{symbol.ascii == '{' ? '}' : symbol.ascii == '[' ? ']' : ')', symbol.ascii == '{', &outline, m_at};
+        if (symbol.ascii == '(') {
             m_context.replace(Fault::Tuple, {m_at, m_at + 1}, "[");
+        } else if (symbol.size == 1 && hasWrongBrackets(symbol, outline)) {
+            frame.object = !frame.object;
+            m_context.replace(Fault::WrongBrackets, {m_at, m_at + 1}, frame.object ? "{" : "[");
+        }
         passPunctuation(m_at + symbol.size, {&symbol.ascii, 1});
-        if (symbol.ascii == '{' && byteAt(m_text, m_at) == '{') {
+        if (symbol.ascii == '{' && frame.object && byteAt(m_text, m_at) == '{') {
             m_context.replace(Fault::DoubledBraces, {m_at, m_at + 1}, "");
             frame.doubled = true;
             ++m_at;
@@ -115,6 +153,8 @@ private:
         const Symbol symbol = symbolAt(m_text, m_at);
         if (symbol.isOpener() || (symbol.ascii == '(' && startsTuple()))
             openContainer(symbol, outline);
+        else if (const size_t end = readTokenQuoted(m_context, m_at); end > m_at)
+            m_at = end;
         else
             m_at = symbol.isQuote() ? readString(m_context, m_at) : readWord(m_context, m_at, outline);
         m_end = m_at;
@@ -127,6 +167,11 @@ private:
         m_candidate.items += m_context.open.size() == 1 ? 1 : 0;
         if (frame.isObject())
             return readMember();
+        if (m_context.open.size() < maxDepth && rowLacksOpener()) {
+            m_context.insert(Fault::MissingListOpener, m_at, "[");
+            m_end = m_at;
+            return m_context.open.push_back({']', false, &frame.outline->item(), m_at});
+        }
         const bool quoted = symbolAt(m_text, m_at).isQuote();
         readValue(frame.outline->item());
         m_candidate.substantial |= quoted && m_context.fitAfterValue(m_at) != Fit::None;
@@ -363,6 +408,15 @@ private:
 };
 
 } // namespace
+
+std::string mendedText(std::string_view text, const Candidate& candidate)
+{
+    const Span span = candidate.found.answer;
+    std::vector<Edit> edits = candidate.found.edits;
+    for (Edit& edit : edits)
+        edit.span = {edit.span.start - span.start, edit.span.end - span.start};
+    return applyEdits(span.in(text), edits);
+}
 
 Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative)
 {

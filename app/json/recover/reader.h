@@ -14,6 +14,9 @@ struct Candidate {
     std::vector<std::string_view> rootKeys;
 };
 
+/// The candidate's text with its edits applied.
+std::string mendedText(std::string_view text, const Candidate& candidate);
+
 /// Reads the value at `start`, whatever is wrong inside it. A `tentative` read stops at the first fault with no cure
 /// unless the value has proved substantial by then. At a key, it reads an object that lacks its opening brace.
 Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative);

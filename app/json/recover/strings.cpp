@@ -75,7 +75,7 @@ private:
             if (fit == Fit::Plausible || !startsNextKey(quote))
                 return finish(quote.start, quote.end);
         }
-        if (startsNextKey(quote))
+        if (startsNextKey(quote) || startsNextItem(quote))
             return endBefore(quote.start);
         m_innerQuotes = true;
         if (symbol.size > 1 && symbol.ascii == '"') {
@@ -125,6 +125,18 @@ private:
                          return outer.outline->declares(name);
                      });
         return false;
+    }
+
+    /// In a list with an item on each line, whether the quote opens the next, so that this one has lost its own.
+    bool startsNextItem(Span quote) const
+    {
+        if (m_context.open.empty() || m_context.open.back().isObject() || m_innerQuotes ||
+            !startsLine(m_text, m_start) || !startsLine(m_text, quote.start))
+            return false;
+        const std::string_view line = trimmed(Span{m_content, quote.start}.in(m_text));
+        const size_t close = m_text.substr(0, quote.end + 1024).find_first_of("\"\n", quote.end);
+        return line.ends_with(',') && line.find('\n') == std::string_view::npos && byteAt(m_text, close) == '"' &&
+               m_context.fitAfterValue(close + 1) == Fit::Convincing;
     }
 
     /// Closes the string before the white space and comma that lead up to `at`.
@@ -257,6 +269,25 @@ size_t readString(Context& context, size_t at)
         }
     }
     return StringEndFinder(context, at).read();
+}
+
+size_t readTokenQuoted(Context& context, size_t at)
+{
+    constexpr std::string_view token = R"(<|"|>)";
+    const std::string_view text = context.text;
+    // A server that half converts the call adds quotes of its own, and may turn the token's last character into one.
+    const size_t quoted = byteAt(text, at) == '"' ? 1 : 0;
+    if (!text.substr(at + quoted).starts_with(token.substr(0, 4)) || !isOneOf(byteAt(text, at + quoted + 4), ">\""))
+        return at;
+    const size_t content = at + quoted + token.size();
+    const size_t close = text.find(token, content);
+    if (close == std::string_view::npos) {
+        context.replace(Fault::CutOffInString, {at, text.size()}, quote(text.substr(content)));
+        return text.size();
+    }
+    const size_t end = close + token.size() + (byteAt(text, close + token.size()) == '"' ? quoted : 0);
+    context.replace(Fault::TokenQuotes, {at, end}, quote(Span{content, close}.in(text)));
+    return end;
 }
 
 void requote(Context& context, Span whole, Span content)

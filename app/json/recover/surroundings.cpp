@@ -2,20 +2,6 @@
 
 namespace mendbench::json::recovery {
 
-size_t reasoningTagEnd(std::string_view text, size_t at, bool closing)
-{
-    if (const std::string_view square = closing ? "[/THINK]" : "[THINK]"; text.substr(at).starts_with(square))
-        return at + square.size();
-    const size_t end = tagEnd(text, at);
-    if (end == at || (text[at + 1] == '/') != closing)
-        return at;
-    const std::string name = lowerAscii(Span{at + (closing ? 2 : 1), end - 1}.in(text));
-    return isOneOf(name,
-                   {"think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "analysis"})
-               ? end
-               : at;
-}
-
 void removeSurroundings(Context& context, Span stretch)
 {
     const std::string_view text = context.text.substr(0, stretch.end);
@@ -62,7 +48,7 @@ void noteFragments(Context& context, Span before, Span after, const Outline& out
     const std::string_view text = context.text;
     const std::string_view lead = trimmed(before.in(text));
     const bool afterKey = lead.ends_with("\":") && lead.find('`') == std::string_view::npos;
-    if (afterKey || lead.ends_with("\",") || lead.ends_with("},") || lead.ends_with("],")) {
+    if (afterKey || lead.ends_with("\",") || lead.ends_with("},") || lead.ends_with("],") || lead.ends_with("...,")) {
         const size_t end = lead.data() + lead.size() - text.data();
         context.note(Fault::Fragment, {end - 2, end});
     }

@@ -4,9 +4,6 @@
 
 namespace mendbench::json::recovery {
 
-/// The text after `<think>`, `</think>` or a tag like them at `at`; `at` if there is none.
-size_t reasoningTagEnd(std::string_view text, size_t at, bool closing);
-
 /// Names the parts of a stretch outside the answer (fences, tags, prose) and removes it.
 void removeSurroundings(Context& context, Span stretch);
 

@@ -17,6 +17,11 @@ size_t skipBlanks(std::string_view text, size_t at)
     return at;
 }
 
+bool isQuoteToken(std::string_view text, size_t at)
+{
+    return byteAt(text, at) == '<' && text.substr(at).starts_with(R"(<|"|>)");
+}
+
 /// The end of a run of words such as `first name`, `$ref` or `姓名`.
 size_t nameEnd(std::string_view text, size_t at)
 {
@@ -103,7 +108,8 @@ size_t commentEnd(std::string_view text, size_t at)
 
 size_t tagEnd(std::string_view text, size_t at)
 {
-    if (byteAt(text, at) != '<' || !(isLetter(byteAt(text, at + 1)) || isOneOf(byteAt(text, at + 1), "/|")))
+    if (byteAt(text, at) != '<' || !(isLetter(byteAt(text, at + 1)) || isOneOf(byteAt(text, at + 1), "/|") ||
+                                     text.substr(at + 1).starts_with("｜")))
         return at;
     for (size_t end = at + 2; end < at + longestKey && !isOneOf(byteAt(text, end), {"<{[\n\0", 5}); ++end) {
         if (text[end] == '>')
@@ -156,13 +162,13 @@ size_t skipGap(std::string_view text, size_t at)
 bool isTerminator(std::string_view text, size_t at)
 {
     return at >= text.size() || text.substr(at).starts_with("```") ||
-           (isOneOf(byteAt(text, at + 1), "/|") && tagEnd(text, at) > at);
+           (isOneOf(byteAt(text, at + 1), "/|") && tagEnd(text, at) > at && !isQuoteToken(text, at));
 }
 
 bool startsValue(std::string_view text, size_t at)
 {
     const Symbol symbol = symbolAt(text, at);
-    if (symbol.isQuote() || symbol.isOpener() || isDigit(symbol.ascii))
+    if (symbol.isQuote() || symbol.isOpener() || isDigit(symbol.ascii) || isQuoteToken(text, at))
         return true;
     if (isOneOf(symbol.ascii, "-+."))
         return isDigit(byteAt(text, at + 1)) || byteAt(text, at + 1) == '.';

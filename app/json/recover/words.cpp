@@ -7,30 +7,22 @@
 namespace mendbench::json::recovery {
 namespace {
 
-/// The ASCII form of a character of a number, or NUL.
-char numberCharacter(char32_t code)
+/// `0755` may be octal, and `01067` a code. Only a padded digit, as in the month `03`, can mean nothing else.
+bool hasUnclearZero(std::string_view word)
 {
-    if (code < 0x80)
-        return static_cast<char>(code);
-    for (const char32_t zero : {0x660, 0x6F0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xE50,
-                                0xED0, 0xF20, 0x1040, 0x17E0, 0xFF10}) {
-        if (code >= zero && code <= zero + 9)
-            return static_cast<char>('0' + (code - zero));
-    }
-    constexpr std::u32string_view wide = U"−–－٫．٬＋";
-    const size_t index = wide.find(code);
-    return index == std::u32string_view::npos ? '\0' : "---.._+"[index];
+    const std::string ascii = withAsciiDigits(word.substr(isOneOf(word[0], "+-") ? 1 : 0));
+    return byteAt(ascii, 0) == '0' && isDigit(byteAt(ascii, 1)) && isDigit(byteAt(ascii, 2));
 }
 
 /// The JSON spelling of a number such as `+.5`, `1_000`, `0x1F` or `۴۲`; empty if it is none.
 std::string respell(std::string_view word)
 {
     std::string ascii;
-    for (size_t at = 0; at < word.size(); at += characterAt(word, at).size) {
-        const char c = numberCharacter(characterAt(word, at).code);
-        const bool grouping = c == '_' && !ascii.empty() && isDigit(ascii.back()) && at + 1 < word.size();
-        if (!grouping)
-            ascii += c;
+    const std::string plain =
+        word.starts_with("–") ? concat("-", withAsciiDigits(word.substr(3))) : withAsciiDigits(word);
+    for (size_t at = 0; at < plain.size(); ++at) {
+        if (!(isOneOf(plain[at], "_'") && isDigit(byteAt(plain, at - 1)) && isDigit(byteAt(plain, at + 1))))
+            ascii += plain[at];
     }
     const std::string sign = ascii.starts_with('-') ? "-" : "";
     ascii.erase(0, isOneOf(byteAt(ascii, 0), "+-") ? 1 : 0);
@@ -137,7 +129,7 @@ private:
         const bool clear = groups > 1 || digits.find('.') != std::string::npos || m_expected.wholeNumbers;
         if (!standsAlone())
             return false;
-        if (m_expected.wantsText())
+        if (m_expected.wants(Kind::String))
             m_context.replace(Fault::BareValue, m_span, quote(m_span.in(m_text)));
         else if (regular && lastSize == 3 && clear && isNumber(digits) && m_expected.allows(Kind::Number))
             m_context.replace(Fault::NumberSpelling, m_span, digits);
@@ -157,10 +149,9 @@ private:
             m_context.replace(Fault::ForeignLiteral, m_span, word == "None" ? "null" : lower);
         } else if (isOneOf(unsignedWord, {"nan", "inf", "infinity", "∞"})) {
             giveUp(Fault::NotFinite);
-        } else if (const std::string number = respell(word); number.empty() || m_expected.wantsText()) {
+        } else if (const std::string number = respell(word); number.empty() || m_expected.wants(Kind::String)) {
             return false;
-        } else if (word[0] == '0' && byteAt(m_text, m_span.start - 1) == ',' &&
-                   isDigit(byteAt(m_text, m_span.start - 2)) && word.size() >= 3) {
+        } else if (hasUnclearZero(word)) {
             giveUp(Fault::AmbiguousNumber);
         } else {
             m_context.replace(Fault::NumberSpelling, m_span, number);
@@ -174,15 +165,13 @@ private:
         const std::string_view word = m_span.in(m_text);
         const std::string_view unquoted = word.substr(0, word.size() - 1);
         if (word.ends_with('"') && !unquoted.empty() && unquoted.find('"') == std::string_view::npos &&
-            m_expected.allows(Kind::String) && (m_expected.wantsText() || !isNumber(unquoted)))
+            m_expected.allows(Kind::String) && (m_expected.wants(Kind::String) || !isNumber(unquoted)))
             requote(m_context, m_span, {m_span.start, m_span.end - 1});
-        else if (m_expected.wantsText() && isPlainText(word) && lowerAscii(word) != "none" && !mentionsCount(word))
+        else if (m_expected.wants(Kind::String) && isPlainText(word) && lowerAscii(word) != "none")
             m_context.replace(Fault::BareValue, m_span, quote(word));
         else
-            giveUp(ellipsisEnd(word, 0) > 0 || mentionsCount(word) ? Fault::Elision : Fault::Unreadable);
+            giveUp(ellipsisEnd(word, 0) > 0 ? Fault::Elision : Fault::Unreadable);
     }
-
-    bool mentionsCount(std::string_view word) const { return !inObject() && mentionsElision(word); }
 
     void giveUp(Fault fault) { m_context.replace(fault, m_span, quote(m_span.in(m_text))); }
 
@@ -223,30 +212,6 @@ size_t strayTextEnd(const Context& context, size_t at)
         end = isSpace(symbol.ascii) ? end : at;
     }
     return end;
-}
-
-bool mentionsElision(std::string_view comment)
-{
-    const std::string lower = lowerAscii(comment);
-    for (const std::string_view sign : {"...", "…", "and so on", "rest of", "the rest", "remaining", "omitted",
-                                        "truncated", "brevity", "continue", "省略", "更多", "其他"}) {
-        if (lower.find(sign) != std::string::npos)
-            return true;
-    }
-    // "37 more", "add more here", "other fields", "etc."
-    std::string_view previous;
-    for (size_t at = 0; at < lower.size(); ++at) {
-        const size_t start = at;
-        while (isWordByte(byteAt(lower, at)))
-            ++at;
-        const std::string_view word = Span{start, at}.in(lower);
-        const bool leads =
-            previous.empty() || isDigit(previous[0]) || isOneOf(previous, {"add", "and", "many", "several", "plus"});
-        if (word == "etc" || (leads && isOneOf(word, {"more", "other", "others", "additional", "further"})))
-            return true;
-        previous = word.empty() ? previous : word;
-    }
-    return false;
 }
 
 } // namespace mendbench::json::recovery

@@ -10,7 +10,4 @@ size_t readWord(Context& context, size_t at, const Outline& expected);
 /// Where stray text that starts at `at` gives way to the JSON again. Always after `at`.
 size_t strayTextEnd(const Context& context, size_t at);
 
-/// Whether a comment says that content was left out.
-bool mentionsElision(std::string_view comment);
-
 } // namespace mendbench::json::recovery

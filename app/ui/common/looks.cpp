@@ -105,10 +105,12 @@ Look lookOf(repair::ChangeKind kind)
         return {Words::tr("Form only"), "mend", Tone::Muted};
     case repair::ChangeKind::AskedFor:
         return {Words::tr("Asked for"), "valid", Tone::Valid};
+    case repair::ChangeKind::Chosen:
+        return {Words::tr("Chosen"), "review", Tone::Review};
     case repair::ChangeKind::NotAskedFor:
         return {Words::tr("Not asked for"), "warning", Tone::Review};
     default:
-        return {Words::tr("Invented"), "review", Tone::Review};
+        return {Words::tr("Invented"), "warning", Tone::Review};
     }
 }
 

@@ -41,6 +41,15 @@ QString costOf(const repair::Result& result)
            (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
 }
 
+/// Says what the first unproven change is; the Changes tab has the rest.
+QString reviewText(const repair::Result& result)
+{
+    const auto others = std::ranges::count(result.changes, false, &repair::Change::faithful) - 1;
+    return RepairPage::tr("For review · %1").arg(oneLine(describe(result.changes.front()), 200)) +
+           (others > 0 ? plural(others, RepairPage::tr(" · %1 more change"), RepairPage::tr(" · %1 more changes"))
+                       : QString());
+}
+
 QString outcomeText(const Analysis& analysis)
 {
     const repair::Result& result = analysis.result;
@@ -54,9 +63,7 @@ QString outcomeText(const Analysis& analysis)
                                           RepairPage::tr("Repaired in %2 of %1 calls"))
                                        .arg(result.calls);
     case Outcome::Review:
-        return plural(std::ranges::count(result.changes, false, &repair::Change::faithful),
-                      RepairPage::tr("Needs review: it passes, but %1 change was invented or not asked for"),
-                      RepairPage::tr("Needs review: it passes, but %1 changes were invented or not asked for"));
+        return reviewText(result);
     default:
         return sentence(toQString(result.error));
     }

@@ -1,0 +1,155 @@
+#include "repair/judge/change_list.h"
+
+namespace mendbench::repair {
+namespace {
+
+using namespace json;
+
+constexpr size_t shownLength = 200;
+
+struct Ruling {
+    ChangeKind kind;
+    std::string_view note;
+};
+
+/// What it means that the original could be read only by guessing. Nothing where the guess is a value's, since that
+/// value is compared like any other.
+std::optional<Ruling> rulingOnGuess(const Fix& fix, bool marksValue)
+{
+    using enum ChangeKind;
+    if (isCutOff(*fix.guess))
+        return Ruling{Invented, "the original is cut off here, so any ending is a guess"};
+    switch (*fix.guess) {
+    case Fault::Elision:
+        return Ruling{Invented, "the original left content out here"};
+    case Fault::TwoAnswers:
+        return Ruling{Chosen, "the original gives two answers, and one was picked"};
+    case Fault::OtherTurn:
+        return Ruling{Chosen, "the JSON was taken from another turn of the conversation"};
+    case Fault::OtherTool:
+        return Ruling{Chosen, "the original calls another tool"};
+    case Fault::Fragment:
+    case Fault::Unexpected:
+        return Ruling{NotAskedFor, "text that could not be placed was dropped"};
+    case Fault::AmbiguousQuote:
+        return Ruling{Form, "Settled where a string ends"};
+    case Fault::NotFinite:
+    case Fault::AmbiguousNumber:
+    case Fault::Unreadable:
+    case Fault::MissingValue:
+        if (marksValue)
+            return std::nullopt;
+        [[fallthrough]];
+    default:
+        return Ruling{Chosen, "the original can be read in more than one way here"};
+    }
+}
+
+} // namespace
+
+ChangeList::ChangeList(const Original& original, const Document& final)
+    : m_original(original)
+    , m_final(final)
+    , m_locator(final.root())
+{
+}
+
+bool ChangeList::hasRoomFor(ChangeKind kind)
+{
+    return ++m_counts[kind] <= schema::maxListedProblems;
+}
+
+Change* ChangeList::add(ChangeKind kind, const Value* before, const Value* after, std::string_view note)
+{
+    if (!hasRoomFor(kind))
+        return nullptr;
+    Change& change =
+        m_changes.emplace_back(Change{kind, after ? m_locator.pointer(*after) : m_original.locator().pointer(*before)});
+    change.note = note;
+    if (before) {
+        const auto guess = m_original.guessAbout(*before);
+        m_listsCut |= guess && isCutOff(*guess) && kind == ChangeKind::Invented;
+        change.beforeSpan = m_original.salvaged().origin(before->span());
+        change.before =
+            guess ? shortened(change.beforeSpan->in(m_original.text()), shownLength) : preview(*before, shownLength);
+    }
+    if (after) {
+        change.afterSpan = after->span();
+        change.after = preview(*after, shownLength);
+    }
+    if (before && after && before->isString() && after->isString() && countCharacters(before->text()) > shownLength) {
+        const auto [old, fresh] =
+            fromDifference(m_original.document().source(*before), m_final.source(*after), shownLength / 4);
+        change.before = shortened(old, shownLength);
+        change.after = shortened(fresh, shownLength);
+    }
+    return &change;
+}
+
+void ChangeList::addChosen(const Value& before, const Value* after, std::string_view note)
+{
+    constexpr size_t quotedLength = 48;
+    if (Change* change = add(ChangeKind::Chosen, &before, after, note)) {
+        const std::string old = shortened(change->before, quotedLength);
+        if (note.empty())
+            change->note = after ? concat("the model chose ", shortened(change->after, quotedLength), " for ", old)
+                                 : concat("the model dropped ", old);
+        change->noteShowsValues = true;
+    }
+}
+
+void ChangeList::addFix(const Fix& fix)
+{
+    const Mending& salvaged = m_original.salvaged();
+    const auto ruling =
+        fix.guess ? rulingOnGuess(fix, m_original.valueGuessedBy(fix) != nullptr) : Ruling{ChangeKind::Form, fix.name};
+    if (fix.respells || !ruling || (fix.guess && isCutOff(*fix.guess) && m_listsCut) || !hasRoomFor(ruling->kind))
+        return;
+    m_changes.push_back({ruling->kind, m_original.locator().pointer(m_original.valueAt(fix.after.start)),
+                         shortened(fix.before.in(m_original.text()), shownLength),
+                         fix.guess ? "" : shortened(fix.after.in(salvaged.text), shownLength),
+                         std::string(ruling->note), fix.before});
+    if (salvaged.text == m_final.text())
+        m_changes.back().afterSpan = fix.after;
+}
+
+void ChangeList::addRespelling(const Respelling& respelling)
+{
+    // If the model then changed the value, that change is listed instead.
+    const Value* now = resolve(m_final.root(), respelling.pointer);
+    const bool superseded = now && std::ranges::any_of(m_changes, [&](const Change& change) {
+                                return !change.faithful() && change.afterSpan == now->span();
+                            });
+    if (superseded || !hasRoomFor(ChangeKind::AskedFor))
+        return;
+    m_changes.push_back({ChangeKind::AskedFor, respelling.pointer, respelling.before,
+                         now ? preview(*now, shownLength) : "", std::string(respelling.name), respelling.span,
+                         now ? std::optional(now->span()) : std::nullopt});
+}
+
+std::vector<Change> ChangeList::finish()
+{
+    const Mending& salvaged = m_original.salvaged();
+    if (m_original.hasJson()) {
+        for (const Respelling& respelling : salvaged.respellings)
+            addRespelling(respelling);
+        for (const Fix& fix : salvaged.fixes)
+            addFix(fix);
+        for (const Doubt& doubt : salvaged.doubts) {
+            if (hasRoomFor(ChangeKind::Chosen))
+                m_changes.push_back({ChangeKind::Chosen,
+                                     m_original.pointerFor(doubt.span),
+                                     shortened(trimmed(doubt.span.in(m_original.text())), shownLength),
+                                     {},
+                                     std::string(doubt.reason),
+                                     doubt.span});
+        }
+    }
+    using enum ChangeKind;
+    constexpr std::array order{Invented, NotAskedFor, Chosen, AskedFor, Form};
+    std::ranges::stable_sort(m_changes, {},
+                             [&](const Change& change) { return std::ranges::find(order, change.kind); });
+    return std::move(m_changes);
+}
+
+} // namespace mendbench::repair

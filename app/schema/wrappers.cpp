@@ -1,0 +1,87 @@
+#include "schema/wrappers.h"
+
+#include "schema/keywords.h"
+#include "json/pointer.h"
+
+#include <array>
+
+namespace mendbench::schema {
+namespace {
+
+using namespace json;
+
+struct Holder {
+    /// How the schema's pointer ends.
+    std::string_view ending;
+    std::string_view wrapper;
+    bool isTool;
+};
+
+constexpr std::array holders = std::to_array<Holder>({
+    {"/json_schema/schema", "an OpenAI response_format", false},
+    {"/function/parameters", "an OpenAI tool", true},
+    {"/input_schema", "an Anthropic tool", true},
+    {"/inputSchema", "an MCP tool", true},
+    {"/inputSchema/json", "a Bedrock tool", true},
+    {"/parameters", "a function", true},
+    {"/parametersJsonSchema", "a Gemini function", true},
+    {"/responseSchema", "a Gemini request", false},
+    {"/responseJsonSchema", "a Gemini request", false},
+    {"/response_schema", "a Gemini request", false},
+    {"/format", "an Ollama request", false},
+    {"/schema", "a named JSON schema format", false},
+});
+
+bool hasDecisiveKeyword(const Value& value)
+{
+    const auto has = [&](std::string_view name) { return keyword(value, name, {}) != nullptr; };
+    return std::ranges::any_of(
+        std::array{"$schema", "$ref", "type", "properties", "required", "enum", "const", "allOf", "anyOf", "oneOf"},
+        has);
+}
+
+void collectSchemas(const Value& value, const std::string& pointer, std::vector<WrappedSchema>& found)
+{
+    size_t index = 0;
+    for (const Value& item : value.items())
+        collectSchemas(item, childPointer(pointer, std::to_string(index++)), found);
+    for (const auto [key, member] : value.members()) {
+        if (!member.isContainer() || (pointer.empty() && key.text() == "paths" && value.find("components")))
+            continue;
+        const std::string inner = childPointer(pointer, key.text());
+        const auto* holder =
+            std::ranges::find_if(holders, [&](const Holder& known) { return inner.ends_with(known.ending); });
+        const Value* name = value.find("name");
+        if (pointer == "/components/schemas" || pointer == "/definitions" || pointer == "/$defs")
+            found.push_back({inner, "a set of definitions", key.text()});
+        else if (holder != holders.end() && member.isObject() && (member.size() == 0 || hasDecisiveKeyword(member)))
+            found.push_back({inner, holder->wrapper, name ? name->text() : "", holder->isTool});
+        else
+            collectSchemas(member, inner, found);
+    }
+}
+
+} // namespace
+
+bool looksLikeSchema(const Value& value)
+{
+    if (!value.isObject() || hasDecisiveKeyword(value))
+        return !value.isArray();
+    size_t checking = 0;
+    size_t unknown = 0;
+    for (const auto [key, member] : value.members()) {
+        checking += checksValues(key.text()) && keyword(value, key.text(), {}) ? 1 : 0;
+        const bool wrapsSchema = key.text() == "format" && member.isObject();
+        unknown += wrapsSchema || (!isKeyword(key.text()) && !key.text().starts_with("x-")) ? 1 : 0;
+    }
+    return unknown == 0 || checking > unknown;
+}
+
+std::vector<WrappedSchema> findWrappedSchemas(const Value& root)
+{
+    std::vector<WrappedSchema> found;
+    collectSchemas(root, "", found);
+    return found;
+}
+
+} // namespace mendbench::schema

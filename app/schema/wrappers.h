@@ -1,0 +1,23 @@
+#pragma once
+
+#include "json/value.h"
+
+/// Finds schemas inside what people paste in their place: a request, a tool, a list of tools, an OpenAPI document.
+namespace mendbench::schema {
+
+struct WrappedSchema {
+    std::string pointer;
+    /// Such as "an OpenAI tool".
+    std::string_view wrapper;
+    /// The name of the tool or schema; empty if it has none.
+    std::string_view name;
+    bool isTool = false;
+};
+
+/// False for a value whose keys check nothing, such as an example of an output. Taken as a schema, it would pass all.
+bool looksLikeSchema(const json::Value& value);
+
+/// Every schema in a value that is not one itself, in text order.
+std::vector<WrappedSchema> findWrappedSchemas(const json::Value& root);
+
+} // namespace mendbench::schema
