@@ -42,10 +42,11 @@ std::optional<double> faithfulShare(const Comparison& comparison, size_t caseNum
 /// Best first.
 std::vector<size_t> ranking(const Comparison& comparison, int ceiling)
 {
-    std::vector<std::pair<double, int64_t>> merits;
+    std::vector<std::tuple<double, double, int64_t>> merits;
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Figures figures = figuresOf(comparison, variant, ceiling);
-        merits.emplace_back(-figures.faithfulRate.value, figures.tokens().value_or(INT64_MAX));
+        merits.emplace_back(-figures.faithfulRate.value, -figures.usableRate.value,
+                            figures.tokens().value_or(INT64_MAX));
     }
     std::vector<size_t> order(merits.size());
     std::iota(order.begin(), order.end(), 0);
@@ -60,7 +61,8 @@ std::string describePair(const Comparison& comparison, size_t variant, size_t ri
     const std::string second = json::quote(plan.variants[rival].name);
     const Pairing pairing = pair(comparison, variant, rival, ceiling);
     if (pairing.wins + pairing.losses == 0)
-        return concat(first, " and ", second, " are faithful on the same cases, so choose by cost.");
+        return concat(first, " and ", second,
+                      " are faithful on the same cases, so choose by the usable rate and cost.");
 
     const std::string tally = concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"),
                                      " and loses on ", std::to_string(pairing.losses));
@@ -190,9 +192,13 @@ std::string describeNextCall(const Comparison& comparison, size_t variant, int c
             "+", *now.tokens() > 0 ? std::to_string((200 * more / *now.tokens() + 1) / 2) + "%" : std::to_string(more),
             " tokens");
     }
-    const double points = 100 * (next.faithfulRate.value - now.faithfulRate.value);
-    return concat(ordinals[ceiling], " call: ", points < 0 ? "" : "+", QString::number(points, 'f', 1).toStdString(),
-                  " points for ", price);
+    const auto points = [](const Rate& from, const Rate& to) {
+        return QString::asprintf("%+.1f points", 100 * (to.value - from.value)).toStdString();
+    };
+    const std::string usable = next.usable - now.usable == next.faithful - now.faithful
+                                   ? ""
+                                   : concat(" faithful and ", points(now.usableRate, next.usableRate), " usable");
+    return concat(ordinals[ceiling], " call: ", points(now.faithfulRate, next.faithfulRate), usable, " for ", price);
 }
 
 Flow flowOf(const Comparison& comparison, size_t variant, int call)

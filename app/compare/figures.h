@@ -43,7 +43,7 @@ struct Pairing {
 };
 Pairing pair(const Comparison& comparison, size_t variant, size_t rival, int ceiling);
 
-/// The variant with the highest faithful rate; among equals, the one with the fewest tokens.
+/// The variant with the highest faithful rate; among equals, the highest usable rate, then the fewest tokens.
 size_t leader(const Comparison& comparison, int ceiling);
 /// The same among those that call a model, if any does.
 size_t bestWithModel(const Comparison& comparison, int ceiling);

@@ -74,10 +74,11 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
                             QDate::currentDate().toString(Qt::ISODate).toStdString(), "."));
     body += element("p", escaped(describeLead(comparison, ceiling)), "lead") +
             section("Variants", summaryTable(comparison, ceiling));
-    body += element("p",
-                    "Usable: passes in the end. Faithful: also, nothing was invented or changed unasked. Errors count "
-                    "in neither rate.",
-                    "note");
+    body +=
+        element("p",
+                "Usable: passes in the end. Faithful: also, every change can be read from the original. Errors count "
+                "in neither rate.",
+                "note");
     for (const std::string& svg : charts)
         body += concat(R"(<img alt="Chart of the ceiling table below" src="data:image/svg+xml;base64,)",
                        QByteArray::fromStdString(svg).toBase64().toStdString(), "\">");

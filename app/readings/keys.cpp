@@ -11,10 +11,9 @@ using namespace json;
 /// A word outside these lists may carry meaning, which only ever leads to a review.
 bool isPackaging(std::string_view word)
 {
-    return isOneOf(word, {"answer", "args",       "arguments", "array",   "data",       "entries", "final",
-                          "is",     "has",        "item",      "items",   "json",       "list",    "object",
-                          "output", "parameters", "params",    "payload", "properties", "records", "response",
-                          "result", "results",    "rows",      "value",   "values"});
+    return isOneOf(word, {"answer",     "args",    "arguments", "array",  "data",    "entries",    "final",  "item",
+                          "items",      "json",    "list",      "object", "output",  "parameters", "params", "payload",
+                          "properties", "records", "response",  "result", "results", "rows",       "value",  "values"});
 }
 
 /// Names for a piece of prose that say nothing of what it is about.
@@ -23,11 +22,19 @@ bool namesProse(std::string_view word)
     return isOneOf(word, {"body", "content", "description", "headline", "subject", "summary", "text", "title"});
 }
 
-std::vector<std::string> tellingWords(std::string_view key)
+/// Packaging is dropped only from the end of a key: in `list_price` and `output_tokens` it tells.
+std::vector<std::string> tellingWords(std::string_view path)
 {
-    std::vector<std::string> words = wordsOf(key);
-    std::erase_if(words, isPackaging);
-    return words;
+    std::vector<std::string> telling;
+    for (size_t at = 0, end = 0; at <= path.size(); at = end + 1) {
+        end = std::min(path.find('/', at), path.size());
+        std::vector<std::string> words = wordsOf(path.substr(at, end - at));
+        while (!words.empty() && isPackaging(words.back()))
+            words.pop_back();
+        const bool asks = words.size() > 1 && isOneOf(words[0], {"is", "has"});
+        telling.insert(telling.end(), words.begin() + (asks ? 1 : 0), words.end());
+    }
+    return telling;
 }
 
 /// `qty` for "quantity".
@@ -73,7 +80,7 @@ bool nameSameThing(std::string_view left, std::string_view right, bool shortened
                              [](char c) { return !isWordByte(c) && !isOneOf(c, " -./"); });
         return key.starts_with('_') ? found + '_' : found;
     };
-    if (sameKey(left, right))
+    if (sameKey(left, right) || differByPlural(squeezed(left), squeezed(right)))
         return true;
     const auto leftWords = tellingWords(left);
     const auto rightWords = tellingWords(right);

@@ -55,7 +55,9 @@ void questionRecovery(Mending& mending, const Recovered& recovered, const schema
         mending.fixes.push_back({{}, wrong->span, {}, wrong->fault});
     doubtSetting(recovered, mending.doubts);
     doubtGaps(recovered, mending.doubts);
-    doubtLaterValues(recovered, mending.doubts);
+    const auto& findings = recovered.recovery.findings;
+    if (std::ranges::find(findings, Fault::TwoAnswers, &Finding::fault) == findings.end())
+        doubtLaterValues(recovered, mending.doubts);
 }
 
 void applyCures(Mending& mending, const Document& document, Cures cures)

@@ -148,6 +148,7 @@ private slots:
         for (const auto& [one, other] : {std::pair("inactive", "active"),
                                          {"subtotal", "total"},
                                          {"county", "country"},
+                                         {"list_price", "price"},
                                          {"weight_lb", "weight_kg"},
                                          {"sender", "recipient"},
                                          {"_id", "id"},

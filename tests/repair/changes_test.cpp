@@ -100,7 +100,7 @@ private slots:
         row("extra key that a field wants", R"({"n": 1, "x": "a"})", R"({"n": 1})", "chosen /x");
         row("taken for another key", R"({"count": 4})", R"({"n": 4})", "chosen /n");
         row("misspelt key", R"({"n": 1, "lists": [1]})", R"({"n": 1, "list": [1]})", "form /list");
-        row("moved and changed", R"({"n": 1, "lists": [1, 2]})", R"({"n": 1, "list": [2, 1]})",
+        row("moved and changed", R"({"n": 1, "lists": [1, 2]})", R"({"n": 1, "list": [3, 4]})",
             "not_asked_for /list/0, not_asked_for /list/1, form /list");
         row("two values", R"({"n": 1, "n": 2})", R"({"n": 2})", "chosen /n");
         row("text split", R"({"n": 1, "list": "1, 2"})", R"({"n": 1, "list": [1, 2]})", "form /list");

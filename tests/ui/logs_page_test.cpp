@@ -139,13 +139,13 @@ private slots:
         QCOMPARE(server.count(), 0U);
         window.click("startBatch");
         QTRY_COMPARE(window.find<QLabel>("batchTotals")->text(),
-                     "6 of 6 done · 100.0% usable, 80.0% faithful, 1 error · 3 calls");
+                     "6 of 6 done · 100.0% usable, 40.0% faithful, 1 error · 3 calls");
         QTRY_VERIFY(window.find("exportResults")->isEnabled());
         window.find<ui::BatchDialog>({})->exportTo(m_sandbox->path("results.csv"));
         window->logsPage().exportRecords(m_sandbox->path("records.jsonl"));
         QTRY_VERIFY(QFile::exists(m_sandbox->path("results.csv")) && QFile::exists(m_sandbox->path("records.jsonl")));
         VERIFY_CONTAINS(system::readTextFile(m_sandbox->path("results.csv")),
-                        R"("r1","repaired","original: semantic > call: valid")");
+                        R"("r1","review","original: semantic > call: valid")");
         window.drop(m_sandbox->path("records.jsonl"));
         QCOMPARE(shown(window), "r0 r1 r2 r3 r4 6");
     }
@@ -178,9 +178,10 @@ private slots:
         window.type("callBudget", "99");
         window.click("resume");
         QTRY_VERIFY(window.find("newComparison")->isVisible() && !window.find("resume")->isVisible());
-        VERIFY_CONTAINS(window.rows("summary")[0], "concise | 100.0% (51–100) | 75.0% (30–95) | 0 | 3");
+        VERIFY_CONTAINS(window.rows("summary")[0], "concise | 100.0% (51–100) | 25.0% (5–70) | 0 | 3");
         window.type("ceiling", "0");
-        VERIFY_CONTAINS(window.find<QLabel>("nextCall")->text(), "concise. A first call: +50.0 points for +330 tokens");
+        VERIFY_CONTAINS(window.find<QLabel>("nextCall")->text(),
+                        "concise. A first call: +0.0 points faithful and +75.0 points usable for +330 tokens");
         window.type("ceiling", "2");
 
         for (const char* name : {"chart.png", "chart.svg"})
@@ -204,7 +205,7 @@ private slots:
         clickCell(0, {});
         window.click("openCell");
         window.settle();
-        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Valid");
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review");
     }
 };
 
