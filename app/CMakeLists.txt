@@ -17,7 +17,11 @@ function(mendbench_resources target)
     qt_add_resources(${target} ${target}_files PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${files})
 endfunction()
 
-# Each folder links only to folders before it.
-foreach(folder json readings schema rules repair system providers logs compare store cli ui)
+# Each folder links only to folders before it. The first five are the engine, which has no Qt.
+set(folders json readings schema repair runner)
+if(NOT MENDBENCH_ENGINE_ONLY)
+    list(APPEND folders rules system providers logs compare store cli ui)
+endif()
+foreach(folder ${folders})
     add_subdirectory(${folder})
 endforeach()

@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/commands.h"
+#include "repair/recipe.h"
 
 #include <CLI/CLI.hpp>
 
@@ -18,9 +19,9 @@ void addSharedOptions(CLI::App& command, Arguments& arguments)
 {
     command.add_option("--log", arguments.logs, "Logs in any known format, folders, or - for standard input")
         ->type_name("FILE");
-    addRepeatable(
-        command, "--field", arguments.fields, "ROLE=PATH",
-        "Where a log keeps output, id, model, time, schema, attempt, stop, error, input_tokens or output_tokens");
+    addRepeatable(command, "--field", arguments.fields, "ROLE=PATH",
+                  "Where a log keeps output, input, expected, id, model, time, schema, tool, attempt, stop, error, "
+                  "input_tokens or output_tokens");
     command
         .add_option("--workspace", arguments.workspace,
                     "Take the schema, rules, prompt, ceiling and logs from a workspace")
@@ -47,6 +48,22 @@ void addRateGate(CLI::App& command, const char* name, Arguments& arguments, cons
             throw CLI::ValidationError(name, "give a rate from 0 to 1, such as 0.95, or a percentage, such as 95%");
     };
     command.add_option_function<std::string>(name, read, help)->type_name("RATE");
+}
+
+void addSpendingOptions(CLI::App& command, Arguments& arguments)
+{
+    const auto spending = [](CLI::Option* option) { return option->group("Budget and cache"); };
+    spending(command.add_option("--input-price", arguments.endpoint.inputPrice, "For a million tokens"))
+        ->check(CLI::NonNegativeNumber);
+    spending(command.add_option("--output-price", arguments.endpoint.outputPrice, "For a million tokens"))
+        ->check(CLI::NonNegativeNumber);
+    spending(command.add_option("--budget-calls", arguments.budget.calls, "Make no more calls than this"));
+    spending(command.add_option("--budget-tokens", arguments.budget.tokens,
+                                "Spend no more tokens than this; needs --max-tokens"));
+    spending(command.add_option("--budget-cost", arguments.budget.money,
+                                "Spend no more money than this; needs --max-tokens and prices"));
+    spending(command.add_option("--cache-label", arguments.cacheLabel,
+                                "Reuse only replies cached under this label; a new one asks afresh"));
 }
 
 void addLoopOptions(CLI::App& command, Arguments& arguments)
@@ -89,6 +106,7 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
     model(command.add_option_function<std::string>("--json-mode", setMode, "Use the server's own JSON or schema mode"))
         ->check(CLI::IsMember({"off", "json", "schema"}));
     model(command.add_option("--extra", endpoint.extraFields, "Fields to add to each request"))->type_name("JSON");
+    addSpendingOptions(command, arguments);
 }
 
 void addCompareOptions(CLI::App& command, Arguments& arguments)
@@ -99,17 +117,8 @@ void addCompareOptions(CLI::App& command, Arguments& arguments)
     comparison(command.add_option("--sample", arguments.sample, "Take this many records at random"))
         ->check(CLI::PositiveNumber);
     comparison(command.add_option("--seed", arguments.seed, "For --sample (default 1)"));
-    comparison(command.add_option("--input-price", arguments.endpoint.inputPrice, "For a million tokens"))
-        ->check(CLI::NonNegativeNumber);
-    comparison(command.add_option("--output-price", arguments.endpoint.outputPrice, "For a million tokens"))
-        ->check(CLI::NonNegativeNumber);
-    comparison(command.add_option("--budget-calls", arguments.budget.calls, "Make no more calls than this"));
-    comparison(command.add_option("--budget-tokens", arguments.budget.tokens,
-                                  "Spend no more tokens than this; needs --max-tokens"));
-    comparison(command.add_option("--budget-cost", arguments.budget.money,
-                                  "Spend no more money than this; needs --max-tokens and prices"));
-    comparison(command.add_option("--cache-label", arguments.cacheLabel,
-                                  "Reuse only replies cached under this label; a new one asks afresh"));
+    comparison(command.add_flag("--failures", arguments.onlyFailures,
+                                "Take only the records that fail, as the window does by default"));
     comparison(
         command.add_flag("--estimate", arguments.estimateOnly, "Print the most that it could take, and call nothing"));
     comparison(addRepeatable(command, "--report", arguments.reports, "FILE",
@@ -130,7 +139,7 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
         CLI::App& added =
             *program.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
         if (command != runCompare)
-            added.add_option("input", arguments.input, "A file that holds one output, or - for standard input")
+            added.add_option("output", arguments.outputFile, "A file that holds one output, or - for standard input")
                 ->type_name("FILE");
         addSharedOptions(added, arguments);
         return added;
@@ -138,6 +147,11 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
     addRateGate(add("check", "Validate, layer by layer", runCheck), "--min-valid", arguments,
                 "Exit with 0 if at least this share is valid, and with 1 if not");
     CLI::App& repair = add("repair", "Run the repair loop; with no model, mend locally only", runRepair);
+    repair
+        .add_option("--input", arguments.inputFile, "What the model was asked: text, or a JSON list of chat messages")
+        ->type_name("FILE");
+    repair.add_option("--expected", arguments.expectedFile, "The right answer, which is kept with the run")
+        ->type_name("FILE");
     addLoopOptions(repair, arguments);
     repair
         .add_option_function<std::string>(

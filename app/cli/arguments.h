@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compare/runner.h"
 #include "providers/endpoint.h"
+#include "runner/sample.h"
 
 namespace mendbench::cli {
 
@@ -9,7 +9,10 @@ namespace mendbench::cli {
 struct Arguments {
     int (*command)(const Arguments&) = nullptr;
 
-    std::string input;
+    /// The file of one output, and those of its input and expected answer.
+    std::string outputFile;
+    std::string inputFile;
+    std::string expectedFile;
     std::vector<std::string> logs;
     std::vector<std::string> fields;
     std::string workspace;
@@ -35,8 +38,9 @@ struct Arguments {
 
     int repeats = 1;
     std::optional<size_t> sample;
-    unsigned seed = 1;
-    compare::Budget budget;
+    unsigned seed = runner::defaultSeed;
+    bool onlyFailures = false;
+    runner::Budget budget;
     std::string cacheLabel;
     bool estimateOnly = false;
     std::vector<std::string> reports;

@@ -28,7 +28,7 @@ public:
     Checker(const Arguments& arguments, const Job& job)
         : m_arguments(arguments)
         , m_job(job)
-        , m_judge(job.standard)
+        , m_judge(job.recipe)
     {
     }
 
@@ -76,7 +76,7 @@ private:
 
     const Arguments& m_arguments;
     const Job& m_job;
-    logs::RecordReader m_reader;
+    logs::RecordReader m_reader{logs::RecordReader::ForChecking};
     logs::RecordJudge m_judge;
     std::vector<logs::Tally::GroupId> m_groups;
 };

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
+#include "compare/execution.h"
 #include "compare/reports.h"
 #include "compare/tables.h"
 #include "store/history.h"
@@ -9,8 +10,6 @@
 
 #include <QFileInfo>
 
-#include <random>
-
 namespace mendbench::cli {
 namespace {
 
@@ -18,24 +17,20 @@ using namespace compare;
 using json::concat;
 using system::toQString;
 
-std::vector<logs::Record> readCases(const Arguments& arguments, const Job& job)
+std::vector<repair::Case> readCases(const Arguments& arguments, const Job& job)
 {
-    std::vector<logs::Record> cases;
+    runner::Sample<repair::Case> sample(arguments.sample.value_or(SIZE_MAX), arguments.seed);
     if (job.single)
-        cases.push_back(*job.single);
-    std::mt19937_64 random(arguments.seed);
+        sample.offer(*job.single);
     logs::RecordStream records(job.log);
-    for (size_t seen = 0; auto record = records.next(); ++seen) {
-        if (!job.standard.preferOwnSchema)
-            record->schema.clear();
-        // Reservoir sampling, so that a sample of a long log needs little memory.
-        if (cases.size() < arguments.sample.value_or(SIZE_MAX))
-            cases.push_back(std::move(*record));
-        else if (const size_t slot = random() % (seen + 1); slot < cases.size())
-            cases[slot] = std::move(*record);
+    logs::RecordJudge judge(job.recipe);
+    while (auto record = records.next()) {
+        if (!arguments.onlyFailures || !judge.judge(*record, schema::Detail::Groups).problems.empty())
+            sample.offer(std::move(*record));
     }
+    std::vector<repair::Case> cases = sample.take();
     if (cases.empty())
-        throw std::invalid_argument("the log holds no records");
+        throw std::invalid_argument(arguments.onlyFailures ? "the log holds no failures" : "the log holds no records");
     return cases;
 }
 
@@ -61,24 +56,27 @@ void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& ex
                 const std::string name = concat(fileName(prompt.name), withoutLocal ? ", no local mending" : "",
                                                 arguments.models.size() > 1 ? ", " + modelName : "",
                                                 job.schemas.size() > 1 ? ", " + fileName(schema.name) : "");
-                plan.variants.push_back({name, prompt, model->name(), job.mendLocally && !withoutLocal,
-                                         job.schemas.size() > 1 ? schema.text : "", endpoint.inputPrice,
-                                         endpoint.outputPrice, endpoint.maxTokens, describeSettings(endpoint)});
+                repair::Recipe recipe = *job.recipe;
+                recipe.prompt = prompt;
+                recipe.mendLocally &= !withoutLocal;
+                recipe.schema = schema.text;
+                plan.variants.push_back({name, job.recipe.changedTo(std::move(recipe)), model->name(),
+                                         endpoint.pricing(), describeSettings(endpoint)});
                 execution.models.push_back(model);
             }
         }
     }
-    plan.variants.push_back(baseline());
+    plan.variants.push_back(baseline(job.recipe));
     execution.models.emplace_back();
 }
 
 std::string reportFor(const std::string& path, const Arguments& arguments, const Comparison& comparison)
 {
     const Plan& plan = comparison.plan();
-    const size_t best = bestWithModel(comparison, plan.ceiling);
+    const size_t best = bestWithModel(comparison, plan.ceiling());
     providers::Endpoint endpoint = arguments.endpoint;
     endpoint.model = plan.variants[best].model;
-    return store::reportFor(toQString(path), comparison, {plan.ceiling, best, endpoint});
+    return store::reportFor(toQString(path), comparison, {plan.ceiling(), best, endpoint});
 }
 
 void printResults(const Arguments& arguments, const Comparison& comparison)
@@ -89,10 +87,10 @@ void printResults(const Arguments& arguments, const Comparison& comparison)
             printOutput(variantLine(comparison, variant));
         return;
     }
-    printOutput(concat(alignedTable(summaryTable(comparison, plan.ceiling)), "\n",
-                       plain(describeLead(comparison, plan.ceiling)), "\n"));
+    printOutput(concat(alignedTable(summaryTable(comparison, plan.ceiling())), "\n",
+                       plain(describeLead(comparison, plan.ceiling())), "\n"));
     if (!arguments.summary)
-        printOutput(concat("\n", alignedTable(layerTable(comparison, plan.ceiling)), "\n",
+        printOutput(concat("\n", alignedTable(layerTable(comparison, plan.ceiling())), "\n",
                            alignedTable(ceilingTable(comparison))));
 }
 
@@ -101,7 +99,7 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
     const Plan& plan = comparison.plan();
     int status = exitPassed;
     for (size_t variant = 0; !plan.variants[variant].isBaseline(); ++variant) {
-        const Figures figures = figuresOf(comparison, variant, plan.ceiling);
+        const Figures figures = figuresOf(comparison, variant, plan.ceiling());
         const bool passed = figures.faithfulRate.value >= arguments.minimumRate.value_or(1) - 1e-12;
         if (arguments.minimumRate && !passed)
             printMessage(concat(plan.variants[variant].name, ": ", percent(figures.faithfulRate.value),
@@ -110,7 +108,7 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
     }
     for (size_t number = 0; number < comparison.cellCount() && status == exitError; ++number) {
         if (const Cell* cell = comparison.cell(number);
-            cell && cell->standings.back().outcome == repair::Outcome::Error) {
+            cell && cell->byCeiling.back().outcome == repair::Outcome::Error) {
             printMessage("first error: " + comparison.finishedRun(number).result().error);
             break;
         }
@@ -126,13 +124,10 @@ int runCompare(const Arguments& arguments)
     Plan plan{job.log.empty() ? "Comparison" : QFileInfo(job.log[0]->path()).fileName().toStdString(),
               readCases(arguments, job),
               {},
-              job.standard.contract.schema->text(),
-              job.schemaOptions,
-              job.rules,
-              job.ceiling,
               arguments.repeats,
               arguments.cacheLabel};
-    Execution execution{.budget = arguments.budget, .parallel = arguments.parallel, .notice = printMessage};
+    store::History history;
+    Execution execution{.settings = job.runnerSettings(history)};
     addVariants(arguments, job, plan, execution);
     Comparison comparison(std::move(plan));
     // A wrong name must show before anything is spent.
@@ -148,13 +143,13 @@ int runCompare(const Arguments& arguments)
         return exitPassed;
     }
     printMessage(most);
-    store::History history;
-    const QString id = store::History::newId();
-    Halt halt = Halt::Finished;
+    runner::Halt halt = runner::Halt::Finished;
     {
         ProgressBar progress(false);
         size_t done = 0;
-        execution.cache = arguments.noHistory ? nullptr : &history;
+        execution.save = [&, id = store::History::newId()](const Comparison& sofar) {
+            history.saveComparison(id, sofar);
+        };
         execution.cellDone = [&](size_t, const auto&) {
             progress.show(static_cast<double>(++done) / static_cast<double>(comparison.cellCount()));
         };
@@ -163,9 +158,7 @@ int runCompare(const Arguments& arguments)
     printResults(arguments, comparison);
     for (const std::string& path : arguments.reports)
         system::writeFile(toQString(path), reportFor(path, arguments, comparison));
-    if (!arguments.noHistory)
-        history.saveComparison(id, comparison);
-    if (halt == Halt::BudgetSpent) {
+    if (halt == runner::Halt::BudgetSpent) {
         throw std::runtime_error(concat("the budget is spent, with ", std::to_string(comparison.doneCount()), " of ",
                                         json::counted(comparison.cellCount(), "run"),
                                         " done; the same command goes on from there"));

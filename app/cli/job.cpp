@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "providers/http_model.h"
+#include "rules/rules.h"
 #include "system/files.h"
 
 #include <QEventLoop>
@@ -28,6 +29,19 @@ logs::Mapping readMapping(const std::vector<std::string>& fields, logs::Mapping 
     return mapping;
 }
 
+/// Throws if the schema is broken, and prints what else there is to know.
+void reportOn(const schema::Schema& schema, const std::string& name)
+{
+    if (!schema.ok())
+        throw std::invalid_argument(concat(name, ": ", schema.error()));
+    if (!schema.wrapper().empty())
+        printMessage(concat(name, ": took the schema at ", schema.rootPointer(), " of ", schema.wrapper()));
+    json::PositionFinder positions(schema.text());
+    for (const schema::Diagnostic& warning : schema.diagnostics())
+        printMessage(concat("warning: ", name, ": line ", std::to_string(positions.at(warning.span.start).line), ": ",
+                            warning.message));
+}
+
 } // namespace
 
 Job::Job(const Arguments& arguments)
@@ -38,78 +52,89 @@ Job::Job(const Arguments& arguments)
         throw std::invalid_argument("only compare takes more than one --schema, --prompt or --model");
     if (!arguments.workspace.empty())
         m_workspace = store::WorkspaceFile(toQString(arguments.workspace)).load();
-    ceiling = arguments.ceiling.value_or(m_workspace.ceiling);
-    mendLocally = m_workspace.mendLocally && !arguments.noLocal;
-    rules = m_workspace.rules;
-    if (!arguments.rules.empty()) {
-        const std::string text = system::readTextFile(toQString(arguments.rules));
-        try {
-            rules = rules::parseRules(text);
-        } catch (const std::runtime_error& error) {
-            throw system::FileError(toQString(arguments.rules), error.what());
-        }
-    }
-    standard.contract.rules = rules::ScriptRules::make(rules);
-    readSchemas();
+    readRecipe();
     readInput();
 }
 
-void Job::readSchemas()
+void Job::readRecipe()
 {
-    standard.options.formats = m_workspace.formats && !m_arguments.noFormats;
+    repair::Recipe wanted = m_workspace.recipe;
+    wanted.ceiling = m_arguments.ceiling.value_or(wanted.ceiling);
+    wanted.mendLocally &= !m_arguments.noLocal;
+    wanted.formats &= !m_arguments.noFormats;
+    if (m_arguments.command == runRepair)
+        wanted.prompt = prompt(m_arguments.prompts.empty() ? "" : m_arguments.prompts[0]);
+    if (!m_arguments.rules.empty()) {
+        const std::string text = system::readTextFile(toQString(m_arguments.rules));
+        try {
+            wanted.rules = rules::parseRules(text);
+        } catch (const std::runtime_error& error) {
+            throw system::FileError(toQString(m_arguments.rules), error.what());
+        }
+    }
+    const schema::Sources sources = readSchemas(wanted);
+    recipe = rules::compile(wanted, sources);
+    for (const store::NamedText& source : schemas) {
+        wanted.schema = source.text;
+        reportOn(*recipe.changedTo(wanted).contract().schema, source.name);
+    }
+}
+
+schema::Sources Job::readSchemas(repair::Recipe& wanted)
+{
+    schema::Sources sources;
     for (const std::string& reference : m_arguments.references) {
         const size_t equals = reference.rfind('=');
         if (equals == std::string::npos || !QFileInfo::exists(toQString(reference.substr(equals + 1))))
             throw std::invalid_argument(concat("--ref ", reference, ": expected URI=DIR, with a folder that exists"));
-        standard.options.references.emplace_back(reference.substr(0, equals), reference.substr(equals + 1));
+        sources.references.emplace_back(reference.substr(0, equals), reference.substr(equals + 1));
     }
-    schemaOptions = standard.options;
     for (const std::string& path : m_arguments.schemas) {
         schemas.push_back({path, system::readTextFile(toQString(path))});
         if (json::isBlank(schemas.back().text))
             throw system::FileError(toQString(path), "the schema file is empty");
     }
     if (!schemas.empty()) {
-        schemaOptions.folder = QFileInfo(toQString(schemas[0].name)).absolutePath().toStdString();
-    } else if (!m_arguments.workspace.empty() && !json::isBlank(m_workspace.schema)) {
-        schemas.push_back({m_arguments.workspace, m_workspace.schema});
-        schemaOptions.folder = m_workspace.schemaOptions().folder;
+        sources.folder = QFileInfo(toQString(schemas[0].name)).absolutePath().toStdString();
+        wanted.schemaFiles.clear();
+    } else if (!m_arguments.workspace.empty() && !json::isBlank(wanted.schema)) {
+        schemas.push_back({m_arguments.workspace, wanted.schema});
+        sources.folder = m_workspace.schemaSources().folder;
     }
-    standard.preferOwnSchema = schemas.empty();
-    for (const store::NamedText& source : schemas) {
-        const auto schema = std::make_shared<const schema::Schema>(source.text, schemaOptions);
-        if (!schema->ok())
-            throw std::invalid_argument(concat(source.name, ": ", schema->error()));
-        if (!schema->wrapper().empty())
-            printMessage(
-                concat(source.name, ": took the schema at ", schema->rootPointer(), " of ", schema->wrapper()));
-        json::PositionFinder positions(source.text);
-        for (const schema::Diagnostic& warning : schema->diagnostics())
-            printMessage(concat("warning: ", source.name, ": line ",
-                                std::to_string(positions.at(warning.span.start).line), ": ", warning.message));
-        if (&source == schemas.data())
-            standard.contract.schema = schema;
-    }
+    wanted.schema = schemas.empty() ? "" : schemas[0].text;
+    wanted.ownSchemas = schemas.empty();
+    return sources;
 }
 
 void Job::readInput()
 {
-    if (!m_arguments.input.empty() && !m_arguments.logs.empty())
+    if (!m_arguments.outputFile.empty() && !m_arguments.logs.empty())
         throw std::invalid_argument("give either one output or --log, not both");
-    if (!m_arguments.input.empty()) {
-        single = logs::Record{.id = m_arguments.input, .output = system::readTextFile(toQString(m_arguments.input))};
-        if (logs::hasLogSuffix(toQString(m_arguments.input)))
-            printMessage(concat("note: ", m_arguments.input, " is read as one output; use --log to read it as a log"));
+    if (!m_arguments.outputFile.empty()) {
+        const auto optionalFile = [](const std::string& path) {
+            return path.empty() ? "" : system::readTextFile(toQString(path));
+        };
+        single = logs::Record{{.id = m_arguments.outputFile,
+                               .input = optionalFile(m_arguments.inputFile),
+                               .output = system::readTextFile(toQString(m_arguments.outputFile)),
+                               .expected = optionalFile(m_arguments.expectedFile)}};
+        if (logs::hasLogSuffix(toQString(m_arguments.outputFile)))
+            printMessage(
+                concat("note: ", m_arguments.outputFile, " is read as one output; use --log to read it as a log"));
         return;
     }
+    if (!m_arguments.inputFile.empty() || !m_arguments.expectedFile.empty())
+        throw std::invalid_argument(
+            "--input and --expected are for one output; in a log, name their fields with --field");
     QStringList paths;
     for (const std::string& path : m_arguments.logs)
         paths << toQString(path);
     const bool own = !paths.isEmpty();
     if (!own && m_workspace.logs.isEmpty()) {
-        if (m_workspace.output.empty())
+        if (m_workspace.subject.output.empty())
             throw std::invalid_argument("there is nothing to read; give a file, - for standard input, or --log FILE");
-        single = logs::Record{.id = m_arguments.workspace, .output = m_workspace.output};
+        single = logs::Record{m_workspace.subject};
+        single->id = m_arguments.workspace;
         return;
     }
     const logs::Mapping mapping = readMapping(m_arguments.fields, own ? logs::Mapping() : m_workspace.logFields);
@@ -125,7 +150,7 @@ void Job::readInput()
 
 repair::Prompt Job::prompt(const std::string& name) const
 {
-    const repair::Prompt* known = name.empty() ? &m_workspace.currentPrompt() : m_workspace.findPrompt(name);
+    const repair::Prompt* known = name.empty() ? &m_workspace.recipe.prompt : m_workspace.findPrompt(name);
     if (!known && !QFileInfo::exists(toQString(name)))
         throw std::invalid_argument(concat(
             "--prompt ", name, ": this is neither a file nor one of concise, focused, classic, blind and history"));
@@ -139,6 +164,16 @@ repair::Prompt Job::prompt(const std::string& name) const
         printMessage("warning: " + message);
     }
     return prompt;
+}
+
+runner::Settings Job::runnerSettings(runner::Archive& history) const
+{
+    return {.archive = m_arguments.noHistory ? nullptr : &history,
+            .budget = m_arguments.budget,
+            .parallel = m_arguments.parallel,
+            .cacheLabel = m_arguments.cacheLabel,
+            .listener = {{}, printMessage},
+            .warn = [](const std::string& warning) { printMessage("warning: " + warning); }};
 }
 
 std::shared_ptr<repair::Model> Job::model(const std::string& name)

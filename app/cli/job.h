@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "logs/scan.h"
 #include "providers/local_server.h"
+#include "runner/runner.h"
 #include "store/workspace.h"
 
 namespace mendbench::cli {
@@ -16,21 +17,21 @@ public:
     /// The one output, if the input is not a log.
     std::optional<logs::Record> single;
     logs::Log log;
-    logs::Standard standard;
-    schema::Options schemaOptions;
-    /// Every --schema, by its file's name; the first is in `standard`.
+    /// With the first --schema and, unless the command is compare, the --prompt.
+    repair::CompiledRecipe recipe;
+    /// Every --schema, by its file's name.
     std::vector<store::NamedText> schemas;
-    std::vector<rules::Rule> rules;
-    int ceiling = repair::defaultCeiling;
-    bool mendLocally = true;
 
     /// A built-in prompt, one of the workspace's, or a file. An empty name gives the default.
     repair::Prompt prompt(const std::string& name) const;
     /// Null if the arguments name no model. A local one is started, and lives as long as this job.
     std::shared_ptr<repair::Model> model(const std::string& name);
+    /// The budget, cache and history that the arguments ask for. `history` must outlive their use.
+    runner::Settings runnerSettings(runner::Archive& history) const;
 
 private:
-    void readSchemas();
+    void readRecipe();
+    schema::Sources readSchemas(repair::Recipe& wanted);
     void readInput();
 
     const Arguments& m_arguments;

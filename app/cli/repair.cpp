@@ -4,8 +4,8 @@
 #include "compare/figures.h"
 #include "logs/export.h"
 #include "repair/outcome_counts.h"
+#include "runner/parallel.h"
 #include "store/history.h"
-#include "system/parallel.h"
 #include "json/writer.h"
 
 namespace mendbench::cli {
@@ -45,22 +45,29 @@ public:
     Repairer(const Arguments& arguments, Job& job)
         : m_arguments(arguments)
         , m_job(job)
-        , m_prompt(job.prompt(arguments.prompts.empty() ? "" : arguments.prompts[0]))
         , m_model(job.model(arguments.models.empty() ? "" : arguments.models[0]))
+        , m_recipe(job.recipe)
+        , m_runner(settings())
     {
+        repair::Recipe recipe = *job.recipe;
+        recipe.ceiling = m_model ? recipe.ceiling : 0;
+        m_recipe = m_recipe.changedTo(std::move(recipe));
+        if (m_model)
+            requireEnforceable(arguments.budget, arguments.endpoint.pricing(), m_model->name());
     }
 
     bool hasModel() const { return m_model != nullptr; }
+    runner::Runner& runner() { return m_runner; }
 
-    void repairOne(const logs::Record& record, logs::RecordJudge& judge, RepairedPiece& piece)
+    void repairOne(const logs::Record& record, RepairedPiece& piece)
     {
-        repair::Run run = logs::startRun(
-            record, {judge.contractFor(record), m_prompt.text, m_model ? m_job.ceiling : 0, m_job.mendLocally});
-        if (m_model) {
-            const QString id = store::History::newId();
-            runToEnd(run, *m_model, {{}, printMessage}, {},
-                     [&](const repair::Run& sofar) { remember(id, record, sofar); });
-        }
+        runner::Task task{repair::Run(record, m_recipe), m_model.get(), m_arguments.endpoint.pricing(),
+                          m_model ? store::History::newId().toStdString() : ""};
+        repair::Run& run = task.run;
+        if (m_runner.advance(task, {}) == runner::Halt::BudgetSpent)
+            run.failCall(m_job.single || m_arguments.noHistory
+                             ? "the budget is spent"
+                             : "the budget is spent; the same command goes on from there");
         const repair::Result result = run.result();
         piece.outcomes.add(result.outcome);
         piece.addCosts(result);
@@ -71,7 +78,7 @@ public:
                 piece.reviewNotes.push_back(concat(m_job.single ? " " : record.id + ":", " ", describe(change)));
         }
         if (m_arguments.json)
-            piece.text += logs::resultLine(record, run, result, logs::ExportFormat::Jsonl);
+            piece.text += logs::resultLine(run, result, logs::ExportFormat::Jsonl, record.numericId);
         else if (m_job.single)
             describeSingle(run, result, piece.text);
         else
@@ -82,17 +89,11 @@ public:
     }
 
 private:
-    void remember(const QString& id, const logs::Record& record, const repair::Run& run)
+    runner::Settings settings()
     {
-        if (m_arguments.noHistory || run.turns().empty())
-            return;
-        try {
-            m_history.saveRun(id, store::SavedRun::of(run, record.id, m_prompt.name, m_job.rules), run.result());
-        } catch (const std::runtime_error& error) {
-            std::call_once(m_warned, [&] {
-                printMessage(concat("warning: runs are not being kept in the history: ", error.what()));
-            });
-        }
+        runner::Settings wanted = m_job.runnerSettings(m_history);
+        wanted.reuseReplies = !m_job.single; // whoever repairs one output again wants another try
+        return wanted;
     }
 
     /// Only JSON that passes goes to standard output.
@@ -115,10 +116,10 @@ private:
 
     const Arguments& m_arguments;
     const Job& m_job;
-    repair::Prompt m_prompt;
     std::shared_ptr<repair::Model> m_model;
+    repair::CompiledRecipe m_recipe;
     store::History m_history;
-    std::once_flag m_warned;
+    runner::Runner m_runner;
 };
 
 std::string summaryOf(const RepairedPiece& total, bool asJson)
@@ -145,8 +146,7 @@ std::string summaryOf(const RepairedPiece& total, bool asJson)
                            tokensText(total.inputTokens, total.outputTokens), "\n");
 }
 
-void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer,
-               const std::function<void(const RepairedPiece&)>& deliver)
+void repairLog(const Job& job, Repairer& repairer, const std::function<void(const RepairedPiece&)>& deliver)
 {
     // Waiting for a model is shared out by the record, and local work by the chunk.
     if (repairer.hasModel()) {
@@ -155,22 +155,20 @@ void repairLog(const Arguments& arguments, const Job& job, Repairer& repairer,
             auto record = records.next();
             return record ? std::optional(std::pair(std::move(*record), records.progress())) : std::nullopt;
         };
-        const auto makeWorker = [&] {
-            return [&, judge = logs::RecordJudge(job.standard)](const std::pair<logs::Record, double>& item) mutable {
-                RepairedPiece piece{.progress = item.second};
-                repairer.repairOne(item.first, judge, piece);
-                return piece;
-            };
+        const auto work = [&](const std::pair<logs::Record, double>& item) {
+            RepairedPiece piece{.progress = item.second};
+            repairer.repairOne(item.first, piece);
+            return piece;
         };
-        return system::forEachInOrder(arguments.parallel, 10'000, {}, next, makeWorker, deliver);
+        repairer.runner().runAll(next, work, deliver, {});
+        return;
     }
     logs::ChunkReader chunks(job.log);
     const auto makeWorker = [&] {
-        return [&, reader = logs::RecordReader(),
-                judge = logs::RecordJudge(job.standard)](const logs::Chunk& chunk) mutable {
+        return [&, reader = logs::RecordReader()](const logs::Chunk& chunk) mutable {
             RepairedPiece piece{.progress = chunk.progress};
             chunk.forEachRecord(reader,
-                                [&](const logs::Record& record, auto...) { repairer.repairOne(record, judge, piece); });
+                                [&](const logs::Record& record, auto...) { repairer.repairOne(record, piece); });
             return piece;
         };
     };
@@ -197,11 +195,10 @@ int runRepair(const Arguments& arguments)
         };
         if (job.single) {
             RepairedPiece piece;
-            logs::RecordJudge judge(job.standard);
-            repairer.repairOne(*job.single, judge, piece);
+            repairer.repairOne(*job.single, piece);
             deliver(piece);
         } else {
-            repairLog(arguments, job, repairer, deliver);
+            repairLog(job, repairer, deliver);
         }
     }
     if (arguments.summary)

@@ -4,18 +4,11 @@
 
 namespace mendbench::compare {
 
-std::optional<double> Variant::cost(repair::Tokens input, repair::Tokens output) const
+Variant baseline(const repair::CompiledRecipe& recipe)
 {
-    if (isBaseline())
-        return 0;
-    if (!input || !output || !inputPrice || !outputPrice)
-        return std::nullopt;
-    return (static_cast<double>(*input) * *inputPrice + static_cast<double>(*output) * *outputPrice) / 1e6;
-}
-
-Variant baseline()
-{
-    return {"local mending only"};
+    repair::Recipe local = *recipe;
+    local.mendLocally = true;
+    return {"local mending only", recipe.changedTo(std::move(local))};
 }
 
 Cell::Cell(const repair::Run& run)
@@ -25,13 +18,13 @@ Cell::Cell(const repair::Run& run)
 {
     for (repair::Turn& turn : turns)
         turn.reply.request = turn.reply.curl = turn.reply.response = {};
-    for (int ceiling = 0; ceiling <= run.setup().ceiling; ++ceiling) {
-        if (ceiling > 0 && standings.back().outcome != repair::Outcome::Failed) {
-            standings.push_back(standings.back());
+    for (int ceiling = 0; ceiling <= run.recipe()->ceiling; ++ceiling) {
+        if (ceiling > 0 && byCeiling.back().outcome != repair::Outcome::Failed) {
+            byCeiling.push_back(byCeiling.back());
             continue;
         }
         const repair::Result result = run.result(ceiling);
-        standings.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls,
+        byCeiling.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls,
                              result.inputTokens, result.outputTokens, result.seconds});
     }
     logs::Tally tally;
@@ -42,22 +35,9 @@ Cell::Cell(const repair::Run& run)
 }
 
 Comparison::Comparison(Plan plan)
-    : m_cells(plan.cases.size() * plan.variants.size() * plan.repeats)
+    : m_plan(std::make_shared<const Plan>(std::move(plan)))
+    , m_cells(m_plan->cases.size() * m_plan->variants.size() * m_plan->repeats)
 {
-    Shared shared{std::move(plan)};
-    const auto compile = [&](const std::string& text, const schema::Options& options) {
-        if (!shared.schemas.contains(text))
-            shared.schemas[text] = std::make_shared<const schema::Schema>(text, options);
-    };
-    schema::Options options = shared.plan.schemaOptions;
-    compile(shared.plan.schemaText, options);
-    for (const Variant& variant : shared.plan.variants)
-        compile(variant.schemaText, options);
-    options.folder.clear();
-    for (const logs::Record& record : shared.plan.cases)
-        compile(record.schema, options);
-    shared.rules = rules::ScriptRules::make(shared.plan.rules);
-    m_shared = std::make_shared<const Shared>(std::move(shared));
 }
 
 size_t Comparison::cellNumber(size_t caseNumber, size_t variant, size_t repeat) const
@@ -77,16 +57,8 @@ repair::Run Comparison::finishedRun(size_t cell) const
 
 repair::Run Comparison::runWith(size_t cell, const std::vector<repair::Turn>& turns, const std::string& failure) const
 {
-    const logs::Record& record = plan().cases[caseOf(cell)];
-    const Variant& variant = plan().variants[variantOf(cell)];
-    const std::string& schemaText = !variant.schemaText.empty() ? variant.schemaText
-                                    : !record.schema.empty()    ? record.schema
-                                                                : plan().schemaText;
-    const repair::Setup setup{
-        {m_shared->schemas.at(schemaText), m_shared->rules}, variant.prompt.text, plan().ceiling, variant.mendLocally};
-    repair::Run run = logs::startRun(record, setup, turns);
-    if (!failure.empty())
-        run.accept({}, repair::Reply::failure(failure));
+    repair::Run run(plan().cases[caseOf(cell)], plan().variants[variantOf(cell)].recipe, turns);
+    run.failCall(failure);
     return run;
 }
 

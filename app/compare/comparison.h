@@ -1,49 +1,43 @@
 #pragma once
 
-#include "logs/record.h"
 #include "repair/run.h"
-#include "rules/rules.h"
+#include "runner/budget.h"
 
 namespace mendbench::compare {
 
 struct Variant {
     std::string name;
-    repair::Prompt prompt;
+    repair::CompiledRecipe recipe;
     /// Empty for the baseline, which only mends locally.
     std::string model;
-    bool mendLocally = true;
-    /// If empty, each case's own schema applies, or else the plan's.
-    std::string schemaText;
-    /// For a million tokens.
-    std::optional<double> inputPrice;
-    std::optional<double> outputPrice;
-    std::optional<int> tokenCap;
+    runner::Pricing pricing;
     /// The model and its settings in words.
     std::string settings;
 
     bool isBaseline() const { return model.empty(); }
-    std::optional<double> cost(repair::Tokens input, repair::Tokens output) const;
+    std::optional<double> cost(repair::Tokens input, repair::Tokens output) const
+    {
+        return isBaseline() ? 0 : pricing.cost(input, output);
+    }
 };
 
 /// The free variant that every comparison is measured against.
-Variant baseline();
+Variant baseline(const repair::CompiledRecipe& recipe);
 
 struct Plan {
     std::string title;
-    /// Only `id`, `output`, `schema`, `error` and `truncated` matter.
-    std::vector<logs::Record> cases;
+    std::vector<repair::Case> cases;
+    /// At least one. All have the same ceiling.
     std::vector<Variant> variants;
-    std::string schemaText;
-    schema::Options schemaOptions;
-    std::vector<rules::Rule> rules;
-    int ceiling = repair::defaultCeiling;
     int repeats = 1;
     /// Replies are reused only among plans with the same label, so a new one asks the models afresh.
     std::string cacheLabel;
+
+    int ceiling() const { return variants.front().recipe->ceiling; }
 };
 
-/// How a run stands under one ceiling.
-struct Standing {
+/// How a run ends under one ceiling.
+struct CeilingResult {
     repair::Outcome outcome = repair::Outcome::Failed;
     schema::Verdict verdict = schema::Verdict::Valid;
     int calls = 0;
@@ -58,7 +52,7 @@ struct Cell {
     /// Why the server failed, if it did.
     std::string failure;
     /// Item k is for ceiling k.
-    std::vector<Standing> standings;
+    std::vector<CeilingResult> byCeiling;
     /// The layer at which the original fails, and its failure groups.
     schema::Verdict layer = schema::Verdict::Valid;
     std::vector<std::string> groups;
@@ -72,7 +66,7 @@ class Comparison {
 public:
     explicit Comparison(Plan plan);
 
-    const Plan& plan() const { return m_shared->plan; }
+    const Plan& plan() const { return *m_plan; }
     /// Cells are numbered case by case, so that an unfinished comparison is still paired.
     size_t cellCount() const { return m_cells.size(); }
     size_t cellNumber(size_t caseNumber, size_t variant, size_t repeat) const;
@@ -90,12 +84,7 @@ public:
     repair::Run runWith(size_t cell, const std::vector<repair::Turn>& turns, const std::string& failure = {}) const;
 
 private:
-    struct Shared {
-        Plan plan;
-        std::map<std::string, schema::SchemaPtr> schemas;
-        std::shared_ptr<const schema::RuleSet> rules;
-    };
-    std::shared_ptr<const Shared> m_shared;
+    std::shared_ptr<const Plan> m_plan;
     std::vector<std::shared_ptr<const Cell>> m_cells;
 };
 

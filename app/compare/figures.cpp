@@ -32,7 +32,7 @@ std::optional<double> faithfulShare(const Comparison& comparison, size_t caseNum
     double judged = 0;
     for (int repeat = 0; repeat < comparison.plan().repeats; ++repeat) {
         const Cell* cell = comparison.cell(comparison.cellNumber(caseNumber, variant, repeat));
-        const Outcome outcome = cell ? cell->standings[ceiling].outcome : Outcome::Error;
+        const Outcome outcome = cell ? cell->byCeiling[ceiling].outcome : Outcome::Error;
         judged += outcome == Outcome::Error ? 0 : 1;
         faithful += isFaithful(outcome) ? 1 : 0;
     }
@@ -103,15 +103,15 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
     forEachCell(comparison, variant, [&](const Cell& cell) {
         if (layer && cell.layer != layer)
             return;
-        const Standing& standing = cell.standings[ceiling];
-        outcomes.add(standing.outcome);
-        figures.calls += standing.calls;
-        figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + standing.calls,
+        const CeilingResult& result = cell.byCeiling[ceiling];
+        outcomes.add(result.outcome);
+        figures.calls += result.calls;
+        figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + result.calls,
                                              [](const repair::Turn& turn) { return turn.reply.cached; });
-        figures.inputTokens = repair::add(figures.inputTokens, standing.inputTokens);
-        figures.outputTokens = repair::add(figures.outputTokens, standing.outputTokens);
-        if (standing.calls > 0)
-            seconds.push_back(standing.seconds);
+        figures.inputTokens = repair::add(figures.inputTokens, result.inputTokens);
+        figures.outputTokens = repair::add(figures.outputTokens, result.outputTokens);
+        if (result.calls > 0)
+            seconds.push_back(result.seconds);
     });
     figures.runs = outcomes.runs();
     figures.errors = outcomes.errors();
@@ -181,7 +181,7 @@ std::string describeNextCall(const Comparison& comparison, size_t variant, int c
 {
     constexpr std::array ordinals = {"A first", "A second",  "A third",   "A fourth", "A fifth",
                                      "A sixth", "A seventh", "An eighth", "A ninth",  "A tenth"};
-    if (ceiling >= comparison.plan().ceiling || comparison.plan().variants[variant].isBaseline())
+    if (ceiling >= comparison.plan().ceiling() || comparison.plan().variants[variant].isBaseline())
         return {};
     const Figures now = figuresOf(comparison, variant, ceiling);
     const Figures next = figuresOf(comparison, variant, ceiling + 1);
@@ -205,9 +205,9 @@ Flow flowOf(const Comparison& comparison, size_t variant, int call)
 {
     Flow flow{};
     forEachCell(comparison, variant, [&](const Cell& cell) {
-        const schema::Verdict from = call == 0 ? cell.layer : cell.standings[call - 1].verdict;
-        if (cell.standings[call].calls == call && from != schema::Verdict::Valid && from != schema::Verdict::Error)
-            ++flow[static_cast<size_t>(from)][static_cast<size_t>(cell.standings[call].verdict)];
+        const schema::Verdict from = call == 0 ? cell.layer : cell.byCeiling[call - 1].verdict;
+        if (cell.byCeiling[call].calls == call && from != schema::Verdict::Valid && from != schema::Verdict::Error)
+            ++flow[static_cast<size_t>(from)][static_cast<size_t>(cell.byCeiling[call].verdict)];
     });
     return flow;
 }
@@ -221,7 +221,7 @@ std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceilin
             for (const std::string& group : cell.groups) {
                 auto& [mended, runs] =
                     byName.try_emplace(group, GroupResult{group, {variants, {0, 0}}}).first->second.mended[variant];
-                mended += isFaithful(cell.standings[ceiling].outcome) ? 1 : 0;
+                mended += isFaithful(cell.byCeiling[ceiling].outcome) ? 1 : 0;
                 ++runs;
             }
         });
@@ -245,9 +245,9 @@ bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceili
         const Cell* cell = comparison.cell(number);
         if (!cell || (!countBaseline && variants[comparison.variantOf(number)].isBaseline()))
             continue;
-        if (first && first != cell->standings[ceiling].outcome)
+        if (first && first != cell->byCeiling[ceiling].outcome)
             return true;
-        first = cell->standings[ceiling].outcome;
+        first = cell->byCeiling[ceiling].outcome;
     }
     return false;
 }

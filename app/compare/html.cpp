@@ -2,64 +2,118 @@
 
 #include "compare/tables.h"
 #include "system/files.h"
+
 #include <QDate>
+#include <kainjow/mustache.hpp>
 
 namespace mendbench::compare {
 namespace {
 
 using json::concat;
+using Data = kainjow::mustache::data;
+using Fields = kainjow::mustache::object;
+using List = kainjow::mustache::list;
 
-std::string escaped(std::string_view text)
+/// Fills in resources/export/page.html, which escapes every value. `part` names the template for its body.
+std::string page(const std::string& title, const char* part, const Fields& content)
 {
-    return system::toQString(text).toHtmlEscaped().toStdString();
+    Data values(Fields{{"title", title}, {part, content}});
+    for (const char* name : {"report.css", "table.html", "folded.html", "comparison.html", "run.html"})
+        values.set(name, kainjow::mustache::partial(
+                             [text = system::readTextFile(QString(":/export/") + name)] { return text; }));
+    return kainjow::mustache::mustache(system::readTextFile(":/export/page.html")).render(values);
 }
 
-/// `inside` must be HTML already.
-std::string element(std::string_view name, std::string_view inside, std::string_view style = {})
+/// False for a table with nothing under its header.
+Data section(const std::string& heading, const Table& table)
 {
-    return concat("<", name, style.empty() ? "" : concat(" class=\"", style, "\""), ">", inside, "</", name, ">");
+    if (table.size() < 2)
+        return Data(false);
+    List rows;
+    for (const auto& row : std::span(table).subspan(1))
+        rows.emplace_back(Fields{{"cells", List(row.begin(), row.end())}});
+    return Fields{{"heading", heading}, {"columns", List(table[0].begin(), table[0].end())}, {"rows", rows}};
 }
 
-std::string page(const std::string& title, const std::string& body)
+Data folded(const std::string& summary, const std::string& text)
 {
-    return concat(
-        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
-        R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">)"
-        R"(<meta name="viewport" content="width=device-width">)",
-        element("title", escaped(title)), element("style", system::readTextFile(":/export/report.css")), "</head>\n",
-        element("body", element("h1", escaped(title)) + body), "</html>\n");
+    return Fields{{"summary", summary}, {"text", text}};
 }
 
-std::string section(std::string_view heading, const Table& table)
+void addChecks(List& parts, const repair::Recipe& recipe)
 {
-    std::string rows;
-    for (const auto& row : table) {
-        std::string cells;
-        for (const std::string& cell : row)
-            cells += element(&row == table.data() ? "th" : "td", escaped(cell));
-        rows += element("tr", cells) + "\n";
+    for (const auto& [address, text] : recipe.schemaFiles)
+        parts.push_back(folded("Schema file " + address, text));
+    for (const repair::Rule& rule : recipe.rules)
+        parts.push_back(folded(concat("Rule: ", rule.place, " ", rule.message), rule.expression));
+}
+
+void addContext(List& parts, const repair::Case& subject, const std::string& prefix)
+{
+    for (const auto& [name, text] : {std::pair("Input", repair::inputText(subject.input)),
+                                     {"Expected answer", subject.expected},
+                                     {"Tool", subject.tool},
+                                     {"Stop reason", subject.stopReason},
+                                     {"Other fields", subject.fields}}) {
+        if (!text.empty())
+            parts.push_back(folded(prefix + name, text));
     }
-    return table.size() < 2 ? "" : element("h2", heading) + element("table", rows);
 }
 
-std::string folded(const std::string& summary, std::string_view text)
+List testedParts(const Plan& plan)
 {
-    return element("details", element("summary", escaped(summary)) + element("pre", escaped(text)));
+    constexpr size_t mostCases = 500;
+    const repair::Recipe shared = plan.variants.back().recipe.portable();
+    List parts;
+    for (const Variant& variant : plan.variants) {
+        if (variant.isBaseline())
+            continue;
+        parts.push_back(folded(concat(variant.name, ": ", variant.settings.empty() ? variant.model : variant.settings,
+                                      variant.recipe->mendLocally ? ", with local mending" : ", no local mending"),
+                               variant.recipe->prompt.text));
+        if (variant.recipe->schema != shared.schema)
+            parts.push_back(folded("Schema of " + variant.name, variant.recipe->schema));
+    }
+    const bool ownSchemas = shared.ownSchemas && std::ranges::any_of(plan.cases, [](const repair::Case& subject) {
+                                return !subject.schema.empty();
+                            });
+    parts.push_back(folded(ownSchemas ? "Schema of the cases that have none of their own" : "Schema", shared.schema));
+    addChecks(parts, shared);
+    for (const repair::Case& subject : std::span(plan.cases).first(std::min(plan.cases.size(), mostCases)))
+        addContext(parts, {.input = subject.input, .expected = subject.expected}, concat("Case ", subject.id, ": "));
+    return parts;
 }
 
-std::string markedOutput(const repair::Step& step)
+/// The output, cut at its problems.
+List markedPieces(const repair::Step& step)
 {
-    const std::string_view text = step.output;
-    std::string html;
+    List pieces;
     size_t at = 0;
     for (const schema::Problem& problem : step.judgement.problems) {
         if (problem.span.start < at)
             continue;
-        html += escaped(text.substr(at, problem.span.start - at)) +
-                element("mark", escaped(problem.span.in(text)), verdictName(problem.layer));
+        pieces.emplace_back(Fields{{"plain", step.output.substr(at, problem.span.start - at)},
+                                   {"marked", std::string(problem.span.in(step.output))}});
         at = problem.span.end;
     }
-    return element("pre", html + escaped(text.substr(at)));
+    pieces.emplace_back(Fields{{"plain", step.output.substr(at)}});
+    return pieces;
+}
+
+Data stepFields(const repair::Run& run, const repair::Step& step)
+{
+    const bool call = step.source == repair::Source::Call;
+    List notes;
+    for (const repair::Fix& fix : std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)))
+        notes.emplace_back(std::string(fix.name));
+    for (const schema::Problem& problem : step.judgement.problems)
+        notes.emplace_back(problem.message);
+    return Fields{{"name", call ? concat("call ", std::to_string(step.calls), " (", run.turnOf(step).reply.model, ")")
+                                : std::string(sourceName(step.source))},
+                  {"verdict", std::string(verdictName(step.judgement.verdict))},
+                  {"prompt", call ? folded("Prompt", run.turnOf(step).prompt) : Data(false)},
+                  {"pieces", markedPieces(step)},
+                  {"notes", notes}};
 }
 
 } // namespace
@@ -67,73 +121,47 @@ std::string markedOutput(const repair::Step& step)
 std::string htmlReport(const Comparison& comparison, int ceiling, const std::vector<std::string>& charts)
 {
     const Plan& plan = comparison.plan();
-    std::string body =
-        element("p", concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"),
-                            ", ceiling ", std::to_string(ceiling), ". ", std::to_string(comparison.doneCount()), " of ",
-                            json::counted(comparison.cellCount(), "run"), " done. Exported on ",
-                            QDate::currentDate().toString(Qt::ISODate).toStdString(), "."));
-    body += element("p", escaped(describeLead(comparison, ceiling)), "lead") +
-            section("Variants", summaryTable(comparison, ceiling));
-    body +=
-        element("p",
-                "Usable: passes in the end. Faithful: also, every change can be read from the original. Errors count "
-                "in neither rate.",
-                "note");
+    List images;
     for (const std::string& svg : charts)
-        body += concat(R"(<img alt="Chart of the ceiling table below" src="data:image/svg+xml;base64,)",
-                       QByteArray::fromStdString(svg).toBase64().toStdString(), "\">");
-    body += section("By layer", layerTable(comparison, ceiling)) + section("By ceiling", ceilingTable(comparison));
-    body += section("Where failures go", flowTable(comparison, ceiling)) +
-            section("Faithful repairs by failure group", groupTable(comparison, ceiling));
-    body += section("Cases", caseTable(comparison, ceiling)) + element("h2", "What was tested");
-    for (const Variant& variant : plan.variants) {
-        if (variant.isBaseline())
-            continue;
-        body += folded(concat(variant.name, ": ", variant.settings.empty() ? variant.model : variant.settings,
-                              variant.mendLocally ? ", with local mending" : ", no local mending"),
-                       variant.prompt.text);
-        if (!variant.schemaText.empty())
-            body += folded("Schema of " + variant.name, variant.schemaText);
-    }
-    const bool ownSchemas =
-        std::ranges::any_of(plan.cases, [](const logs::Record& record) { return !record.schema.empty(); });
-    body += folded(ownSchemas ? "Schema of the cases that have none of their own" : "Schema", plan.schemaText);
-    for (const rules::Rule& rule : plan.rules)
-        body += folded(concat("Rule: ", rule.place, " ", rule.message), rule.expression);
-    return page(plan.title, body);
+        images.emplace_back(QByteArray::fromStdString(svg).toBase64().toStdString());
+    List tables{section("By layer", layerTable(comparison, ceiling)), section("By ceiling", ceilingTable(comparison)),
+                section("Where failures go", flowTable(comparison, ceiling)),
+                section("Faithful repairs by failure group", groupTable(comparison, ceiling)),
+                section("Cases", caseTable(comparison, ceiling))};
+    std::erase_if(tables, [](const Data& table) { return table.is_false(); });
+    const std::string extent =
+        concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"), ", ceiling ",
+               std::to_string(ceiling), ". ", std::to_string(comparison.doneCount()), " of ",
+               json::counted(comparison.cellCount(), "run"), " done. Exported on ",
+               QDate::currentDate().toString(Qt::ISODate).toStdString(), ".");
+    return page(plan.title, "comparison",
+                {{"extent", extent},
+                 {"lead", describeLead(comparison, ceiling)},
+                 {"variants", section("Variants", summaryTable(comparison, ceiling))},
+                 {"charts", images},
+                 {"tables", tables},
+                 {"tested", testedParts(plan)}});
 }
 
-std::string htmlOfRun(const std::string& title, const repair::Run& run)
+std::string htmlOfRun(const repair::Run& run)
 {
     const repair::Result result = run.result();
-    std::string body = element(
-        "p",
-        escaped(concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"),
-                       " of at most ", std::to_string(run.setup().ceiling), ". ", result.error)),
-        "lead");
-    body += folded("Schema", run.setup().contract.schema->text());
-    for (const repair::Step& step : std::span(run.steps()).first(result.step + 1)) {
-        const bool call = step.source == repair::Source::Call;
-        const std::string_view verdict = verdictName(step.judgement.verdict);
-        const std::string name =
-            call ? concat("call ", std::to_string(step.calls), " (", run.turnOf(step).reply.model, ")")
-                 : std::string(sourceName(step.source));
-        body += element("h2", concat(escaped(name), ": ", element("mark", verdict, verdict)), "step");
-        if (call)
-            body += folded("Prompt", run.turnOf(step).prompt);
-        std::string notes;
-        for (const repair::Fix& fix :
-             std::span(step.fixes).first(std::min(step.fixes.size(), schema::maxListedProblems)))
-            notes += element("li", escaped(fix.name));
-        for (const schema::Problem& problem : step.judgement.problems)
-            notes += element("li", escaped(problem.message));
-        body += markedOutput(step) + element("ul", notes);
-    }
+    List context;
+    addContext(context, run.subject(), "");
+    context.push_back(folded("Schema", run.contract().schema->text()));
+    addChecks(context, run.recipe().portable({&run.subject(), 1}));
+    List steps;
+    for (const repair::Step& step : std::span(run.steps()).first(result.step + 1))
+        steps.push_back(stepFields(run, step));
     Table changes{{"Kind", "Path", "Before", "After", "Why"}};
     for (const repair::Change& change : result.changes)
         changes.push_back(
             {std::string(changeKindName(change.kind)), change.pointer, change.before, change.after, change.note});
-    return page(title, body + section("Changes", changes));
+    const std::string lead =
+        concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"),
+               " of at most ", std::to_string(run.recipe()->ceiling), ". ", result.error);
+    return page(run.subject().id.empty() ? "Mendbench run" : "Run of " + run.subject().id, "run",
+                {{"lead", lead}, {"context", context}, {"steps", steps}, {"changes", section("Changes", changes)}});
 }
 
 } // namespace mendbench::compare

@@ -14,21 +14,21 @@ using logs::cellOf;
 std::string csvReport(const Comparison& comparison, int ceiling)
 {
     std::string out = logs::csvHeader({"id", "variant", "repeat", "layer", "attempts", "outcome", "calls",
-                                       "input_tokens", "output_tokens", "seconds"});
+                                       "input_tokens", "output_tokens", "seconds", "input", "expected"});
     for (size_t number = 0; number < comparison.cellCount(); ++number) {
         const Cell* cell = comparison.cell(number);
         if (!cell)
             continue;
-        const Standing& end = cell->standings[ceiling];
+        const CeilingResult& end = cell->byCeiling[ceiling];
         std::vector<std::string> attempts;
         for (int call = 0; call <= end.calls; ++call)
-            attempts.emplace_back(verdictName(cell->standings[call].verdict));
-        out += logs::csvRow({comparison.plan().cases[comparison.caseOf(number)].id,
-                             comparison.plan().variants[comparison.variantOf(number)].name,
+            attempts.emplace_back(verdictName(cell->byCeiling[call].verdict));
+        const repair::Case& subject = comparison.plan().cases[comparison.caseOf(number)];
+        out += logs::csvRow({subject.id, comparison.plan().variants[comparison.variantOf(number)].name,
                              std::to_string(comparison.repeatOf(number) + 1), std::string(verdictName(cell->layer)),
                              json::joined(attempts, " > "), std::string(outcomeName(end.outcome)),
                              std::to_string(end.calls), cellOf(end.inputTokens), cellOf(end.outputTokens),
-                             QString::number(end.seconds, 'f', 3).toStdString()});
+                             QString::number(end.seconds, 'f', 3).toStdString(), subject.input, subject.expected});
     }
     return out;
 }
@@ -46,8 +46,9 @@ std::string jsonlReport(const Comparison& comparison, int ceiling)
                 .field("variant", comparison.plan().variants[comparison.variantOf(number)].name);
             writer.field("repeat", comparison.repeatOf(number) + 1);
             repair::writeRun(writer, run, run.result(ceiling));
-            if (const json::Document schema(run.setup().contract.schema->text()); schema.ok())
+            if (const json::Document schema(run.contract().schema->text()); schema.ok())
                 writer.rawField("schema", compact(schema.root()));
+            repair::writeContext(writer, run.subject());
         });
     }
     return out;
@@ -57,7 +58,7 @@ std::string variantLine(const Comparison& comparison, size_t variant)
 {
     const Plan& plan = comparison.plan();
     std::vector<Figures> curve;
-    for (int ceiling = 0; ceiling <= plan.ceiling; ++ceiling)
+    for (int ceiling = 0; ceiling <= plan.ceiling(); ++ceiling)
         curve.push_back(figuresOf(comparison, variant, ceiling));
     const auto list = [&](auto member) {
         std::vector<std::remove_cvref_t<decltype(curve[0].*member)>> values(curve.size());
@@ -70,9 +71,9 @@ std::string variantLine(const Comparison& comparison, size_t variant)
     json::Writer writer(line);
     writer.line([&] {
         writer.field("variant", settings.name)
-            .field("prompt", settings.prompt.name)
+            .field("prompt", settings.recipe->prompt.name)
             .field("model", settings.model)
-            .field("mend_locally", settings.mendLocally);
+            .field("mend_locally", settings.recipe->mendLocally);
         writer.field("records", curve.back().runs)
             .field("errors", curve.back().errors)
             .field("usable", list(&Figures::usable))
@@ -84,29 +85,33 @@ std::string variantLine(const Comparison& comparison, size_t variant)
         writer.field("usable_rate", triple(curve.back().usableRate))
             .field("faithful_rate", triple(curve.back().faithfulRate));
         writer.field("p_against_leader",
-                     pair(comparison, variant, leader(comparison, plan.ceiling), plan.ceiling).chance);
+                     pair(comparison, variant, leader(comparison, plan.ceiling()), plan.ceiling()).chance);
     });
     return line;
 }
 
-repair::Setup setupToShip(const Comparison& comparison, size_t variant, int ceiling)
+repair::Recipe recipeToShip(const Comparison& comparison, size_t variant, int ceiling)
 {
     const auto& cases = comparison.plan().cases;
-    const auto differs = [&](const logs::Record& record) {
-        return record.error.empty() && record.schema != cases[0].schema;
+    const repair::CompiledRecipe& tested = comparison.plan().variants[variant].recipe;
+    const auto differs = [&](const repair::Case& subject) {
+        return subject.error.empty() && subject.schema != cases[0].schema;
     };
-    if (comparison.plan().variants[variant].schemaText.empty() && std::ranges::any_of(cases, differs))
+    if (tested->ownSchemas && std::ranges::any_of(cases, differs))
         throw std::invalid_argument(
             "the cases have different schemas, and the Python function takes one; compare under a single schema");
-    repair::Setup setup = comparison.freshRun(comparison.cellNumber(0, variant, 0)).setup();
-    if (!setup.contract.schema->ok())
-        throw std::invalid_argument("the schema is broken: " + setup.contract.schema->error());
-    setup.ceiling = ceiling;
-    return setup;
+    const schema::SchemaPtr schema = tested.contractFor(cases.at(0)).schema;
+    if (!schema->ok())
+        throw std::invalid_argument("the schema is broken: " + schema->error());
+    repair::Recipe recipe = tested.portable(std::span(cases).first(1));
+    recipe.schema = schema->text();
+    recipe.ceiling = ceiling;
+    return recipe;
 }
 
-std::string pythonModule(const repair::Setup& setup, const providers::Endpoint& endpoint)
+std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint& endpoint)
 {
+    const schema::Schema schema(recipe.schema, {.files = recipe.schemaFiles});
     providers::Endpoint served = endpoint;
     if (!served.localModel.empty())
         served.baseUrl = "http://127.0.0.1:8080/v1";
@@ -118,16 +123,15 @@ std::string pythonModule(const repair::Setup& setup, const providers::Endpoint& 
         {"KEY_VARIABLE", json::quote(keyVariableFor(served))},
         {"ANTHROPIC", anthropic ? "True" : "False"},
         {"SETTINGS", json::quote(providers::requestSettings(served))},
-        {"CEILING", std::to_string(setup.ceiling)},
-        {"SCHEMA", json::quote(setup.contract.schema->ownPromptText())},
+        {"CEILING", std::to_string(recipe.ceiling)},
+        {"SCHEMA", json::quote(schema.ownPromptText())},
         {"DIALECT", json::quote([&] {
-             const json::Document source(setup.contract.schema->text());
+             const json::Document source(schema.text());
              const json::Value* name =
-                 source.ok() ? json::resolve(source.root(), setup.contract.schema->rootPointer() + "/$schema")
-                             : nullptr;
+                 source.ok() ? json::resolve(source.root(), schema.rootPointer() + "/$schema") : nullptr;
              return std::string(name ? name->text() : "");
          }())},
-        {"PROMPT", json::quote(setup.promptTemplate)},
+        {"PROMPT", json::quote(recipe.prompt.text)},
     };
     std::string module = system::readTextFile(":/export/repair.py");
     size_t at = 0;

@@ -18,11 +18,11 @@ std::string jsonlReport(const Comparison& comparison, int ceiling);
 std::string variantLine(const Comparison& comparison, size_t variant);
 
 /// One self-contained page of a run's steps.
-std::string htmlOfRun(const std::string& title, const repair::Run& run);
+std::string htmlOfRun(const repair::Run& run);
 
-/// A variant's setup under a ceiling. Throws std::invalid_argument if its cases have different schemas.
-repair::Setup setupToShip(const Comparison& comparison, size_t variant, int ceiling);
+/// A variant's recipe under a ceiling. Throws std::invalid_argument if its cases have different schemas.
+repair::Recipe recipeToShip(const Comparison& comparison, size_t variant, int ceiling);
 /// A Python module whose `repair()` runs the prompt, schema and ceiling against the endpoint. It holds no key.
-std::string pythonModule(const repair::Setup& setup, const providers::Endpoint& endpoint);
+std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint& endpoint);
 
 } // namespace mendbench::compare

@@ -72,7 +72,7 @@ Table ceilingTable(const Comparison& comparison)
     Table table{{"Variant", "Ceiling", "Usable (95%)", "Faithful (95%)", "Tokens", "The next call buys"}};
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Variant& settings = comparison.plan().variants[variant];
-        for (int ceiling = 0; ceiling <= (settings.isBaseline() ? 0 : comparison.plan().ceiling); ++ceiling) {
+        for (int ceiling = 0; ceiling <= (settings.isBaseline() ? 0 : comparison.plan().ceiling()); ++ceiling) {
             const Figures figures = figuresOf(comparison, variant, ceiling);
             table.push_back({settings.name, to_string(ceiling), shown(figures, figures.usableRate),
                              shown(figures, figures.faithfulRate), shown(figures.tokens(), 0),
@@ -87,7 +87,7 @@ Table flowTable(const Comparison& comparison, int ceiling)
     Table table{{"Variant", "Step", "From", "→ valid", "→ syntax", "→ shape", "→ semantic"}};
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Variant& settings = comparison.plan().variants[variant];
-        for (int call = settings.mendLocally ? 0 : 1; call <= ceiling; ++call) {
+        for (int call = settings.recipe->mendLocally ? 0 : 1; call <= ceiling; ++call) {
             const Flow flow = flowOf(comparison, variant, call);
             for (const Verdict from : layers) {
                 const auto& to = flow[static_cast<size_t>(from)];
@@ -131,7 +131,7 @@ Table caseTable(const Comparison& comparison, int ceiling)
             std::vector<std::string> outcomes;
             for (int repeat = 0; repeat < plan.repeats; ++repeat) {
                 const Cell* cell = comparison.cell(comparison.cellNumber(number, variant, repeat));
-                outcomes.emplace_back(cell ? outcomeName(cell->standings[ceiling].outcome) : "–");
+                outcomes.emplace_back(cell ? outcomeName(cell->byCeiling[ceiling].outcome) : "–");
             }
             table.back().push_back(json::joined(outcomes, ", "));
         }

@@ -1,5 +1,5 @@
 mendbench_library(logs
-    PUBLIC mendbench_repair mendbench_system Qt6::Core
+    PUBLIC mendbench_runner mendbench_system Qt6::Core
     PRIVATE ZLIB::ZLIB ${CSV_LIBRARY}
     PRECOMPILE <QFile> <QString> <thread>)
 mendbench_resources(mendbench_logs log-formats.json)

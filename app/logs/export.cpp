@@ -8,22 +8,26 @@ namespace {
 
 using namespace json;
 
-void writeId(Writer& writer, const Record& record)
+void writeId(Writer& writer, const repair::Case& record, bool numeric)
 {
-    if (record.numericId)
+    if (numeric)
         writer.rawField("id", record.id);
     else
         writer.field("id", record.id);
 }
 
-void writeOrigin(Writer& writer, const Record& record)
+std::string timeCell(const repair::Case& subject)
 {
-    if (!record.model.empty())
-        writer.field("model", record.model);
-    if (record.time)
-        writer.field("time", isoTime(*record.time));
-    if (const Document schema(record.schema); schema.ok())
+    return subject.time ? isoTime(*subject.time) : "";
+}
+
+void writeOrigin(Writer& writer, const repair::Case& subject)
+{
+    if (subject.time)
+        writer.field("time", isoTime(*subject.time));
+    if (const Document schema(subject.schema); schema.ok())
         writer.rawField("schema", compact(schema.root()));
+    repair::writeContext(writer, subject);
 }
 
 } // namespace
@@ -58,25 +62,24 @@ std::string recordsHeader(ExportFormat format)
     if (format == ExportFormat::Jsonl)
         return {};
     return csvHeader({"id", "line", "model", "time", "input_tokens", "output_tokens", "finish_reason", "verdict",
-                      "cut_off", "problem", "error", "output"});
+                      "cut_off", "problem", "error", "output", "input", "expected", "tool", "fields"});
 }
 
 std::string recordLine(const Record& record, const schema::Judgement& judgement, ExportFormat format)
 {
     if (format == ExportFormat::Csv) {
-        return csvRow({record.id, std::to_string(record.line), record.model, record.time ? isoTime(*record.time) : "",
+        return csvRow({record.id, std::to_string(record.line), record.model, timeCell(record),
                        cellOf(record.inputTokens), cellOf(record.outputTokens), record.stopReason,
                        std::string(verdictName(judgement.verdict)), judgement.cutOff ? "true" : "false",
-                       judgement.problems.empty() ? "" : judgement.headline(), judgement.error, record.output});
+                       judgement.problems.empty() ? "" : judgement.headline(), judgement.error, record.output,
+                       record.input, record.expected, record.tool, record.fields});
     }
     std::string line;
     Writer writer(line);
     writer.line([&] {
-        writeId(writer, record);
+        writeId(writer, record, record.numericId);
         writeOrigin(writer, record);
         writer.field("input_tokens", record.inputTokens).field("output_tokens", record.outputTokens);
-        if (!record.stopReason.empty())
-            writer.field("finish_reason", record.stopReason);
         if (record.attempt)
             writer.field("attempt", record.attempt);
         writer.field("output", record.error.empty() ? std::optional(record.output) : std::nullopt);
@@ -87,25 +90,28 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
 
 std::string resultsHeader(ExportFormat format)
 {
-    return format == ExportFormat::Csv ? csvHeader({"id", "outcome", "attempts", "calls", "input_tokens",
-                                                    "output_tokens", "error", "original", "output"})
-                                       : "";
+    return format == ExportFormat::Csv
+               ? csvHeader({"id", "outcome", "attempts", "calls", "input_tokens", "output_tokens", "error", "original",
+                            "output", "input", "expected", "tool", "fields", "model", "time"})
+               : "";
 }
 
-std::string resultLine(const Record& record, const repair::Run& run, const repair::Result& result, ExportFormat format)
+std::string resultLine(const repair::Run& run, const repair::Result& result, ExportFormat format, bool numericId)
 {
+    const repair::Case& record = run.subject();
     if (format == ExportFormat::Csv) {
         std::vector<std::string> attempts;
         for (const repair::Step& step : std::span(run.steps()).first(result.step + 1))
             attempts.push_back(concat(sourceName(step.source), ": ", verdictName(step.judgement.verdict)));
         return csvRow({record.id, std::string(outcomeName(result.outcome)), joined(attempts, " > "),
                        std::to_string(result.calls), cellOf(result.inputTokens), cellOf(result.outputTokens),
-                       result.error, record.output, run.steps()[result.step].output});
+                       result.error, record.output, run.steps()[result.step].output, record.input, record.expected,
+                       record.tool, record.fields, record.model, timeCell(record)});
     }
     std::string line;
     Writer writer(line);
     writer.line([&] {
-        writeId(writer, record);
+        writeId(writer, record, numericId);
         repair::writeRun(writer, run, result);
         writeOrigin(writer, record);
     });
@@ -116,7 +122,7 @@ void appendVerdictLine(std::string& out, const Record& record, const schema::Jud
 {
     Writer writer(out);
     writer.line([&] {
-        writeId(writer, record);
+        writeId(writer, record, record.numericId);
         repair::writeJudgement(writer, judgement);
     });
 }

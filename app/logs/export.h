@@ -19,7 +19,8 @@ std::string csvHeader(const std::vector<std::string>& names);
 std::string recordsHeader(ExportFormat format);
 std::string recordLine(const Record& record, const schema::Judgement& judgement, ExportFormat format);
 std::string resultsHeader(ExportFormat format);
-std::string resultLine(const Record& record, const repair::Run& run, const repair::Result& result, ExportFormat format);
+std::string resultLine(const repair::Run& run, const repair::Result& result, ExportFormat format,
+                       bool numericId = false);
 
 /// The line of `check --json`.
 void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement);

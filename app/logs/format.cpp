@@ -18,6 +18,9 @@ const std::map<std::string_view, Paths Format::*> fields = {
     {"text", &Format::text},
     {"output", &Format::text},
     {"stop", &Format::stop},
+    {"input", &Format::input},
+    {"expected", &Format::expected},
+    {"tool", &Format::tool},
     {"id", &Format::id},
     {"model", &Format::model},
     {"time", &Format::time},
@@ -37,6 +40,9 @@ const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
      {"output",        "modeloutput", "rawoutput",   "llmoutput",    "outputtext", "completion", "response",
       "modelresponse", "llmresponse", "rawresponse", "responsetext", "reply",      "generation", "generatedtext",
       "prediction",    "answer",      "result",      "content",      "text",       "raw",        "json"}},
+    {"input", {"input", "messages", "prompt", "question"}},
+    {"expected", {"expected", "expectedoutput", "expectedanswer", "groundtruth"}},
+    {"tool", {"tool", "toolname"}},
     {"id", {"id", "requestid", "customid", "traceid", "runid", "recordid", "caseid", "uuid"}},
     {"model", {"model", "modelname", "modelid", "engine", "deployment"}},
     {"time", {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime"}},
@@ -109,6 +115,18 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
 
 } // namespace
 
+bool Format::reads(std::string_view key) const
+{
+    return std::ranges::any_of(fields, [&](const auto& entry) {
+        const auto member = entry.second;
+        const bool holdsOutput = member == &Format::text || member == &Format::calls || member == &Format::choices ||
+                                 member == &Format::embeds;
+        return member != &Format::when && std::ranges::any_of(this->*member, [&](const Path& path) {
+                   return path.startsAt(key) && (holdsOutput || path.steps() <= 1);
+               });
+    });
+}
+
 const std::vector<Format>& knownFormats()
 {
     static const std::vector<Format> formats = [] {
@@ -168,11 +186,14 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
     const std::string output = given["output"];
     for (const auto& [role, names] : usualNames) {
         for (const std::string_view name : names) {
-            const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
+            const auto found = std::ranges::find_if(paths, [&, role = role](const std::string& path) {
                 const bool insideValue =
                     path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
-                return output != "." && !insideValue && simplified(lastToken(path)) == name &&
-                       (!path.ends_with("/id") && !path.ends_with("/error"));
+                // Deeper in a record, these names mean other things too often.
+                const bool tooDeep =
+                    isOneOf(role, {"input", "expected", "tool"}) && path.find('/') != std::string::npos;
+                return output != "." && path != output && !insideValue && !tooDeep &&
+                       simplified(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
             });
             if (found != paths.end())
                 given.try_emplace(std::string(role), *found);

@@ -28,6 +28,9 @@ struct Format {
     Paths text;
     Paths stop;
 
+    Paths input;
+    Paths expected;
+    Paths tool;
     Paths id;
     Paths model;
     Paths time;
@@ -39,14 +42,18 @@ struct Format {
     Paths cachedTokens;
     Paths outputTokens;
     Paths tokenCap;
+
+    /// Whether a record's key holds its output, or is by itself one of the things above.
+    bool reads(std::string_view key) const;
 };
 
 const std::vector<Format>& knownFormats();
 const Format* recogniseFormat(const json::Value& record, PathWalker& walker);
 
 /// What the user may point at a field of a log that is in no known format.
-constexpr std::array<std::string_view, 10> roles = {"output",  "id",   "model", "time",         "schema",
-                                                    "attempt", "stop", "error", "input_tokens", "output_tokens"};
+constexpr std::array<std::string_view, 13> roles = {"output", "input",        "expected",     "id",      "model",
+                                                    "time",   "schema",       "tool",         "attempt", "stop",
+                                                    "error",  "input_tokens", "output_tokens"};
 /// From role to path. An empty path means "none".
 using Mapping = std::map<std::string, std::string>;
 

@@ -125,7 +125,7 @@ Record Index::record(size_t row) const
     }
 }
 
-repair::Run Index::run(size_t row, repair::Setup setup) const
+repair::Run Index::run(size_t row) const
 {
     std::vector<Record> chain{record(row)};
     for (size_t other = 0; rows[row].numbered && other < rows.size() && chain.size() <= 100; ++other) {
@@ -143,16 +143,15 @@ repair::Run Index::run(size_t row, repair::Setup setup) const
                          {later.output, ending, {}, later.inputTokens, later.outputTokens, 0, later.model},
                          later.output});
     }
-    setup.contract = RecordJudge(standard).contractFor(first);
-    return startRun(first, std::move(setup), turns);
+    return {first, recipe, turns};
 }
 
-Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop,
+Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std::stop_token& stop,
                  const std::function<void(const Index&)>& partial, const Index* earlier)
 {
-    Index index = earlier ? *earlier : Index{log, standard};
+    Index index = earlier ? *earlier : Index{log, recipe};
     if (earlier && !dropUnfinishedLine(index))
-        index = {log, standard};
+        index = {log, recipe};
     std::vector<Cursor> from = index.cursors;
     for (size_t file = 0; file + 1 < from.size(); ++file)
         from[file].offset = index.ends[file];
@@ -161,9 +160,8 @@ Index buildIndex(const Log& log, const Standard& standard, const std::stop_token
     chunks.process(
         stop,
         [&] {
-            return [reader = RecordReader(), judge = RecordJudge(standard)](const Chunk& chunk) mutable {
-                return indexChunk(chunk, reader, judge);
-            };
+            return [reader = RecordReader(RecordReader::ForChecking), judge = RecordJudge(recipe)](
+                       const Chunk& chunk) mutable { return indexChunk(chunk, reader, judge); };
         },
         [&](const Index& piece) {
             append(index, piece);

@@ -22,12 +22,14 @@ struct Row {
     bool cutOff : 1 = false;
     bool mendable : 1 = false;
     bool numbered : 1 = false; ///< an attempt in a retry chain
+
+    bool fails() const { return verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error; }
 };
 
 /// A judged log. Once built it does not change, so threads can share it.
 struct Index {
     Log log;
-    Standard standard;
+    repair::CompiledRecipe recipe;
     std::vector<Row> rows;
     Tally tally;
     size_t mendable = 0;
@@ -47,14 +49,14 @@ struct Index {
     /// Reads a row's record again. If the file has changed under it, the record says so as its error.
     Record record(size_t row) const;
     /// The record with its retry chain or exported steps, as a run.
-    repair::Run run(size_t row, repair::Setup setup) const;
+    repair::Run run(size_t row) const;
 };
 
 using IndexPtr = std::shared_ptr<const Index>;
 
 /// Judges a log on every core. `partial` sees the index as it grows. With `earlier`, an index of the same log by the
-/// same standard whose last file alone has grown, only the new lines are read.
-Index buildIndex(const Log& log, const Standard& standard, const std::stop_token& stop,
+/// same recipe whose last file alone has grown, only the new lines are read.
+Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std::stop_token& stop,
                  const std::function<void(const Index&)>& partial = {}, const Index* earlier = nullptr);
 
 } // namespace mendbench::logs

@@ -39,6 +39,11 @@ Path::Path(std::string_view text)
         m_firstKeyLength = uint64_t{1} << (m_steps[0].key.size() % 64);
 }
 
+bool Path::startsAt(std::string_view key) const
+{
+    return m_steps.empty() || (m_steps[0].key.size() == key.size() && lowerAscii(m_steps[0].key) == lowerAscii(key));
+}
+
 uint64_t Path::keyLengthsOf(const Value& value)
 {
     uint64_t lengths = value.isObject() ? 0 : UINT64_MAX;

@@ -16,6 +16,9 @@ public:
     /// at.
     bool mayLeadFrom(uint64_t keyLengths) const { return (keyLengths & m_firstKeyLength) != 0; }
     static uint64_t keyLengthsOf(const json::Value& value);
+    /// Whether its first step is this key, in any letter case, or it is the whole record.
+    bool startsAt(std::string_view key) const;
+    size_t steps() const { return m_steps.size(); }
 
 private:
     friend class PathWalker;

@@ -50,20 +50,14 @@ std::string errorText(const Value& error)
 
 } // namespace
 
-repair::Run startRun(const Record& record, repair::Setup setup, const std::vector<repair::Turn>& turns)
-{
-    if (!record.error.empty())
-        return repair::Run::unreadable(record.error, std::move(setup));
-    return {record.output, std::move(setup), record.truncated, turns};
-}
-
 Record& RecordReader::add()
 {
     if (m_count == m_records.size())
         m_records.emplace_back();
     Record& record = m_records[m_count++];
     for (std::string* text :
-         {&record.id, &record.output, &record.error, &record.model, &record.schema, &record.stopReason, &record.steps})
+         {&record.id, &record.output, &record.error, &record.model, &record.schema, &record.stopReason, &record.steps,
+          &record.input, &record.expected, &record.tool, &record.fields})
         text->clear();
     record.time = record.inputTokens = record.outputTokens = record.attempt = std::nullopt;
     record.numericId = record.truncated = record.unreadableTime = false;
@@ -223,6 +217,31 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
         record.outputTokens = countOf(count);
     if (record.stopReason.empty() && record.outputTokens && record.outputTokens == countOf(find(format.tokenCap)))
         record.truncated = true;
+    if (const Value* tool = find(format.tool); tool && tool->isString())
+        record.tool = tool->text();
+    else if (tool && tool->isObject() && record.schema.empty())
+        record.schema = tool->text();
+    if (m_extent == Whole)
+        addContext(record, root, format);
+}
+
+void RecordReader::addContext(Record& record, const Value& root, const Format& format)
+{
+    if (const Value* input = m_walker.find(root, format.input))
+        record.input = input->text();
+    if (const Value* expected = m_walker.find(root, format.expected))
+        record.expected = expected->text();
+    record.fields.clear();
+    // An export of Mendbench's has the other fields gathered already, beside its own findings.
+    if ((root.find("verdict") && root.find("problems")) || !format.steps.empty()) {
+        record.fields = root.find("fields") ? root.find("fields")->text() : "";
+        return;
+    }
+    for (const auto [key, value] : root.members()) {
+        if (!format.reads(key.text()))
+            record.fields += concat(record.fields.empty() ? "{" : ",", quote(key.text()), ":", compact(value));
+    }
+    record.fields += record.fields.empty() ? "" : "}";
 }
 
 } // namespace mendbench::logs

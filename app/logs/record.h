@@ -7,35 +7,32 @@ namespace mendbench::logs {
 
 constexpr size_t maxRecordBytes = size_t{64} << 20;
 
-/// One model output from a log, with what was logged about it.
-struct Record {
-    /// The line number, if the log gives none.
-    std::string id;
+/// A case from a log, with what only a log knows of it. Its id is the line number, if the log gives none.
+struct Record : repair::Case {
     bool numericId = false;
-    std::string output;
-    /// If not empty, the record has no output, and this says why.
-    std::string error;
-    std::string model;
-    std::string schema;
-    std::string stopReason;
     /// The JSON list of a run that Mendbench exported.
     std::string steps;
-    std::optional<int64_t> time;
     bool unreadableTime = false;
     repair::Tokens inputTokens;
     repair::Tokens outputTokens;
     std::optional<int64_t> attempt;
-    /// The log shows that the output hit its token cap.
-    bool truncated = false;
     uint32_t line = 0;
 };
-
-/// The run for a record. One that has no output gives a run whose outcome is an error.
-repair::Run startRun(const Record& record, repair::Setup setup, const std::vector<repair::Turn>& turns = {});
 
 /// Reads records of any format from lines of JSON. It reuses its memory, so each thread needs its own.
 class RecordReader {
 public:
+    enum Extent {
+        Whole,
+        /// Without the input, the expected answer and the other fields, which may be long and decide no verdict.
+        ForChecking
+    };
+
+    explicit RecordReader(Extent extent = Whole)
+        : m_extent(extent)
+    {
+    }
+
     /// One record for each choice or tool call, and at least one. They last until the next call.
     std::span<const Record> read(std::string_view line, uint32_t lineNumber, const Format& format);
     /// A record that only reports an error on a line.
@@ -46,8 +43,10 @@ private:
     void extract(const json::Value& root, const Format& format, int depth);
     void addOutputs(const json::Value& choice, const json::Value& root, const Format& format);
     void describe(Record& record, const json::Value& root, const Format& format);
+    void addContext(Record& record, const json::Value& root, const Format& format);
     Record& add();
 
+    Extent m_extent;
     json::Document m_document;
     std::string m_tidied;
     PathWalker m_walker;

@@ -87,17 +87,10 @@ double RecordStream::progress() const
 
 const schema::Contract& RecordJudge::contractFor(const Record& record)
 {
-    constexpr size_t mostKept = 256;
-    if (!m_standard.preferOwnSchema || record.schema.empty())
-        return m_standard.contract;
-    if (m_own.schema->text() != record.schema) {
-        if (m_schemas.size() == mostKept)
-            m_schemas.clear();
-        schema::SchemaPtr& compiled = m_schemas[record.schema];
-        if (!compiled)
-            compiled = std::make_shared<const schema::Schema>(record.schema, m_standard.options);
-        m_own.schema = compiled;
-    }
+    if (!m_recipe.usesOwnSchema(record))
+        return m_recipe.contract();
+    if (m_own.schema->text() != record.schema)
+        m_own = m_recipe.contractFor(record);
     return m_own;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "logs/log.h"
+#include "runner/parallel.h"
 #include "schema/validator.h"
-#include "system/parallel.h"
 
 namespace mendbench::logs {
 
@@ -42,12 +42,12 @@ public:
     explicit ChunkReader(Log log, std::vector<Cursor> from = {}, std::vector<uint64_t> ends = {});
 
     std::optional<Chunk> next();
-    /// Works on the remaining chunks on every core, as system::forEachInOrder() does.
+    /// Works on the remaining chunks on every core, as runner::forEachInOrder() does.
     template <typename MakeWorker, typename Deliver>
     void process(const std::stop_token& stop, MakeWorker makeWorker, Deliver deliver)
     {
-        system::forEachInOrder(
-            system::coreCount(), 4 * system::coreCount(), stop, [this] { return next(); }, std::move(makeWorker),
+        runner::forEachInOrder(
+            runner::coreCount(), 4 * runner::coreCount(), stop, [this] { return next(); }, std::move(makeWorker),
             std::move(deliver));
     }
     /// For each file, the end of the last line that was whole.
@@ -83,21 +83,12 @@ private:
     double m_to = 0;
 };
 
-/// What records are judged by.
-struct Standard {
-    /// Its schema applies to every record, unless `preferOwnSchema` and the record has one.
-    schema::Contract contract;
-    bool preferOwnSchema = false;
-    /// For records' own schemas.
-    schema::Options options;
-};
-
-/// Judges records, compiling each distinct schema once. Each thread needs its own.
+/// Judges records by a recipe. Each thread needs its own.
 class RecordJudge {
 public:
-    explicit RecordJudge(Standard standard)
-        : m_standard(std::move(standard))
-        , m_own(m_standard.contract)
+    explicit RecordJudge(repair::CompiledRecipe recipe)
+        : m_recipe(std::move(recipe))
+        , m_own(m_recipe.contract())
     {
     }
 
@@ -108,9 +99,9 @@ public:
     bool mendsLocally(const Record& record);
 
 private:
-    Standard m_standard;
+    repair::CompiledRecipe m_recipe;
+    /// For the last record that had its own schema, which the next one mostly shares.
     schema::Contract m_own;
-    std::unordered_map<std::string, schema::SchemaPtr> m_schemas;
     schema::Validator m_validator;
     schema::Judgement m_adjusted;
 };

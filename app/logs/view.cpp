@@ -23,7 +23,7 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
     std::vector<bool> matches;
     ChunkReader chunks(index.log, {}, index.ends);
     const auto search = [&](const Chunk& chunk) {
-        RecordReader reader;
+        RecordReader reader(RecordReader::ForChecking);
         std::vector<bool> found;
         chunk.forEachRecord(reader, [&](const Record& record, auto...) {
             const std::array fields{&record.output, &record.id, &record.model, &record.error};

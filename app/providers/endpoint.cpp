@@ -1,6 +1,6 @@
 #include "providers/endpoint.h"
 
-#include "providers/api_json.h"
+#include "json/tree.h"
 
 #include <QUrl>
 #include <QUrlQuery>
@@ -10,6 +10,7 @@
 namespace mendbench::providers {
 namespace {
 
+using namespace json;
 constexpr std::array table = std::to_array<Preset>({
     {"OpenAI", Api::OpenAi, "https://api.openai.com/v1", "OPENAI_API_KEY"},
     {"Anthropic", Api::Anthropic, "https://api.anthropic.com", "ANTHROPIC_API_KEY"},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runner/budget.h"
+
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +33,7 @@ struct Endpoint {
     std::optional<double> inputPrice;
     std::optional<double> outputPrice;
 
+    runner::Pricing pricing() const { return {inputPrice, outputPrice, maxTokens}; }
     bool operator==(const Endpoint&) const = default;
 };
 

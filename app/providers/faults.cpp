@@ -1,14 +1,14 @@
 #include "providers/faults.h"
 
-#include "providers/api_json.h"
 #include "providers/endpoint.h"
+#include "json/tree.h"
 
 #include <charconv>
 
 namespace mendbench::providers {
 namespace {
 
-using json::concat;
+using namespace json;
 
 std::optional<double> requestedWait(const HttpResponse& response)
 {

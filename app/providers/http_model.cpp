@@ -1,9 +1,9 @@
 #include "providers/http_model.h"
 
-#include "providers/api_json.h"
 #include "providers/faults.h"
 #include "providers/reply_decoder.h"
-#include "system/parallel.h"
+#include "runner/parallel.h"
+#include "json/tree.h"
 
 #include <QRandomGenerator>
 #include <QUrl>
@@ -11,7 +11,7 @@
 namespace mendbench::providers {
 namespace {
 
-using json::concat;
+using namespace json;
 using repair::Ending;
 using repair::Reply;
 using Clock = std::chrono::steady_clock;
@@ -62,11 +62,17 @@ std::string HttpModel::settingsFault() const
 std::string HttpModel::body(const repair::Request& request) const
 {
     const bool anthropic = m_endpoint.api == Api::Anthropic;
-    Json body{{"messages", Json::array({{{"role", "user"}, {"content", request.prompt}}})}, {"stream", true}};
+    Json body{{"messages", Json::array()}, {"stream", true}};
+    for (const auto& [role, content] : request.messages) {
+        if (anthropic && role == "system")
+            body["system"] = content;
+        else
+            body["messages"].push_back({{"role", role}, {"content", content}});
+    }
     if (!anthropic)
         body["stream_options"] = {{"include_usage", true}};
 
-    const Json schema = m_endpoint.jsonMode == JsonMode::Schema ? parseJson(request.schema) : Json();
+    const Json schema = m_endpoint.jsonMode == JsonMode::Schema ? parseJson(request.constraint) : Json();
     if (schema.is_object() && anthropic) {
         body["output_config"] = {{"format", {{"type", "json_schema"}, {"schema", schema}}}};
     } else if (schema.is_object()) {
@@ -74,7 +80,7 @@ std::string HttpModel::body(const repair::Request& request) const
         body["response_format"] = {{"type", "json_schema"},
                                    {"json_schema", {{"name", "repair"}, {"strict", strict}, {"schema", schema}}}};
     } else if (m_endpoint.jsonMode != JsonMode::Off && !anthropic &&
-               json::lowerAscii(request.prompt).find("json") != std::string::npos) {
+               json::lowerAscii(request.transcript()).find("json") != std::string::npos) {
         body["response_format"] = {{"type", "json_object"}};
     }
     body.merge_patch(parseJson(requestSettings(m_endpoint))); // an extra field that is null removes ours
@@ -169,7 +175,7 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
         return Reply::failure(fault);
     const HttpRequest http{routeUrl(m_endpoint, "chat"), headers(m_key), body(request), m_endpoint.timeoutSeconds};
     Clock::time_point resume;
-    for (int retries = 0; system::sleepUntil(std::max(resume, m_notBefore.load()), stop); ++retries) {
+    for (int retries = 0; runner::sleepUntil(std::max(resume, m_notBefore.load()), stop); ++retries) {
         HttpResponse response;
         Reply reply = attempt(http, listener, stop, response);
         if (stop.stop_requested() && !reply.isAttempt())

@@ -1,7 +1,7 @@
 #include "providers/local_server.h"
 
 #include "providers/http_model.h"
-#include "system/parallel.h"
+#include "runner/parallel.h"
 #include "system/platform.h"
 
 #include <QFileInfo>
@@ -139,7 +139,7 @@ void LocalServer::start()
     m_poller = std::jthread([this, health = HttpRequest{served.baseUrl + "/health"}](const std::stop_token& stop) {
         HttpClient client;
         while (!client.send(health, stop).succeeded()) {
-            if (!system::sleepUntil(std::chrono::steady_clock::now() + 100ms, stop))
+            if (!runner::sleepUntil(std::chrono::steady_clock::now() + 100ms, stop))
                 return;
         }
         QMetaObject::invokeMethod(this, [this] {

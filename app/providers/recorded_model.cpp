@@ -5,7 +5,7 @@ namespace mendbench::providers {
 const Recording* RecordedModel::find(const repair::Request& request) const
 {
     const auto found = std::ranges::find_if(m_recordings, [&](const Recording& recording) {
-        return recording.attempt == request.attempt && recording.prompt == request.prompt;
+        return recording.attempt == request.attempt && recording.prompt == request.transcript();
     });
     return found == m_recordings.end() ? nullptr : &*found;
 }

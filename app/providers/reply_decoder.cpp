@@ -1,10 +1,12 @@
 #include "providers/reply_decoder.h"
 
-#include "providers/api_json.h"
+#include "json/tree.h"
 
 #include <utility>
 
 namespace mendbench::providers {
+
+using namespace json;
 
 using json::isOneOf;
 using repair::Ending;

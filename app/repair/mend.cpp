@@ -199,7 +199,7 @@ Mending mend(const schema::Validator& validator, const schema::Schema& schema, b
             return isMendable(finding.fault) || finding.fault == Fault::Unreadable;
         };
         if (!std::ranges::all_of(recovery->findings, mayBeRead))
-            return {.declined = describe(*recovery->obstacle(), text)};
+            return {.declined = json::describe(*recovery->obstacle(), text)};
         if (truncated && std::ranges::any_of(recovery->findings, trustsEnding))
             return {.declined = "the server says that the output hit its token cap, so its end is missing"};
     }
@@ -212,7 +212,7 @@ Mending mend(const schema::Validator& validator, const schema::Schema& schema, b
     }
     if (const auto guessed = std::ranges::find_if(mending.fixes, [](const Fix& fix) { return fix.guess.has_value(); });
         guessed != mending.fixes.end())
-        return {.declined = describe({*guessed->guess, guessed->before}, text)};
+        return {.declined = json::describe({*guessed->guess, guessed->before}, text)};
     return isJson ? std::move(mending) : Mending{.declined = "its faults overlap, so no one reading of it is certain"};
 }
 

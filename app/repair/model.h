@@ -9,14 +9,32 @@
 
 namespace mendbench::repair {
 
+struct Message {
+    std::string role;
+    std::string content;
+};
+
+/// A lone user message as it is; otherwise each under its role, such as "[system]".
+std::string transcriptOf(const std::vector<Message>& messages);
+
+/// How a reply becomes the next output.
+struct Merge {
+    /// The reply gives only the values at these pointers, to be spliced in. With none, it is the whole output.
+    std::vector<std::string> pointers;
+
+    bool replacesAll() const { return pointers.empty(); }
+};
+
 struct Request {
-    std::string prompt;
+    std::vector<Message> messages;
     /// The schema that the reply should meet, for servers that can enforce one; empty if there is none.
-    std::string schema;
-    /// If not empty, the reply gives only the values at these pointers, to be spliced into the output.
-    std::vector<std::string> focus;
+    std::string constraint;
+    Merge merge;
     /// Counts from 1.
     int attempt = 1;
+
+    /// What is shown, copied and stored as the prompt.
+    std::string transcript() const { return transcriptOf(messages); }
 };
 
 enum class Ending : uint8_t {
@@ -69,7 +87,7 @@ public:
     virtual std::string name() const = 0;
     virtual Reply complete(const Request& request, const Listener& listener, const std::stop_token& stop) = 0;
     /// All that decides the reply to a request, without any key.
-    virtual std::string fingerprint(const Request& request) const { return name() + '\n' + request.prompt; }
+    virtual std::string fingerprint(const Request& request) const { return name() + '\n' + request.transcript(); }
 };
 
 } // namespace mendbench::repair

@@ -1,5 +1,6 @@
 #include "repair/prompt.h"
 
+#include "repair/case.h"
 #include "repair/splice.h"
 #include "schema/keywords.h"
 #include "json/pointer.h"
@@ -17,11 +18,13 @@ using schema::Problem;
 
 constexpr std::array variables = std::to_array<Variable>({
     {"output", "The latest output"},
+    {"input", "What the model was asked; as a section, when that is known"},
     {"error", "Its problems, one a line, with alike ones grouped"},
     {"schema", "The schema on one line"},
     {"brief_error", "A one-line error, such as \"semantic: invalid category\""},
     {"layer", "syntax, shape or semantic"},
     {"attempt", "The number of this call, from 1"},
+    {"system", "Section, at the very start: the system message"},
     {"problems", "Section: once for each problem"},
     {"path", "In problems: the JSON Pointer"},
     {"message", "In problems: the full message"},
@@ -125,6 +128,20 @@ std::vector<Tag> findTags(std::string_view text)
     return tags;
 }
 
+struct SystemSection {
+    Span content;
+    size_t end;
+};
+
+std::optional<SystemSection> findSystemSection(const std::vector<Tag>& tags)
+{
+    const auto closer =
+        std::ranges::find_if(tags, [](const Tag& tag) { return tag.sigil == '/' && tag.name == "system"; });
+    if (closer == tags.end() || tags[0].sigil != '#' || tags[0].name != "system")
+        return std::nullopt;
+    return SystemSection{{tags[0].span.end, closer->span.start}, closer->span.end};
+}
+
 } // namespace
 
 std::span<const Variable> promptVariables()
@@ -141,6 +158,9 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
     for (const Tag& tag : tags) {
         if (tag.sigil == '?') {
             found.push_back({tag.span, "this tag is never closed with }}"});
+        } else if (tag.name == "system" && tag.sigil != '/' &&
+                   (tag.sigil != '#' || !isBlank(text.substr(0, tag.span.start)))) {
+            found.push_back({tag.span, "a system message goes at the very start, between {{#system}} and {{/system}}"});
         } else if (!isOneOf(tag.sigil, "!=/") && std::ranges::find(names, tag.name) == names.end()) {
             const auto meant = schema::nearMiss(tag.name, names);
             found.push_back({tag.span, concat("there is no variable ", quote(shortened(tag.name, 40)),
@@ -152,43 +172,51 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
         found.push_back({tags[mostTags].span, "a prompt may hold 2,000 tags at most"});
     else if (const kainjow::mustache::mustache parsed(text); found.empty() && !parsed.is_valid())
         found.push_back({tags.empty() ? Span() : tags.back().span, parsed.error_message()});
-    if (found.empty() &&
-        std::ranges::none_of(tags, [](const Tag& tag) { return tag.name == "output" || tag.sigil == '='; }))
-        found.push_back({{}, "the prompt has no {{output}}, so the model will not see what to repair", true});
+    if (found.empty() && std::ranges::none_of(tags, [](const Tag& tag) {
+            return tag.name == "output" || tag.name == "input" || tag.sigil == '=';
+        }))
+        found.push_back(
+            {{}, "the prompt has neither {{output}} nor {{input}}, so the model will not see what to repair", true});
     return found;
 }
 
-Request buildRequest(const std::string& templateText, std::span<const Failure> failures, const schema::Schema& schema)
+bool asksForFocus(std::string_view templateText)
+{
+    return std::ranges::any_of(findTags(templateText),
+                               [](const Tag& tag) { return tag.sigil == '#' && tag.name == "focus"; });
+}
+
+std::vector<Message> fillTemplate(const std::string& templateText, const TemplateValues& given)
 {
     if (const auto faults = checkTemplate(templateText); !faults.empty() && !faults[0].warning)
         throw std::invalid_argument("the prompt has a fault: " + faults[0].message);
-    Request request;
-    data values = describeFailure(failures.back());
+    const schema::Judgement& judgement = *given.failures.back().judgement;
+    data values = describeFailure(given.failures.back());
     data history{data::type::list};
-    for (const Failure& earlier : failures.first(failures.size() - 1))
+    for (const Failure& earlier : given.failures.first(given.failures.size() - 1))
         history.push_back(describeFailure(earlier));
     values.set("history", history);
-    values.set("schema", schema.promptText());
-    request.attempt = static_cast<int>(failures.size());
-    values.set("attempt", std::to_string(request.attempt));
-
-    const auto tags = findTags(templateText);
-    const schema::Judgement& judgement = *failures.back().judgement;
-    if (std::ranges::any_of(tags, [](const Tag& tag) { return tag.sigil == '#' && tag.name == "focus"; }))
-        request.focus = findFocus(judgement);
-    values.set("focus", !request.focus.empty());
-    values.set("reply_form", replyForm(request.focus));
+    values.set("schema", given.schema.promptText());
+    values.set("attempt", std::to_string(given.failures.size()));
+    // False, not empty text, so that {{#input}} can leave a heading out.
+    values.set("input", isBlank(given.input) ? data(false) : data(inputText(given.input)));
+    values.set("focus", !given.focus.empty());
+    values.set("reply_form", replyForm(given.focus));
     values.set("needs_schema", judgement.verdict == schema::Verdict::Shape ||
                                    std::ranges::any_of(judgement.problems, [](const Problem& problem) {
                                        return problem.found.empty() || isOneOf(problem.found[0], "[{");
                                    }));
-    if (request.focus.empty() && !isBlank(schema.text()))
-        request.schema = schema.ownPromptText();
-
-    kainjow::mustache::mustache parsed(templateText);
-    parsed.set_custom_escape([](const std::string& text) { return text; });
-    request.prompt = parsed.render(values);
-    return request;
+    const auto render = [&](std::string_view text) {
+        kainjow::mustache::mustache parsed{std::string(text)};
+        parsed.set_custom_escape([](const std::string& raw) { return raw; });
+        return parsed.render(values);
+    };
+    const auto system = findSystemSection(findTags(templateText));
+    if (!system)
+        return {{"user", render(templateText)}};
+    const std::string_view whole = templateText;
+    return {{"system", render(trimmed(system->content.in(whole)))},
+            {"user", render(trimmed(whole.substr(system->end)))}};
 }
 
 int64_t estimateTokens(std::string_view text)

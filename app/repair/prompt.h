@@ -34,9 +34,21 @@ struct Failure {
     const schema::Judgement* judgement;
 };
 
-/// Fills in a template for the last of `failures`; those before it are the history. Text from outputs stays text.
-/// Throws std::invalid_argument if the template has a fault.
-Request buildRequest(const std::string& templateText, std::span<const Failure> failures, const schema::Schema& schema);
+/// What a template's variables are made from.
+struct TemplateValues {
+    std::string_view input;
+    /// The last is the one to repair, and those before it are the history.
+    std::span<const Failure> failures;
+    const schema::Schema& schema;
+    /// The pointers that the reply is to give; empty if it is to be the whole output.
+    const std::vector<std::string>& focus;
+};
+
+/// Whether the template has a `focus` section, and so can ask for single values.
+bool asksForFocus(std::string_view templateText);
+/// The user message, after a system message if the template has that section. Text from outputs stays text. Throws
+/// std::invalid_argument if the template has a fault.
+std::vector<Message> fillTemplate(const std::string& templateText, const TemplateValues& values);
 
 /// A rough count for a text that no server has counted.
 int64_t estimateTokens(std::string_view text);

@@ -20,22 +20,19 @@ std::string_view outcomeName(Outcome outcome)
     return names[static_cast<size_t>(outcome)];
 }
 
-Run::Run(std::string original, Setup setup, bool truncated, const std::vector<Turn>& turns)
-    : m_setup(std::move(setup))
-    , m_truncated(truncated)
+Run::Run(Case subject, CompiledRecipe recipe, const std::vector<Turn>& turns)
+    : m_subject(std::make_shared<const Case>(std::move(subject)))
+    , m_recipe(std::move(recipe))
+    , m_contract(m_recipe.contractFor(*m_subject))
     , m_steps()
 {
-    addStep({Source::Original, std::move(original)}, truncated);
+    if (!m_subject->error.empty()) {
+        m_steps.push_back({.judgement = {.verdict = Verdict::Error, .error = m_subject->error}});
+        return;
+    }
+    addStep({Source::Original, m_subject->output}, m_subject->truncated);
     for (const Turn& turn : turns)
         addTurn(turn);
-}
-
-Run Run::unreadable(std::string error, Setup setup)
-{
-    Run run;
-    run.m_setup = std::move(setup);
-    run.m_steps[0].judgement = {.verdict = Verdict::Error, .error = std::move(error)};
-    return run;
 }
 
 void Run::addTurn(Turn turn)
@@ -50,12 +47,12 @@ void Run::addTurn(Turn turn)
 void Run::addStep(Step step, bool truncated)
 {
     schema::Validator validator;
-    step.judgement = validator.judge(step.output, m_setup.contract);
+    step.judgement = validator.judge(step.output, m_contract);
     const Verdict verdict = step.judgement.verdict;
     step.judgement.cutOff |= truncated && verdict == Verdict::Syntax;
     Mending mending;
-    if (m_setup.mendLocally && step.source != Source::Local && verdict != Verdict::Valid && verdict != Verdict::Error)
-        mending = mend(validator, *m_setup.contract.schema, truncated);
+    if (m_recipe->mendLocally && step.source != Source::Local && verdict != Verdict::Valid && verdict != Verdict::Error)
+        mending = mend(validator, *m_contract.schema, truncated);
     step.declined = std::move(mending.declined);
     m_steps.push_back(std::move(step));
     if (mending.changed())
@@ -82,29 +79,25 @@ size_t Run::lastStep(int ceiling) const
 bool Run::needsCall() const
 {
     const Step& last = m_steps[lastStep()];
-    return !last.judgement.problems.empty() && last.calls < m_setup.ceiling;
+    return !last.judgement.problems.empty() && last.calls < m_recipe->ceiling;
 }
 
-Request Run::nextRequest() const
+void Run::failCall(const std::string& error)
 {
-    std::vector<Failure> failures;
-    for (size_t at = 0; at < m_steps.size(); ++at) {
-        const bool sent = at + 1 == m_steps.size() || m_steps[at + 1].source == Source::Call;
-        if (sent && !m_steps[at].judgement.problems.empty())
-            failures.push_back({m_steps[at].output, &m_steps[at].judgement});
-    }
-    return buildRequest(m_setup.promptTemplate, failures, *m_setup.contract.schema);
+    if (!error.empty() && needsCall())
+        accept({}, Reply::failure(error));
 }
 
 void Run::accept(const Request& request, Reply reply)
 {
     m_failedCall.reset();
     if (reply.ending == Ending::Failed)
-        m_failedCall = Turn{Source::Call, request.prompt, reply};
+        m_failedCall = Turn{Source::Call, request.transcript(), reply};
     if (!reply.isAttempt())
         return;
-    std::string output = request.focus.empty() ? reply.text : splice(m_steps.back().output, request.focus, reply.text);
-    addTurn({Source::Call, request.prompt, std::move(reply), std::move(output)});
+    std::string output =
+        request.merge.replacesAll() ? reply.text : splice(m_steps.back().output, request.merge.pointers, reply.text);
+    addTurn({Source::Call, request.transcript(), std::move(reply), std::move(output)});
 }
 
 void Run::restore(const Change& change)
@@ -136,7 +129,7 @@ Result Run::result(int ceiling) const
         result.seconds += turn.reply.seconds;
     }
     if (last.judgement.valid()) {
-        result.changes = listChanges(original(), last.output, m_setup.contract, m_truncated);
+        result.changes = listChanges(original(), last.output, m_contract, m_subject->truncated);
         result.outcome = result.step == 0                                         ? Outcome::Valid
                          : std::ranges::all_of(result.changes, &Change::faithful) ? Outcome::Repaired
                                                                                   : Outcome::Review;
@@ -148,19 +141,6 @@ Result Run::result(int ceiling) const
             json::concat("failed after ", std::to_string(last.calls), " retries: ", last.judgement.headline());
     }
     return result;
-}
-
-void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop,
-              const std::function<void(const Run&)>& afterCall)
-{
-    for (bool answered = true; answered && run.needsCall() && !stop.stop_requested();) {
-        const Request request = run.nextRequest();
-        Reply reply = model.complete(request, listener, stop);
-        answered = reply.isAttempt();
-        run.accept(request, std::move(reply));
-        if (afterCall)
-            afterCall(run);
-    }
 }
 
 } // namespace mendbench::repair

@@ -1,20 +1,10 @@
 #pragma once
 
 #include "repair/changes.h"
+#include "repair/compiled_recipe.h"
 #include "repair/mend.h"
-#include "repair/prompt.h"
 
 namespace mendbench::repair {
-
-constexpr int defaultCeiling = 2;
-constexpr int maxCeiling = 10;
-
-struct Setup {
-    schema::Contract contract;
-    std::string promptTemplate = builtInPrompts().front().text;
-    int ceiling = defaultCeiling;
-    bool mendLocally = true;
-};
 
 enum class Source : uint8_t { Original, Local, Call, Restored };
 enum class Outcome : uint8_t { Valid, Repaired, Review, Failed, Error };
@@ -27,6 +17,7 @@ std::string_view outcomeName(Outcome outcome);
 /// value.
 struct Turn {
     Source source = Source::Call;
+    /// The request's transcript.
     std::string prompt;
     Reply reply;
     /// The reply, or for a focused prompt the earlier output with the reply spliced in.
@@ -58,18 +49,18 @@ struct Result {
 };
 
 /// The bounded repair loop, as a value that advances one step at a time. It calls no model itself. Its steps follow
-/// from the original, the turns and the setup, so building it again with another setup judges everything afresh.
+/// from the case, the recipe and the turns, so building it again with another recipe judges everything afresh.
 class Run {
 public:
     Run() = default;
-    /// With `truncated`, the server that wrote the original said that it hit its token cap.
-    Run(std::string original, Setup setup, bool truncated = false, const std::vector<Turn>& turns = {});
-    /// For a record with no output to repair; its outcome is an error.
-    static Run unreadable(std::string error, Setup setup);
+    /// A case with no output has an error for its outcome.
+    Run(Case subject, CompiledRecipe recipe, const std::vector<Turn>& turns = {});
 
-    const Setup& setup() const { return m_setup; }
-    const std::string& original() const { return m_steps.front().output; }
-    bool truncated() const { return m_truncated; }
+    const Case& subject() const { return *m_subject; }
+    const CompiledRecipe& recipe() const { return m_recipe; }
+    /// What this case must meet under the recipe.
+    const schema::Contract& contract() const { return m_contract; }
+    const std::string& original() const { return m_subject->output; }
     const std::vector<Turn>& turns() const { return m_turns; }
     /// Includes those after lastStep(), which the ceiling or an earlier pass has made moot.
     const std::vector<Step>& steps() const { return m_steps; }
@@ -80,11 +71,11 @@ public:
 
     /// Where the loop ends, or has got to, under a ceiling.
     size_t lastStep(int ceiling) const;
-    size_t lastStep() const { return lastStep(m_setup.ceiling); }
+    size_t lastStep() const { return lastStep(m_recipe->ceiling); }
     /// Whether the output still fails and the ceiling allows a call. A failed call may be tried again.
     bool needsCall() const;
-    /// Throws std::invalid_argument if the template has a fault.
-    Request nextRequest() const;
+    /// Records the server's failure of the next call, if one is needed. An empty `error` does nothing.
+    void failCall(const std::string& error);
     void accept(const Request& request, Reply reply);
     /// Undoes a change that nobody asked for, as a new last step.
     void restore(const Change& change);
@@ -92,22 +83,18 @@ public:
     Run rewoundTo(size_t step) const;
 
     Result result(int ceiling) const;
-    Result result() const { return result(m_setup.ceiling); }
+    Result result() const { return result(m_recipe->ceiling); }
 
 private:
     void addTurn(Turn turn);
     void addStep(Step step, bool truncated);
 
-    Setup m_setup;
-    bool m_truncated = false;
+    std::shared_ptr<const Case> m_subject = std::make_shared<const Case>();
+    CompiledRecipe m_recipe;
+    schema::Contract m_contract;
     std::vector<Turn> m_turns;
     std::vector<Step> m_steps{1};
     std::optional<Turn> m_failedCall;
 };
-
-/// Calls the model until the run ends, the server fails or `stop` is requested. `afterCall` sees the run after each
-/// reply.
-void runToEnd(Run& run, Model& model, const Listener& listener, const std::stop_token& stop,
-              const std::function<void(const Run&)>& afterCall = {});
 
 } // namespace mendbench::repair

@@ -33,7 +33,7 @@ void writeStep(Writer& writer, const Run& run, const Step& step)
     writeJudgement(writer, step.judgement);
     if (step.source == Source::Call)
         writeReply(writer, run.turnOf(step));
-    if (step.source == Source::Original && run.truncated())
+    if (step.source == Source::Original && run.subject().truncated)
         writer.field("ending", endingNames[1]);
     if (!step.declined.empty())
         writer.field("declined", step.declined);

@@ -1,1 +1,1 @@
-mendbench_library(rules PUBLIC mendbench_schema PRIVATE Qt6::Qml)
+mendbench_library(rules PUBLIC mendbench_repair PRIVATE Qt6::Qml)

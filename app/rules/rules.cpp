@@ -187,10 +187,10 @@ ScriptRules::ScriptRules(std::vector<Rule> rules)
 {
 }
 
-std::shared_ptr<const schema::RuleSet> ScriptRules::make(const std::vector<Rule>& rules)
+repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources)
 {
-    const bool none = std::ranges::all_of(rules, isBlank, &Rule::expression);
-    return none ? nullptr : std::make_shared<const ScriptRules>(rules);
+    const auto compileRules = [](const std::vector<Rule>& rules) { return std::make_shared<const ScriptRules>(rules); };
+    return repair::CompiledRecipe(std::move(recipe), {std::move(sources), compileRules});
 }
 
 std::vector<schema::RuleSet::Failure> ScriptRules::check(const Document& document) const

@@ -1,20 +1,15 @@
 #pragma once
 
-#include "schema/validator.h"
+#include "repair/compiled_recipe.h"
 
 #include <atomic>
 
 namespace mendbench::rules {
 
-struct Rule {
-    /// A JSON Pointer in which "*" stands for every item or member. Empty for the whole output.
-    std::string place;
-    /// JavaScript that is true when the rule holds.
-    std::string expression;
-    std::string message;
+using repair::Rule;
 
-    bool operator==(const Rule&) const = default;
-};
+/// Compiles a recipe so that its rules run here.
+repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources = {});
 
 /// Reads a JSON list of {"place", "expression", "message"}. Throws std::runtime_error with the cause.
 std::vector<Rule> parseRules(std::string_view text);
@@ -26,8 +21,6 @@ std::string syntaxError(const std::string& expression);
 class ScriptRules final : public schema::RuleSet {
 public:
     explicit ScriptRules(std::vector<Rule> rules);
-    /// Null if no rule has an expression.
-    static std::shared_ptr<const schema::RuleSet> make(const std::vector<Rule>& rules);
 
     std::vector<Failure> check(const json::Document& document) const override;
 

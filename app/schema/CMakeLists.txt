@@ -1,1 +1,1 @@
-mendbench_library(schema PUBLIC mendbench_json PRIVATE PkgConfig::PCRE2 PRECOMPILE <filesystem> <mutex>)
+mendbench_library(schema PUBLIC mendbench_json PRIVATE PkgConfig::PCRE2 PkgConfig::URIPARSER PRECOMPILE <filesystem> <mutex>)

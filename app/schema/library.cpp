@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <ranges>
 
 namespace mendbench::schema {
 namespace {
@@ -28,10 +29,22 @@ Library::Library(OwnedDocument document, Options options)
     : m_options(std::move(options))
 {
     std::error_code ignored;
-    const std::string folder = m_options.folder.empty()
-                                   ? "/"
-                                   : (fs::absolute(m_options.folder, ignored) / "").lexically_normal().generic_string();
-    m_files.push_back({concat("file://", folder), std::move(document)});
+    const std::string folder =
+        m_options.sources.folder.empty()
+            ? "/"
+            : (fs::absolute(m_options.sources.folder, ignored) / "").lexically_normal().generic_string();
+    m_files.push_back({fileUri(folder), std::move(document)});
+}
+
+Files Library::referredFiles() const
+{
+    Files files;
+    for (const File& file : m_files | std::views::drop(1)) {
+        const bool relative = file.uri.starts_with("file:") && !m_absolute.contains(file.uri);
+        files.emplace(relative ? fs::path(file.uri).lexically_relative(m_files[0].uri).generic_string() : file.uri,
+                      file.document.text());
+    }
+    return files;
 }
 
 const Library::File* Library::fileOf(const Value& value) const
@@ -144,16 +157,16 @@ std::string Library::pathFor(const std::string& uri) const
         const fs::path rest = fs::path(percentDecoded(uri.substr(prefix.size()))).relative_path().lexically_normal();
         return rest.empty() ? folder : *rest.begin() == ".." ? std::string() : (folder / rest).string();
     };
-    for (const auto& [prefix, folder] : m_options.references) {
+    for (const auto& [prefix, folder] : m_options.sources.references) {
         if (uri.starts_with(prefix))
             return under(prefix, folder);
     }
-    if (m_options.folder.empty())
+    if (m_options.sources.folder.empty())
         return {};
     if (uri.starts_with("file://"))
         return percentDecoded(uri.substr(7));
     // A schema whose $id is a web address still finds the files that lie beside it.
-    return m_root && uri.starts_with(folderOf(m_root->uri)) ? under(folderOf(m_root->uri), m_options.folder)
+    return m_root && uri.starts_with(folderOf(m_root->uri)) ? under(folderOf(m_root->uri), m_options.sources.folder)
                                                             : std::string();
 }
 
@@ -161,6 +174,10 @@ const Library::File* Library::load(const std::string& uri, std::string& error)
 {
     if (const auto known = std::ranges::find(m_files, uri, &File::uri); known != m_files.end())
         return &*known;
+    for (const auto& [address, text] : m_options.files) {
+        if (OwnedDocument held(resolveUri(m_files[0].uri, address) == uri ? text : ""); held.ok())
+            return &m_files.emplace_back(File{uri, std::move(held)});
+    }
     const std::string path = pathFor(uri);
     std::error_code failure;
     const uintmax_t size = path.empty() ? 0 : fs::file_size(path, failure);
@@ -192,6 +209,8 @@ Library::Place Library::resolve(const Value& reference, const Resource& from)
     const auto [address, fragment] = splitFragment(reference.text());
     const std::string uri = resolveUri(from.uri, address);
     if (!m_byUri.contains(uri)) {
+        if (schemeLength(address) > 0 || address.starts_with('/') || m_absolute.contains(from.uri))
+            m_absolute.insert(uri);
         std::string error;
         const File* file = load(uri, error);
         if (!file)

@@ -26,6 +26,7 @@ public:
 
     const Options& options() const { return m_options; }
     const std::deque<File>& files() const { return m_files; }
+    Files referredFiles() const;
     const File* fileOf(const json::Value& value) const;
     std::deque<Resource>& resources() { return m_resources; }
 
@@ -51,6 +52,8 @@ private:
 
     Options m_options;
     std::deque<File> m_files;
+    /// The addresses that do not depend on where the schema itself lies.
+    std::set<std::string> m_absolute;
     std::deque<Resource> m_resources;
     std::map<std::string, Resource*> m_byUri;
     std::map<std::pair<const Resource*, std::string>, const json::Value*> m_anchors;

@@ -2,6 +2,7 @@
 
 #include "schema/analysis.h"
 #include "schema/compiler.h"
+#include "schema/uri.h"
 #include "schema/wrappers.h"
 #include "json/recovery.h"
 
@@ -89,6 +90,11 @@ bool Schema::takeWrapped(const Value& root)
     return true;
 }
 
+Files Schema::referredFiles() const
+{
+    return m_library ? m_library->referredFiles() : Files();
+}
+
 size_t Schema::nodeCount() const
 {
     return m_library->nodes.size();
@@ -111,7 +117,8 @@ const std::string& Schema::promptText() const
         writeForPrompt(m_promptText, *m_root->source, *m_library);
         for (const Library::File& file : m_library->files()) {
             if (&file != &m_library->files()[0] && m_library->isSchema(file.document.root()))
-                writeForPrompt(m_promptText += concat("\n", file.uri.substr(file.uri.rfind('/') + 1), ": "),
+                writeForPrompt(m_promptText +=
+                               concat("\n", percentDecoded(file.uri.substr(file.uri.rfind('/') + 1)), ": "),
                                file.document.root(), *m_library);
         }
     });
@@ -128,7 +135,7 @@ std::string Schema::locate(const Value& value) const
     const Library::File* file = m_library->fileOf(value);
     const std::string_view name =
         std::string_view(file->uri).substr(file->uri.starts_with("file:") ? file->uri.rfind('/') + 1 : 0);
-    return concat(name, "#", file->locator.pointer(value));
+    return concat(percentDecoded(name), "#", file->locator.pointer(value));
 }
 
 } // namespace mendbench::schema

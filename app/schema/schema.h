@@ -11,14 +11,22 @@ namespace mendbench::schema {
 struct Node;
 class Library;
 
-struct Options {
-    bool formats = true;
-    /// Where relative references are looked for; with none, they are not.
+/// Where on disk the files that a schema refers to are looked for.
+struct Sources {
+    /// For relative references; with none, they are not looked for.
     std::string folder;
     /// Address prefixes, and the folders that answer for them.
     std::vector<std::pair<std::string, std::string>> references;
+};
 
-    bool operator==(const Options&) const = default;
+/// Texts by address, which is relative to the schema if the reference was.
+using Files = std::map<std::string, std::string>;
+
+struct Options {
+    bool formats = true;
+    Sources sources;
+    /// Used before any on disk.
+    Files files;
 };
 
 /// A fault in a schema's own text.
@@ -46,6 +54,8 @@ public:
     const std::string& rootPointer() const { return m_rootPointer; }
     /// Empty unless the schema was taken from a tool.
     const std::string& toolName() const { return m_toolName; }
+    /// The other files that it has read, in the form that Options takes.
+    Files referredFiles() const;
 
     // The rest need ok().
     const Node& root() const { return *m_root; }

@@ -2,12 +2,53 @@
 
 #include "json/text.h"
 
-#include <charconv>
-#include <filesystem>
+#include <uriparser/Uri.h>
 
 namespace mendbench::schema {
+namespace {
 
 using namespace json;
+
+/// Frees the parts of a parsed or resolved address.
+struct Uri : UriUriA {
+    Uri()
+        : UriUriA{}
+    {
+    }
+    Uri(const Uri&) = delete;
+    Uri& operator=(const Uri&) = delete;
+    ~Uri() { uriFreeUriMembersA(this); }
+
+    /// It keeps pointing into `text`.
+    bool parse(const std::string& text) { return uriParseSingleUriA(this, text.c_str(), nullptr) == URI_SUCCESS; }
+
+    std::string text() const
+    {
+        int size = 0;
+        uriToStringCharsRequiredA(this, &size);
+        std::string out(size, '\0');
+        uriToStringA(out.data(), this, size + 1, nullptr);
+        return out;
+    }
+};
+
+/// People write file names with spaces and accents, which an address must escape.
+std::string withEscapes(std::string_view text)
+{
+    constexpr std::string_view hex = "0123456789ABCDEF";
+    std::string out;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        const bool escape = byte == '%' && isHex(byteAt(text, at + 1)) && isHex(byteAt(text, at + 2));
+        if (byte <= ' ' || byte >= 0x7F || (isOneOf(text[at], R"("<>\^`{|}%)") && !escape))
+            out.append({'%', hex[byte >> 4], hex[byte & 15]});
+        else
+            out += text[at];
+    }
+    return out;
+}
+
+} // namespace
 
 size_t schemeLength(std::string_view text)
 {
@@ -19,31 +60,27 @@ size_t schemeLength(std::string_view text)
 
 std::string resolveUri(std::string_view base, std::string_view reference)
 {
-    if (reference.empty() || schemeLength(reference) > 0)
-        return std::string(reference.empty() ? base : reference);
-    const size_t scheme = schemeLength(base);
-    if (reference.starts_with("//"))
-        return concat(base.substr(0, scheme), reference);
-    base = base.substr(0, base.find('?'));
-    if (reference.starts_with('?'))
-        return concat(base, reference);
-    const bool hasAuthority = base.substr(scheme).starts_with("//");
-    const size_t pathStart = hasAuthority ? std::min(base.find('/', scheme + 2), base.size()) : scheme;
-    const std::filesystem::path basePath(hasAuthority && pathStart == base.size() ? "/" : base.substr(pathStart));
-    return concat(base.substr(0, pathStart), (basePath.parent_path() / reference).lexically_normal().generic_string());
+    const std::string baseText = withEscapes(base);
+    std::string referenceText = withEscapes(reference);
+    Uri parsedBase;
+    Uri parsedReference;
+    Uri resolved;
+    const bool ok = parsedBase.parse(baseText) && parsedReference.parse(referenceText) &&
+                    uriAddBaseUriA(&resolved, &parsedReference, &parsedBase) == URI_SUCCESS;
+    return ok ? resolved.text() : referenceText;
+}
+
+std::string fileUri(const std::string& absolutePath)
+{
+    std::string uri(8 + 3 * absolutePath.size(), '\0');
+    uriUnixFilenameToUriStringA(absolutePath.c_str(), uri.data());
+    return uri.substr(0, uri.find('\0'));
 }
 
 std::string percentDecoded(std::string_view text)
 {
-    std::string out;
-    for (size_t at = 0; at < text.size(); ++at) {
-        auto byte = static_cast<unsigned char>(text[at]);
-        if (byte == '%' && isHex(byteAt(text, at + 1)) && isHex(byteAt(text, at + 2))) {
-            std::from_chars(text.data() + at + 1, text.data() + at + 3, byte, 16);
-            at += 2;
-        }
-        out += static_cast<char>(byte);
-    }
+    std::string out(text);
+    out.resize(uriUnescapeInPlaceA(out.data()) - out.data());
     return out;
 }
 

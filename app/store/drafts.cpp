@@ -49,7 +49,7 @@ std::optional<DraftSlot::Draft> DraftSlot::load() const
             const Json stored = parseStored(system::readTextFile(m_path, qint64{1} << 30), "mendbench_draft", 1);
             const WorkspaceFile file(QString::fromStdString(stored.at("file")),
                                      QByteArray::fromStdString(stored.at("digest")));
-            return Draft{parseWorkspace(providers::dump(stored.at("workspace")), m_path), file, stored.at("modified")};
+            return Draft{parseWorkspace(json::dump(stored.at("workspace")), m_path), file, stored.at("modified")};
         });
     } catch (const std::runtime_error&) {
         QFile::rename(m_path, m_path + "." + QUuid::createUuid().toString(QUuid::Id128) + ".unread");

@@ -6,6 +6,7 @@
 #include "store/stored_json.h"
 #include "system/files.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QSqlDatabase>
 #include <QSqlError>
@@ -22,7 +23,24 @@ namespace {
 using system::FileError;
 using system::toQString;
 
-constexpr int historyVersion = 1;
+constexpr int historyVersion = 2;
+
+QString replyKey(const std::string& identity)
+{
+    return QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha256).toHex();
+}
+
+QString ratesOf(const compare::Comparison& comparison)
+{
+    const compare::Plan& plan = comparison.plan();
+    Json rates = Json::array();
+    for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
+        if (const compare::Figures figures = figuresOf(comparison, variant, plan.ceiling());
+            figures.runs > figures.errors)
+            rates.push_back({plan.variants[variant].name, figures.faithfulRate.value});
+    }
+    return toQString(json::dump(rates));
+}
 
 } // namespace
 
@@ -74,8 +92,53 @@ void History::open()
                                   "CREATE TABLE IF NOT EXISTS replies (id TEXT PRIMARY KEY, data TEXT)"})
         executeHere(statement);
     if (executeHere("PRAGMA user_version")[0][0].toInt() < historyVersion)
-        executeHere(QString("PRAGMA user_version = %1").arg(historyVersion));
+        upgrade();
     m_ready = true;
+}
+
+/// Version 2 notes which version judged each entry, since version 1 took a value that a model chose for a repair.
+void History::upgrade()
+{
+    executeHere("BEGIN IMMEDIATE");
+    try {
+        // Another program may have done it while this one waited.
+        if (executeHere("PRAGMA user_version")[0][0].toInt() < historyVersion) {
+            executeHere("ALTER TABLE runs ADD COLUMN judged_by INTEGER DEFAULT 1");
+            executeHere("ALTER TABLE comparisons ADD COLUMN judged_by INTEGER DEFAULT 1");
+            executeHere(QString("PRAGMA user_version = %1").arg(historyVersion));
+        }
+        executeHere("COMMIT");
+    } catch (const FileError&) {
+        QSqlDatabase::database(m_connection, false).rollback();
+        throw;
+    }
+}
+
+void History::rejudgeOldRuns()
+{
+    for (const QVariantList& row : execute("SELECT id FROM runs WHERE judged_by < ?", {historyVersion})) {
+        repair::Outcome outcome{};
+        try {
+            outcome = loadRun(row[0].toString()).replay().result().outcome;
+        } catch (const std::runtime_error&) {
+            outcome = repair::Outcome::Error; // opening it names the cause
+        }
+        execute("UPDATE runs SET outcome = ?, judged_by = ? WHERE id = ?",
+                {toQString(outcomeName(outcome)), historyVersion, row[0]});
+    }
+}
+
+void History::rejudgeOldComparisons()
+{
+    for (const QVariantList& row : execute("SELECT id FROM comparisons WHERE judged_by < ?", {historyVersion})) {
+        QString rates;
+        try {
+            rates = ratesOf(loadComparison(row[0].toString()));
+        } catch (const std::runtime_error&) {
+            rates = "[]"; // opening it names the cause
+        }
+        execute("UPDATE comparisons SET rates = ?, judged_by = ? WHERE id = ?", {rates, historyVersion, row[0]});
+    }
 }
 
 History::Rows History::executeHere(const QString& sql, const QVariantList& values)
@@ -114,19 +177,22 @@ std::string History::loadData(const QString& table, const QString& id)
     return rows.empty() ? "" : rows[0][0].toString().toStdString();
 }
 
-void History::saveRun(const QString& id, const SavedRun& saved, const repair::Result& result)
+void History::saveRun(const std::string& id, const repair::Run& run)
 {
+    const SavedRun saved = SavedRun::of(run);
+    const repair::Result result = run.result();
     const auto call = std::ranges::find(saved.turns, repair::Source::Call, &repair::Turn::source);
     const repair::Tokens tokens = repair::add(result.inputTokens, result.outputTokens);
-    execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            {id, QDateTime::currentMSecsSinceEpoch(), toQString(saved.title),
+    execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            {toQString(id), QDateTime::currentMSecsSinceEpoch(), toQString(saved.title),
              toQString(call == saved.turns.end() ? "" : call->reply.model), toQString(outcomeName(result.outcome)),
-             result.calls, tokens ? QVariant(static_cast<qlonglong>(*tokens)) : QVariant(),
-             toQString(serialise(saved))});
+             result.calls, tokens ? QVariant(static_cast<qlonglong>(*tokens)) : QVariant(), toQString(serialise(saved)),
+             historyVersion});
 }
 
 std::vector<RunEntry> History::runs(const QString& containing, int limit)
 {
+    rejudgeOldRuns();
     const QString filter = containing.isEmpty() ? "? IS NULL" : "instr(lower(outcome || data), lower(?)) > 0";
     std::vector<RunEntry> entries;
     for (const QVariantList& row : execute("SELECT id, time, title, model, outcome, calls, tokens FROM runs WHERE " +
@@ -155,26 +221,20 @@ void History::deleteRuns(const QStringList& ids)
 
 void History::saveComparison(const QString& id, const compare::Comparison& comparison)
 {
-    const compare::Plan& plan = comparison.plan();
-    Json rates = Json::array();
-    for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
-        if (const compare::Figures figures = figuresOf(comparison, variant, plan.ceiling);
-            figures.runs > figures.errors)
-            rates.push_back({plan.variants[variant].name, figures.faithfulRate.value});
-    }
-    execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?)",
-            {id, QDateTime::currentMSecsSinceEpoch(), toQString(plan.title),
-             comparison.doneCount() == comparison.cellCount(), toQString(providers::dump(rates)),
-             toQString(serialise(comparison))});
+    execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?, ?)",
+            {id, QDateTime::currentMSecsSinceEpoch(), toQString(comparison.plan().title),
+             comparison.doneCount() == comparison.cellCount(), ratesOf(comparison), toQString(serialise(comparison)),
+             historyVersion});
 }
 
 std::vector<ComparisonEntry> History::comparisons()
 {
+    rejudgeOldComparisons();
     std::vector<ComparisonEntry> entries;
     for (const QVariantList& row :
          execute("SELECT id, time, title, finished, rates FROM comparisons ORDER BY time DESC")) {
         entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toBool()});
-        for (const Json& rate : providers::parseJson(row[4].toString().toStdString()))
+        for (const Json& rate : json::parseJson(row[4].toString().toStdString()))
             entries.back().rates.emplace_back(QString::fromStdString(rate.at(0)), rate.at(1));
     }
     return entries;
@@ -193,18 +253,18 @@ void History::deleteComparison(const QString& id)
     execute("DELETE FROM comparisons WHERE id = ?", {id});
 }
 
-std::optional<repair::Reply> History::findReply(const std::string& key)
+std::optional<repair::Reply> History::findReply(const std::string& identity)
 {
-    const auto turns = turnsFrom(providers::parseJson(loadData("replies", toQString(key))));
+    const auto turns = repair::turnsFrom(json::parseJson(loadData("replies", replyKey(identity))));
     return turns.empty() ? std::nullopt : std::optional(turns[0].reply);
 }
 
-void History::saveReply(const std::string& key, const repair::Reply& reply)
+void History::saveReply(const std::string& identity, const repair::Reply& reply)
 {
     repair::Turn turn{.reply = reply, .output = reply.text};
     turn.reply.request = turn.reply.curl = turn.reply.response = {};
-    execute("INSERT OR REPLACE INTO replies VALUES (?, ?)",
-            {toQString(key), toQString(providers::dump(toJson(std::vector{turn})))});
+    execute("INSERT OR IGNORE INTO replies VALUES (?, ?)",
+            {replyKey(identity), toQString(json::dump(toJson(std::vector{turn})))});
 }
 
 void History::deleteReplies()

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "compare/runner.h"
+#include "compare/comparison.h"
+#include "runner/runner.h"
 #include "store/saved_run.h"
 
 #include <QThreadPool>
@@ -29,7 +30,7 @@ struct ComparisonEntry {
 
 /// Every run, comparison and cached reply, in one SQLite file that several programs may use at once. Any thread may
 /// call it; a call returns once its change is committed, and throws std::runtime_error if it cannot be.
-class History final : public compare::ReplyCache {
+class History final : public runner::Archive {
 public:
     /// The file is opened by the first call. An empty path means the user's own history.
     explicit History(QString path = {});
@@ -37,8 +38,7 @@ public:
 
     static QString newId();
 
-    /// Saving under the same id again replaces the entry.
-    void saveRun(const QString& id, const SavedRun& saved, const repair::Result& result);
+    void saveRun(const std::string& id, const repair::Run& run) override;
     /// Newest first; with `containing`, those whose title, model, outcome or content has that text.
     std::vector<RunEntry> runs(const QString& containing = {}, int limit = 5000);
     SavedRun loadRun(const QString& id);
@@ -49,8 +49,8 @@ public:
     compare::Comparison loadComparison(const QString& id);
     void deleteComparison(const QString& id);
 
-    std::optional<repair::Reply> findReply(const std::string& key) override;
-    void saveReply(const std::string& key, const repair::Reply& reply) override;
+    std::optional<repair::Reply> findReply(const std::string& identity) override;
+    void saveReply(const std::string& identity, const repair::Reply& reply) override;
     void deleteReplies();
 
 private:
@@ -59,6 +59,9 @@ private:
     Rows execute(const QString& sql, const QVariantList& values = {});
     Rows executeHere(const QString& sql, const QVariantList& values = {});
     void open();
+    void upgrade();
+    void rejudgeOldRuns();
+    void rejudgeOldComparisons();
     std::string loadData(const QString& table, const QString& id);
 
     QString m_path;

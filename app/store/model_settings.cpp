@@ -65,7 +65,7 @@ void saveEndpoints(const QString& path, const std::vector<Endpoint>& endpoints)
                         {"input_price", toJson(endpoint.inputPrice)},
                         {"output_price", toJson(endpoint.outputPrice)}});
     }
-    system::writeFile(path, dumpStored({{"mendbench_models", 1}, {"models", list}}), true);
+    system::writeFile(path, json::dumpIndented({{"mendbench_models", 1}, {"models", list}}), true);
 }
 
 } // namespace mendbench::store

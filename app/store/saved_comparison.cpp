@@ -1,52 +1,45 @@
 #include "store/saved_comparison.h"
 
 #include "compare/reports.h"
+#include "rules/rules.h"
 #include "store/stored_json.h"
+#include "store/version_one.h"
 
 namespace mendbench::store {
 namespace {
 
 using namespace compare;
 
-Json variantToJson(const Variant& variant)
+Json variantToJson(const Variant& variant, const Plan& plan)
 {
     return {{"name", variant.name},
-            {"prompt", {{"name", variant.prompt.name}, {"text", variant.prompt.text}}},
+            {"recipe", toJson(variant.recipe.portable(plan.cases))},
             {"model", variant.model},
-            {"mend_locally", variant.mendLocally},
-            {"schema", variant.schemaText},
-            {"input_price", toJson(variant.inputPrice)},
-            {"output_price", toJson(variant.outputPrice)},
-            {"token_cap", toJson(variant.tokenCap)},
+            {"input_price", toJson(variant.pricing.input)},
+            {"output_price", toJson(variant.pricing.output)},
+            {"token_cap", toJson(variant.pricing.tokenCap)},
             {"settings", variant.settings}};
 }
 
 Plan planFrom(const Json& stored)
 {
     Plan plan{.title = stored.at("title"),
-              .schemaText = stored.at("schema"),
-              .schemaOptions = {stored.at("formats"), stored.value("schema_folder", ""),
-                                stored.value("references", decltype(schema::Options::references)())},
-              .rules = rulesFrom(stored.at("rules")),
-              .ceiling = numberAt(stored, "ceiling", 0, 0, repair::maxCeiling),
               .repeats = numberAt(stored, "repeats", 1, 1, 100),
               .cacheLabel = stored.at("cache_label")};
-    for (const Json& entry : stored.at("cases")) {
-        plan.cases.push_back({.id = entry.at("id"),
-                              .output = entry.at("output"),
-                              .error = entry.value("error", ""),
-                              .schema = stored.at("case_schemas").at(entry.at("schema").get<size_t>()),
-                              .truncated = entry.value("truncated", false)});
+    for (Json entry : stored.at("cases")) {
+        entry["schema"] = stored.at("case_schemas").at(entry.at("schema").get<size_t>());
+        plan.cases.push_back(repair::caseFrom(entry));
     }
     for (const Json& entry : stored.at("variants")) {
+        repair::Recipe recipe = repair::recipeFrom(entry.at("recipe"));
+        if (!plan.variants.empty() && recipe.ceiling != plan.ceiling())
+            throw std::invalid_argument("its variants have different ceilings");
         plan.variants.push_back({entry.at("name"),
-                                 {entry.at("prompt").at("name"), entry.at("prompt").at("text")},
+                                 plan.variants.empty() ? rules::compile(std::move(recipe))
+                                                       : plan.variants[0].recipe.changedTo(std::move(recipe)),
                                  entry.at("model"),
-                                 entry.at("mend_locally"),
-                                 entry.at("schema"),
-                                 optionalAt<double>(entry, "input_price"),
-                                 optionalAt<double>(entry, "output_price"),
-                                 optionalAt<int>(entry, "token_cap"),
+                                 {optionalAt<double>(entry, "input_price"), optionalAt<double>(entry, "output_price"),
+                                  optionalAt<int>(entry, "token_cap")},
                                  entry.value("settings", "")});
     }
     if (plan.variants.empty())
@@ -59,49 +52,35 @@ Plan planFrom(const Json& stored)
 std::string serialise(const Comparison& comparison)
 {
     const Plan& plan = comparison.plan();
-    Json stored{{"mendbench_comparison", 1},
-                {"title", plan.title},
-                {"schema", plan.schemaText},
-                {"formats", plan.schemaOptions.formats},
-                {"schema_folder", plan.schemaOptions.folder},
-                {"references", plan.schemaOptions.references},
-                {"rules", toJson(plan.rules)},
-                {"ceiling", plan.ceiling},
-                {"repeats", plan.repeats},
-                {"cache_label", plan.cacheLabel},
-                {"variants", Json::array()},
-                {"case_schemas", Json::array()},
-                {"cases", Json::array()},
-                {"cells", Json::array()}};
+    Json stored{{"mendbench_comparison", 2},      {"title", plan.title},       {"repeats", plan.repeats},
+                {"cache_label", plan.cacheLabel}, {"variants", Json::array()}, {"case_schemas", Json::array()},
+                {"cases", Json::array()},         {"cells", Json::array()}};
     for (const Variant& variant : plan.variants)
-        stored["variants"].push_back(variantToJson(variant));
+        stored["variants"].push_back(variantToJson(variant, plan));
     std::map<std::string_view, size_t> schemas;
-    for (const logs::Record& record : plan.cases) {
-        const auto [schema, added] = schemas.emplace(record.schema, schemas.size());
+    // Cases mostly share a few schemas, so each is stored once and named by its position.
+    for (const repair::Case& subject : plan.cases) {
+        const auto [schema, added] = schemas.emplace(subject.schema, schemas.size());
         if (added)
-            stored["case_schemas"].push_back(record.schema);
-        stored["cases"].push_back({{"id", record.id},
-                                   {"output", record.output},
-                                   {"error", record.error},
-                                   {"schema", schema->second},
-                                   {"truncated", record.truncated}});
+            stored["case_schemas"].push_back(subject.schema);
+        stored["cases"].emplace_back(toJson(subject))["schema"] = schema->second;
     }
     for (size_t number = 0; number < comparison.cellCount(); ++number) {
         const Cell* cell = comparison.cell(number);
         stored["cells"].push_back(cell ? Json{{"turns", toJson(cell->turns)}, {"failure", cell->failure}} : Json());
     }
-    return providers::dump(stored) + '\n';
+    return json::dump(stored) + '\n';
 }
 
 Comparison parseComparison(std::string_view text, const QString& name)
 {
     return readNamed(name, [&] {
-        const Json stored = parseStored(text, "mendbench_comparison", 1);
+        const Json stored = parseStored(text, "mendbench_comparison", 2, upgradeComparison);
         Comparison comparison(planFrom(stored));
         for (size_t number = 0; number < comparison.cellCount(); ++number) {
             if (const Json& cell = stored.at("cells").at(number); !cell.is_null())
                 comparison.setCell(number, std::make_shared<const Cell>(comparison.runWith(
-                                               number, turnsFrom(cell.at("turns")), cell.at("failure"))));
+                                               number, repair::turnsFrom(cell.at("turns")), cell.at("failure"))));
         }
         return comparison;
     });
@@ -119,7 +98,7 @@ std::string reportFor(const QString& path, const Comparison& comparison, const R
     if (suffix == "json")
         return serialise(comparison);
     if (suffix == "py")
-        return pythonModule(setupToShip(comparison, options.variant, options.ceiling), options.endpoint);
+        return pythonModule(recipeToShip(comparison, options.variant, options.ceiling), options.endpoint);
     throw std::invalid_argument(path.toStdString() + ": the name must end in .html, .csv, .jsonl, .json or .py");
 }
 

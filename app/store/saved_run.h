@@ -1,7 +1,6 @@
 #pragma once
 
 #include "repair/run.h"
-#include "rules/rules.h"
 
 #include <QString>
 
@@ -11,17 +10,13 @@ namespace mendbench::store {
 struct SavedRun {
     std::string title;
     std::string explanation;
-    std::string original;
-    bool truncated = false;
-    std::string schema;
-    std::vector<rules::Rule> rules;
-    repair::Prompt prompt;
-    int ceiling = repair::defaultCeiling;
-    bool mendLocally = true;
+    repair::Case subject;
+    /// It holds the files that its schema refers to.
+    repair::Recipe recipe;
     std::vector<repair::Turn> turns;
 
-    static SavedRun of(const repair::Run& run, std::string title, std::string promptName,
-                       std::vector<rules::Rule> rules);
+    /// Its title is the case's id, or else the start of the output.
+    static SavedRun of(const repair::Run& run);
     repair::Run replay() const;
 };
 

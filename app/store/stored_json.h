@@ -1,28 +1,17 @@
 #pragma once
 
-#include "providers/api_json.h"
-#include "repair/run.h"
-#include "rules/rules.h"
+#include "repair/stored_form.h"
 
 #include <QString>
 
 /// What the stored formats share. Readers throw on a damaged value; readNamed() turns that into a message.
 namespace mendbench::store {
 
-using providers::Json;
+using json::Json;
 
-/// Parses a stored object whose `versionKey` holds its format version, and refuses a newer one.
-Json parseStored(std::string_view text, const char* versionKey, int version);
-std::string dumpStored(const Json& value);
-
-/// Text of several lines is stored as a list of them, so that a diff shows one line's change.
-Json linesOf(std::string_view text);
-std::string textOf(const Json& lines);
-
-Json toJson(const std::vector<rules::Rule>& rules);
-std::vector<rules::Rule> rulesFrom(const Json& list);
-Json toJson(const std::vector<repair::Turn>& turns);
-std::vector<repair::Turn> turnsFrom(const Json& list);
+/// Parses a stored object whose `versionKey` holds its format version. It refuses a newer one, and gives an older one
+/// to `upgrade`.
+Json parseStored(std::string_view text, const char* versionKey, int version, Json (*upgrade)(Json) = nullptr);
 
 template <typename T>
 Json toJson(const std::optional<T>& value)

@@ -1,6 +1,7 @@
 #include "store/workspace.h"
 
 #include "store/stored_json.h"
+#include "store/version_one.h"
 #include "system/files.h"
 
 #include <QCryptographicHash>
@@ -10,25 +11,12 @@ namespace mendbench::store {
 namespace {
 
 constexpr const char* versionKey = "mendbench_workspace";
-constexpr int version = 1;
+constexpr int version = 2;
 constexpr qint64 largestFile = qint64{512} << 20;
 
-template <typename Named>
-Json namedTexts(const std::vector<Named>& texts)
+Json namedText(const std::string& name, const std::string& text)
 {
-    Json list = Json::array();
-    for (const auto& [name, text] : texts)
-        list.push_back({{"name", name}, {"text", linesOf(text)}});
-    return list;
-}
-
-template <typename Named>
-std::vector<Named> namedTextsAt(const Json& stored, const char* key)
-{
-    std::vector<Named> texts;
-    for (const Json& entry : stored.value(key, Json::array()))
-        texts.push_back({entry.at("name"), textOf(entry.at("text"))});
-    return texts;
+    return {{"name", name}, {"text", repair::linesOf(text)}};
 }
 
 QByteArray digestOf(std::string_view text)
@@ -59,15 +47,37 @@ const repair::Prompt* Workspace::findPrompt(std::string_view name) const
     return own != prompts.end() ? &*own : repair::findBuiltInPrompt(name);
 }
 
-const repair::Prompt& Workspace::currentPrompt() const
+repair::Prompt Workspace::renumbered(repair::Prompt prompt) const
 {
-    const repair::Prompt* found = findPrompt(prompt);
-    return found ? *found : repair::builtInPrompts().front();
+    const std::string stem = prompt.name;
+    for (int number = 2; findPrompt(prompt.name); ++number)
+        prompt.name = json::concat(stem, " ", std::to_string(number));
+    return prompt;
 }
 
-schema::Options Workspace::schemaOptions() const
+void Workspace::usePrompt(repair::Prompt prompt)
 {
-    return {formats, schemaFile.isEmpty() ? "" : QFileInfo(schemaFile).absolutePath().toStdString()};
+    const repair::Prompt* known = findPrompt(prompt.name);
+    const auto copied = std::ranges::find_if(prompts, [&](const repair::Prompt& own) {
+        return own.text == prompt.text && own.name.starts_with(prompt.name + ' ');
+    });
+    if (known && *known == prompt)
+        recipe.prompt = std::move(prompt);
+    else if (known && copied != prompts.end())
+        recipe.prompt = *copied;
+    else
+        recipe.prompt = prompts.emplace_back(renumbered(std::move(prompt)));
+}
+
+void Workspace::editPrompt(const repair::Prompt& edited)
+{
+    const auto own = std::ranges::find(prompts, recipe.prompt.name, &repair::Prompt::name);
+    recipe.prompt = own != prompts.end() ? (*own = edited) : prompts.emplace_back(renumbered(edited));
+}
+
+schema::Sources Workspace::schemaSources() const
+{
+    return {schemaFile.isEmpty() ? "" : QFileInfo(schemaFile).absolutePath().toStdString()};
 }
 
 std::string serialise(const Workspace& workspace, const QString& path)
@@ -76,51 +86,51 @@ std::string serialise(const Workspace& workspace, const QString& path)
     const auto relative = [&](const QString& file) {
         return file.isEmpty() ? "" : folder.relativeFilePath(file).toStdString();
     };
-    Json logs = Json::array();
+    Json stored{{versionKey, version},
+                {"recipe", toJson(workspace.recipe)},
+                {"schema_file", relative(workspace.schemaFile)},
+                {"schema_versions", Json::array()},
+                {"prompts", Json::array()},
+                {"case", toJson(workspace.subject)},
+                {"kept_cases", Json::array()},
+                {"logs", Json::array()},
+                {"log_fields", workspace.logFields}};
+    for (const auto& [name, text] : workspace.schemaVersions)
+        stored["schema_versions"].push_back(namedText(name, text));
+    // The current prompt's text stands once, in the recipe.
+    for (const auto& [name, text] : workspace.prompts)
+        stored["prompts"].push_back(name == workspace.recipe.prompt.name ? Json{{"name", name}}
+                                                                         : namedText(name, text));
+    for (const repair::Case& kept : workspace.keptCases)
+        stored["kept_cases"].push_back(toJson(kept));
     for (const QString& log : workspace.logs)
-        logs.push_back(relative(log));
-    return dumpStored({{versionKey, version},
-                       {"schema", linesOf(workspace.schema)},
-                       {"schema_file", relative(workspace.schemaFile)},
-                       {"formats", workspace.formats},
-                       {"schema_versions", namedTexts(workspace.schemaVersions)},
-                       {"rules", toJson(workspace.rules)},
-                       {"prompts", namedTexts(workspace.prompts)},
-                       {"prompt", workspace.prompt},
-                       {"ceiling", workspace.ceiling},
-                       {"mend_locally", workspace.mendLocally},
-                       {"output", linesOf(workspace.output)},
-                       {"saved_outputs", namedTexts(workspace.savedOutputs)},
-                       {"logs", logs},
-                       {"log_fields", workspace.logFields}});
+        stored["logs"].push_back(relative(log));
+    return json::dumpIndented(stored);
 }
 
 Workspace parseWorkspace(std::string_view text, const QString& path)
 {
     return readNamed(path, [&] {
-        const Json stored = parseStored(text, versionKey, version);
+        const Json stored = parseStored(text, versionKey, version, upgradeWorkspace);
         const QDir folder = QFileInfo(path).absoluteDir();
         const auto absolute = [&](const std::string& file) {
             return file.empty() ? QString() : QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(file)));
         };
-        Workspace workspace;
-        workspace.schema = textOf(stored.at("schema"));
-        workspace.schemaFile = absolute(stored.value("schema_file", ""));
-        workspace.formats = stored.value("formats", true);
-        workspace.schemaVersions = namedTextsAt<NamedText>(stored, "schema_versions");
-        workspace.rules = rulesFrom(stored.value("rules", Json::array()));
-        workspace.prompts = namedTextsAt<repair::Prompt>(stored, "prompts");
-        workspace.prompt = stored.value("prompt", workspace.prompt);
-        workspace.ceiling = numberAt(stored, "ceiling", workspace.ceiling, 0, repair::maxCeiling);
-        workspace.mendLocally = stored.value("mend_locally", true);
-        workspace.output = textOf(stored.value("output", Json("")));
-        workspace.savedOutputs = namedTextsAt<NamedText>(stored, "saved_outputs");
+        Workspace workspace{repair::recipeFrom(stored.at("recipe")), absolute(stored.value("schema_file", ""))};
+        for (const Json& entry : stored.value("schema_versions", Json::array()))
+            workspace.schemaVersions.push_back({entry.at("name"), repair::textOf(entry.at("text"))});
+        for (const Json& entry : stored.value("prompts", Json::array())) {
+            const bool current = entry.at("name") == workspace.recipe.prompt.name;
+            workspace.prompts.push_back(current ? workspace.recipe.prompt
+                                                : repair::Prompt{entry.at("name"), repair::textOf(entry.at("text"))});
+        }
+        workspace.usePrompt(workspace.recipe.prompt);
+        workspace.subject = repair::caseFrom(stored.value("case", Json::object()));
+        for (const Json& entry : stored.value("kept_cases", Json::array()))
+            workspace.keptCases.push_back(repair::caseFrom(entry));
         for (const Json& log : stored.value("logs", Json::array()))
             workspace.logs << absolute(log);
         workspace.logFields = stored.value("log_fields", logs::Mapping());
-        if (!workspace.findPrompt(workspace.prompt))
-            throw std::invalid_argument("it uses the prompt " + json::quote(workspace.prompt) +
-                                        ", which it does not hold");
         return workspace;
     });
 }

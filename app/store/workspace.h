@@ -1,8 +1,7 @@
 #pragma once
 
 #include "logs/format.h"
-#include "repair/run.h"
-#include "rules/rules.h"
+#include "repair/compiled_recipe.h"
 
 #include <QStringList>
 
@@ -20,26 +19,28 @@ const std::string& defaultSchema();
 
 /// What a user works on. It never holds a model's address or key, so opening one can send nothing anywhere.
 struct Workspace {
-    std::string schema = defaultSchema();
+    repair::Recipe recipe{.schema = defaultSchema()};
     /// The file that the schema was opened from, if any. Paths are absolute here, and relative in the stored file.
     QString schemaFile;
-    bool formats = true;
     std::vector<NamedText> schemaVersions;
-    std::vector<rules::Rule> rules;
-    /// The user's own; `prompt` names one of them or a built-in one.
+    /// The user's own. The recipe's prompt is one of these or a built-in one; usePrompt() and editPrompt() keep it so.
     std::vector<repair::Prompt> prompts;
-    std::string prompt = repair::builtInPrompts().front().name;
-    int ceiling = repair::defaultCeiling;
-    bool mendLocally = true;
-    std::string output;
-    std::vector<NamedText> savedOutputs;
+    /// The case on the Repair page.
+    repair::Case subject;
+    std::vector<repair::Case> keptCases;
     QStringList logs;
     logs::Mapping logFields;
 
     /// Null if there is none of that name.
     const repair::Prompt* findPrompt(std::string_view name) const;
-    const repair::Prompt& currentPrompt() const;
-    schema::Options schemaOptions() const;
+    /// Adds the prompt if it is new, under another name if its own is taken by other words.
+    void usePrompt(repair::Prompt prompt);
+    /// Changes the current prompt's name or text. A built-in one is copied first.
+    void editPrompt(const repair::Prompt& edited);
+    /// The prompt under the first free name of "NAME 2", "NAME 3" and so on.
+    repair::Prompt renumbered(repair::Prompt prompt) const;
+    /// Where the files that the schema refers to are.
+    schema::Sources schemaSources() const;
     bool operator==(const Workspace&) const = default;
 };
 

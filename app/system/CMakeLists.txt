@@ -1,1 +1,1 @@
-mendbench_library(system PUBLIC Qt6::Core Threads::Threads)
+mendbench_library(system PUBLIC Qt6::Core)

@@ -27,7 +27,7 @@ DIALECT = ""
 PROMPT = ""
 
 
-def repair(output: str) -> Any:
+def repair(output: str, input: str = "") -> Any:
     """Return the parsed value, or raise ValueError after CEILING repair calls."""
     history: list[dict[str, Any]] = []
     while True:
@@ -39,7 +39,10 @@ def repair(output: str) -> Any:
             raise ValueError(f"failed after {CEILING} retries: {error}")
         failure = {"output": output, "error": error, "brief_error": error.split("\n")[0], "layer": layer}
         values = {**failure, "problems": problems, "schema": SCHEMA, "attempt": len(history) + 1, "history": history}
-        output = _ask(_render(PROMPT, values))
+        values["input"] = input
+        parts = re.fullmatch(r"\s*{{#\s*system\s*}}(.*?){{/\s*system\s*}}(.*)", PROMPT, flags=re.DOTALL)
+        system, user = (parts[1].strip(), parts[2].strip()) if parts else ("", PROMPT)
+        output = _ask(_render(system, values), _render(user, values))
         history.append(failure)
 
 
@@ -79,9 +82,14 @@ def _render(template: str, values: dict[str, Any]) -> str:
     return re.sub(section + "|{{!.*?}}|" + variable, fill, template, flags=re.DOTALL)
 
 
-def _ask(prompt: str) -> str:
+def _ask(system: str, prompt: str) -> str:
     settings = {name: value for name, value in json.loads(SETTINGS).items() if value is not None}
-    body = json.dumps(settings | {"messages": [{"role": "user", "content": prompt}]})
+    messages = [{"role": "user", "content": prompt}]
+    if system and ANTHROPIC:
+        settings["system"] = system
+    elif system:
+        messages.insert(0, {"role": "system", "content": system})
+    body = json.dumps(settings | {"messages": messages})
     request = urllib.request.Request(URL, body.encode(), {"Content-Type": "application/json"})
     if ANTHROPIC:
         request.add_header("anthropic-version", "2023-06-01")

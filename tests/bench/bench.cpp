@@ -193,7 +193,7 @@ void timeTyping(std::mt19937& random, const QString& size, size_t bytes, bool in
     const std::string text = outputOfSize(random, bytes, indented);
     const QString input = size + (indented ? " indented" : " on one line");
     Window window;
-    window->session().reset({.schema = R"({"items": {"type": ["object", "null"], "required": ["id"]}})"});
+    window->session().reset({{.schema = R"({"items": {"type": ["object", "null"], "required": ["id"]}})"}});
     const ui::RunController& controller = window->repairPage().controller();
     const double pasting = milliseconds([&] { window->repairPage().openOutput(text); });
     std::vector<double> marking;

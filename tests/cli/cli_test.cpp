@@ -67,8 +67,9 @@ private slots:
     void repairsWithAWorkspaceAndKeepsTheRunButNotTheKey()
     {
         const ModelServer server{{ticket("bug", "Rewritten")}};
-        store::WorkspaceFile(m_sandbox.path("w.json"))
-            .save({.prompts = {{"mine", "Mine: {{output}}"}}, .prompt = "mine", .logs = {m_log}});
+        store::Workspace workspace{.logs = {m_log}};
+        workspace.usePrompt({"mine", "Mine: {{output}}"});
+        store::WorkspaceFile(m_sandbox.path("w.json")).save(workspace);
         qputenv("TEST_KEY", "sk-0123456789abcdef");
         const Finished done =
             runCli(QStringList{"repair", "--workspace", m_sandbox.path("w.json"), "--api-key-env", "TEST_KEY"} +
@@ -90,6 +91,33 @@ private slots:
         VERIFY_CONTAINS(strict.err, R"(The model chose "bug" for "urgent" at /category)");
         QCOMPARE(runCli(repair + QStringList{"--accept", "usable"}, ticket("urgent")).status, 0);
         QCOMPARE(runCli({"repair", "-", "--accept", "usable"}, "[1, 2").status, 1);
+    }
+
+    void aLogResumesWithinItsBudgetButOneOutputIsAskedAfresh()
+    {
+        const ModelServer server{{ticket("question")}};
+        const QString log = m_sandbox.write("two.jsonl", json::concat(R"({"output": )", ticket("qeustion"), "}\n",
+                                                                      R"({"output": )", ticket("questoin"), "}\n"));
+        const QStringList repair = QStringList{"repair", "--schema", m_schema} + server.options();
+        const Finished cut = runCli(repair + QStringList{"--log", log, "--budget-calls", "1"});
+        VERIFY_CONTAINS(cut.out, "the budget is spent");
+        QVERIFY(cut.status != 0 && server.count() == 1);
+        QCOMPARE(runCli(repair + QStringList{"--log", log}).out, "1: repaired\n2: repaired\n");
+        QCOMPARE(server.count(), 2U);
+        QCOMPARE(runCli(repair + QStringList{"-"}, ticket("qeustion")).status, 0);
+        QCOMPARE(server.count(), 3U);
+    }
+
+    void thePromptAndTheHistoryGetTheInput()
+    {
+        const ModelServer server{{ticket("question")}};
+        runCli(QStringList{"repair", "-", "--schema", m_schema, "--input", m_sandbox.write("asked.txt", "Why?"),
+                           "--prompt", m_sandbox.write("prompt.txt", "{{input}} {{output}}")} +
+                   server.options(),
+               ticket("qeustion"));
+        COMPARE_TEXT(server.received().at(0).prompt, "Why? " + ticket("qeustion"));
+        store::History history;
+        COMPARE_TEXT(history.loadRun(history.runs("Why?").at(0).id).subject.input, "Why?");
     }
 
     void comparesAndWritesReports()

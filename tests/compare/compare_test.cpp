@@ -1,3 +1,4 @@
+#include "compare/execution.h"
 #include "compare/figures.h"
 #include "compare/reports.h"
 #include "providers/http_model.h"
@@ -9,6 +10,8 @@
 using namespace mendbench;
 using namespace mendbench::testing;
 using namespace mendbench::compare;
+using runner::Budget;
+using runner::Halt;
 
 namespace {
 
@@ -22,21 +25,24 @@ Answer twoSpeeds(size_t /*number*/, const std::string& prompt)
 /// Ten cases, of which two are valid.
 Plan planWith(const std::string& secondPrompt = "slow")
 {
-    Plan plan{.title = "<b>tickets</b>", .schemaText = ticketContract().schema->text(), .ceiling = 3};
+    Plan plan{.title = "<b>tickets</b>"};
     for (int i = 0; i < 10; ++i)
         plan.cases.push_back(
             {.id = std::to_string(i), .output = ticket(i < 2 ? "bug" : "qeustion", "item-" + std::to_string(i))});
-    for (const std::string& name : {std::string("quick"), secondPrompt})
-        plan.variants.push_back({name, {name, name + " {{output}}"}, "scripted", true, {}, 1, 10, 20});
-    plan.variants.push_back(baseline());
+    for (const std::string& name : {std::string("quick"), secondPrompt}) {
+        const repair::Recipe recipe{
+            .schema = store::defaultSchema(), .prompt = {name, name + " {{output}}"}, .ceiling = 3};
+        plan.variants.push_back({name, repair::CompiledRecipe(recipe), "scripted", {1, 10, 20}});
+    }
+    plan.variants.push_back(baseline(plan.variants[0].recipe));
     return plan;
 }
 
-Halt run(Comparison& comparison, const ModelServer& server, ReplyCache* cache = nullptr, Budget budget = {},
+Halt run(Comparison& comparison, const ModelServer& server, runner::Archive* cache = nullptr, Budget budget = {},
          const std::stop_token& stop = {})
 {
     const auto model = std::make_shared<providers::HttpModel>(server.endpoint(), "");
-    return runComparison(comparison, {{model, model, nullptr}, cache, budget}, stop);
+    return runComparison(comparison, {{model, model, nullptr}, {cache, budget}}, stop);
 }
 
 } // namespace
@@ -131,8 +137,11 @@ private slots:
             QVERIFY(server.count() >= 5 && server.count() <= (budget.tokens ? 1000 / 110 : 10));
         }
         Plan uncapped = planWith();
-        uncapped.variants[0].tokenCap.reset();
-        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, requireEnforceable(uncapped, {.tokens = 1000}));
+        uncapped.variants[0].pricing.tokenCap.reset();
+        const ModelServer server(twoSpeeds);
+        Comparison refused(uncapped);
+        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, run(refused, server, nullptr, {.tokens = 1000}));
+        QCOMPARE(server.count(), 0U);
     }
 
     void errorsCountInNeitherRate()
@@ -159,18 +168,22 @@ private slots:
             };
             const ModelServer server{whole(ticket("{{schema}}")), whole("```json\n" + ticket("bug") + "\n```"),
                                      whole("no")};
-            m_sandbox.write("shipped.py",
-                            pythonModule({ticketContract(), repair::findBuiltInPrompt("history")->text + " \"é\\", 2},
-                                         server.endpoint(api)));
+            m_sandbox.write(
+                "shipped.py",
+                pythonModule({.schema = store::defaultSchema(),
+                              .prompt = {"mine", "{{#system}}Be exact.{{/system}}" +
+                                                     repair::findBuiltInPrompt("history")->text + " \"é\\{{input}}"}},
+                             server.endpoint(api)));
             const QStringList arguments{"-B", "-c",
                                         "import sys; sys.path.insert(0, sys.argv[1]); import shipped; "
-                                        "print(shipped.repair(input())['category'])",
+                                        "print(shipped.repair(input(), 'Asked')['category'])",
                                         m_sandbox.path()};
             const Finished repaired = runProgram(python, arguments, ticket("urgent"));
             QCOMPARE(repaired.out + repaired.err, "bug\n");
-            for (const std::string& part :
-                 {ticket("urgent"), ticket("{{schema}}"), std::string("semantic: /category"), std::string(" \"é\\")})
+            for (const std::string& part : {ticket("urgent"), ticket("{{schema}}"), std::string("semantic: /category"),
+                                            std::string(" \"é\\Asked")})
                 VERIFY_CONTAINS(server.received()[1].prompt, part);
+            VERIFY_CONTAINS(server.received()[1].body, "Be exact.");
             VERIFY_CONTAINS(runProgram(python, arguments, "{").err, "failed after 2 retries: syntax");
             QCOMPARE(server.count(), 4U);
         }

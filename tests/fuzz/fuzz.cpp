@@ -113,7 +113,7 @@ void fuzzLogs(std::string_view bytes)
     require(file.open(QIODevice::WriteOnly) && file.write(QByteArrayView(bytes).toByteArray()) >= 0 && file.flush(),
             "the input is written");
     try {
-        logs::RecordJudge judge({{}, true});
+        logs::RecordJudge judge(repair::CompiledRecipe({.ownSchemas = true}));
         for (logs::RecordStream records(logs::openLog({file.fileName()})); const auto record = records.next();) {
             const std::string line =
                 recordLine(*record, judge.judge(*record, schema::Detail::Full), logs::ExportFormat::Jsonl);

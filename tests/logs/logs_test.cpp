@@ -30,7 +30,7 @@ std::string line(const std::string& id, const std::string& output, const std::st
 
 IndexPtr indexOf(const QString& path)
 {
-    return std::make_shared<const Index>(buildIndex(openLog({path}), {ticketContract()}, {}));
+    return std::make_shared<const Index>(buildIndex(openLog({path}), repair::CompiledRecipe(ticketRecipe()), {}));
 }
 
 } // namespace
@@ -170,7 +170,7 @@ private slots:
         QCOMPARE(before->tally.count(Verdict::Error), 1U);
         m_sandbox.append("growing.jsonl", second.substr(20));
         QVERIFY(!before->log[0]->wasRewritten(before->ends[0]));
-        const Index after = buildIndex(before->log, before->standard, {}, {}, before.get());
+        const Index after = buildIndex(before->log, before->recipe, {}, {}, before.get());
         QVERIFY(after.rows.size() == 2 && after.tally.count(Verdict::Error) == 0 && after.id(1) == "b");
         QVERIFY(QFile::resize(path, 5));
         QVERIFY(after.log[0]->wasRewritten(after.ends[0]));
@@ -182,12 +182,33 @@ private slots:
         const IndexPtr chain = indexOf(m_sandbox.write("chain.jsonl", line("a", ticket("bug"), R"(, "attempt": 2)") +
                                                                           line("b", "1", R"(, "attempt": 1)") +
                                                                           line("a", ticket("x"), R"(, "attempt": 1)")));
-        const repair::Run run = chain->run(0, {});
+        const repair::Run run = chain->run(0);
         QVERIFY(run.original() == ticket("x") && run.result().outcome == repair::Outcome::Review);
         const repair::Run again =
-            indexOf(m_sandbox.write("runs.jsonl", resultLine(chain->record(2), run, run.result(), ExportFormat::Jsonl)))
-                ->run(0, {});
+            indexOf(m_sandbox.write("runs.jsonl", resultLine(run, run.result(), ExportFormat::Jsonl)))->run(0);
         QVERIFY(again.original() == run.original() && again.turns().at(0).output == ticket("bug"));
+    }
+
+    void aCaseGoesWholeThroughEveryExport()
+    {
+        const IndexPtr index = indexOf(
+            m_sandbox.write("whole.jsonl", line("a", ticket("x"),
+                                                R"(, "input": "Export, \"please\"", "expected": {"category": "bug"},)"
+                                                R"( "tool": "file", "model": "m", "tenant": {"id": 7})")));
+        const repair::Run run = index->run(0);
+        COMPARE_TEXT(run.subject().fields, R"({"tenant":{"id":7}})");
+        for (const ExportFormat format : {ExportFormat::Jsonl, ExportFormat::Csv}) {
+            for (const std::string& text :
+                 {recordsHeader(format) + recordLine(index->record(0), run.steps()[0].judgement, format),
+                  resultsHeader(format) + resultLine(run, run.result(), format)}) {
+                const Record back =
+                    indexOf(m_sandbox.write(format == ExportFormat::Csv ? "back.csv" : "back.jsonl", text))->record(0);
+                COMPARE_TEXT(json::concat(back.id, "|", back.input, "|", back.tool, "|", back.model),
+                             R"(a|Export, "please"|file|m)");
+                VERIFY_CONTAINS(back.expected, "bug");
+                VERIFY_CONTAINS(back.fields, "tenant");
+            }
+        }
     }
 
     void csvIsSafeInASpreadsheet()

@@ -19,7 +19,7 @@ Reply call(const Endpoint& endpoint, const repair::Listener& listener = {}, cons
 {
     HttpModel model(endpoint, secret);
     model.setFirstBackOff(0.001);
-    return model.complete({"Fix this JSON", R"({"type":"object"})"}, listener, stop);
+    return model.complete({{{"user", "Fix this JSON"}}, R"({"type":"object"})"}, listener, stop);
 }
 
 void addProtocols()
@@ -222,9 +222,9 @@ private slots:
             QCOMPARE(server.state(), LocalServer::State::Loading);
             QTRY_COMPARE_WITH_TIMEOUT(server.state(), LocalServer::State::Ready, 30'000);
             model = server.model();
-            COMPARE_TEXT(model->complete({"Hello"}, {}, {}).text, "tiny");
+            COMPARE_TEXT(model->complete({{{"user", "Hello"}}}, {}, {}).text, "tiny");
         }
-        VERIFY_CONTAINS(model->complete({"Hello"}, {}, {}).error, "was stopped");
+        VERIFY_CONTAINS(model->complete({{{"user", "Hello"}}}, {}, {}).error, "was stopped");
     }
 };
 

@@ -66,7 +66,7 @@ std::string broken(const std::string& document)
 
 Outcome outcomeOf(const std::string& original, const std::string& reply, const schema::Contract& contract)
 {
-    Run run(original, {.contract = contract, .mendLocally = false});
+    Run run = runOf(original, {.schema = contract.schema->text(), .mendLocally = false});
     run.accept({}, {reply});
     return run.result().outcome;
 }
@@ -160,8 +160,7 @@ private slots:
 
     void aRuleForcesOnlyTheValuesThatItNames()
     {
-        const schema::Contract contract{schema::Contract::anySchema(),
-                                        rules::ScriptRules::make({{"", "end >= start"}})};
+        const schema::Contract contract = rules::compile({.rules = {{"", "end >= start"}}}).contract();
         const auto changes =
             listChanges(R"({"start": 5, "end": 4, "note": "a"})", R"({"start": 5, "end": 6, "note": "b"})", contract);
         QVERIFY(changes.at(0).pointer == "/note" && changes[0].kind == ChangeKind::NotAskedFor &&

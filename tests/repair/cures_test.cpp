@@ -35,7 +35,7 @@ void checkRow()
     QFETCH(QString, schema);
     QFETCH(QString, text);
     QFETCH(QString, expected);
-    const repair::Run run(text.toStdString(), {contractOf(schema.toStdString())});
+    const repair::Run run = runOf(text.toStdString(), {schema.toStdString()});
     const repair::Result result = run.result();
     const json::Document output(run.steps()[result.step].output);
     COMPARE_TEXT(result.outcome == repair::Outcome::Repaired ? json::compact(output.root())
@@ -133,7 +133,7 @@ private slots:
 
     void showsTheDoubt()
     {
-        const repair::Run run(R"({"title": "Salt", "page_count": 212} Korrektur: 240.)", {contractOf(book)});
+        const repair::Run run = runOf(R"({"title": "Salt", "page_count": 212} Korrektur: 240.)", {book});
         COMPARE_TEXT(describe(run.result().changes.at(0)),
                      "Prose after the answer brings another value, and may correct it: Korrektur: 240.");
     }

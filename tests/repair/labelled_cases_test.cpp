@@ -19,10 +19,10 @@ public:
     }
     repair::Run start(bool mendLocally) const
     {
-        schema::Contract contract = contractOf(field("schema"));
+        repair::Recipe recipe{.schema = field("schema"), .mendLocally = mendLocally};
         if (root().find("rules"))
-            contract.rules = rules::ScriptRules::make(rules::parseRules(field("rules")));
-        return {field("output"), {.contract = contract, .mendLocally = mendLocally}, field("stop") == "length"};
+            recipe.rules = rules::parseRules(field("rules"));
+        return {{.output = field("output"), .truncated = field("stop") == "length"}, rules::compile(recipe)};
     }
 };
 

@@ -12,16 +12,23 @@ QStringList answer(Run& run, const std::vector<std::string>& replies)
 {
     QStringList prompts;
     for (size_t i = 0; i < replies.size() && run.needsCall(); ++i) {
-        const Request request = run.nextRequest();
-        prompts << toQString(request.prompt);
+        const Request request = nextRequest(run);
+        prompts << toQString(request.transcript());
         run.accept(request, {.text = replies[i], .inputTokens = 100, .outputTokens = 10});
     }
     return prompts;
 }
 
-Setup setupWith(const std::string& prompt = "concise", int ceiling = 2)
+Recipe recipeWith(const std::string& prompt = "concise", int ceiling = 2)
 {
-    return {ticketContract(), findBuiltInPrompt(prompt) ? findBuiltInPrompt(prompt)->text : prompt, ceiling};
+    return {.schema = store::defaultSchema(),
+            .prompt = findBuiltInPrompt(prompt) ? *findBuiltInPrompt(prompt) : Prompt{"mine", prompt},
+            .ceiling = ceiling};
+}
+
+std::string firstPrompt(const std::string& output, const Recipe& recipe)
+{
+    return nextRequest(runOf(output, recipe)).transcript();
 }
 
 } // namespace
@@ -32,12 +39,12 @@ class RunTest : public QObject {
 private slots:
     void stopsAtTheCeilingAndGoesOnWhenItIsRaised()
     {
-        Run run(ticket("a"), setupWith());
+        Run run = runOf(ticket("a"), recipeWith());
         const QStringList prompts = answer(run, {ticket("b"), ticket("c"), ticket("bug")});
         QCOMPARE(prompts.size(), 2);
         QVERIFY(prompts[1].contains(toQString(ticket("b"))) && !prompts[1].contains(toQString(ticket("a"))));
         VERIFY_CONTAINS(run.result().error, R"(failed after 2 retries: semantic: /category is "c")");
-        Run raised(run.original(), setupWith("concise", 3), false, run.turns());
+        Run raised(run.subject(), CompiledRecipe(recipeWith("concise", 3)), run.turns());
         QCOMPARE(answer(raised, {"```\n" + ticket("bug") + "\n```"}).size(), 1);
         QCOMPARE(raised.result().outcome, Outcome::Review);
         QCOMPARE(raised.result().inputTokens, 300);
@@ -47,11 +54,11 @@ private slots:
 
     void aServerFailureIsNoAttemptAndUnknownUsageIsNotZero()
     {
-        Run run(ticket("a"), setupWith("concise", 1));
-        run.accept(run.nextRequest(), Reply::failure("down"));
+        Run run = runOf(ticket("a"), recipeWith("concise", 1));
+        run.accept(nextRequest(run), Reply::failure("down"));
         QCOMPARE(run.result().outcome, Outcome::Error);
         QVERIFY(run.needsCall());
-        run.accept(run.nextRequest(), {ticket("bug")});
+        run.accept(nextRequest(run), {ticket("bug")});
         QCOMPARE(run.result().calls, 1);
         QVERIFY(!run.result().inputTokens);
     }
@@ -59,7 +66,7 @@ private slots:
     void promptsSayWhatTheirNamesPromise()
     {
         const auto second = [](const char* name) {
-            Run run(ticket("first"), setupWith(name));
+            Run run = runOf(ticket("first"), recipeWith(name));
             return answer(run, {ticket("second"), "{}"})[1];
         };
         VERIFY_CONTAINS(second("classic"), "Error: semantic: invalid category\n");
@@ -70,17 +77,46 @@ private slots:
     void anOutputStaysText()
     {
         const std::string output = ticket("{{schema}}", "<b>&</b>");
-        COMPARE_TEXT(
-            Run(output, setupWith("{{output}}|{{#problems}}{{path}}={{found}}{{/problems}}")).nextRequest().prompt,
-            output + R"(|/category="{{schema}}")");
+        COMPARE_TEXT(firstPrompt(output, recipeWith("{{output}}|{{#problems}}{{path}}={{found}}{{/problems}}")),
+                     output + R"(|/category="{{schema}}")");
     }
 
     void groupsAlikeProblems()
     {
-        const Run run("[" + json::joined(std::vector<std::string>(340, R"({"price": "x"})"), ",") + "]",
-                      {contractOf(R"({"items": {"properties": {"price": {"type": "number"}}}})"),
-                       "{{error}}{{#focus}}{{output}}{{/focus}}"});
-        COMPARE_TEXT(run.nextRequest().prompt, R"(semantic: /0/price is "x"; expected a number (/*/price, 340 times))");
+        Recipe recipe = recipeWith("{{error}}{{#focus}}{{output}}{{/focus}}");
+        recipe.schema = R"({"items": {"properties": {"price": {"type": "number"}}}})";
+        COMPARE_TEXT(
+            firstPrompt("[" + json::joined(std::vector<std::string>(340, R"({"price": "x"})"), ",") + "]", recipe),
+            R"(semantic: /0/price is "x"; expected a number (/*/price, 340 times))");
+    }
+
+    void aTemplateHasTheInputAndASystemMessage()
+    {
+        const CompiledRecipe recipe(
+            recipeWith("{{#system}}Be exact.{{/system}}\n{{#input}}Asked: {{input}}\n{{/input}}{{output}}"));
+        const Request request = nextRequest({{.input = "Say {{hi}}", .output = "[]"}, recipe});
+        QCOMPARE(request.messages.size(), 2U);
+        COMPARE_TEXT(request.transcript(), "[system]\nBe exact.\n\n[user]\nAsked: Say {{hi}}\n[]");
+        COMPARE_TEXT(nextRequest({{.output = "[]"}, recipe}).messages.back().content, "[]");
+        const Case chat{.input = R"([{"role": "user", "content": [{"type": "text", "text": "Hello"}]}])",
+                        .output = "[]"};
+        COMPARE_TEXT(nextRequest({chat, recipe}).messages.back().content, "Asked: Hello\n[]");
+        QVERIFY(!checkTemplate("{{output}}{{#system}}Late{{/system}}").empty());
+    }
+
+    void aPortableRecipeNeedsNoFiles()
+    {
+        Recipe portable;
+        {
+            const Sandbox folder;
+            folder.write("parts/cat.json", R"({"$ref": "../names.json#/$defs/name"})");
+            folder.write("names.json", R"({"$defs": {"name": {"enum": ["bug"]}}})");
+            portable =
+                CompiledRecipe({.schema = R"({"items": {"$ref": "parts/cat.json"}})"}, {{folder.path().toStdString()}})
+                    .portable();
+        }
+        QCOMPARE(runOf(R"(["bug"])", portable).result().outcome, Outcome::Valid);
+        QCOMPARE(runOf(R"(["cat"])", portable).result().outcome, Outcome::Failed);
     }
 
     void marksFaultsInATemplate()
@@ -89,7 +125,7 @@ private slots:
         COMPARE_TEXT(checkTemplate(text).at(0).span.in(text), "{{eror}}");
         VERIFY_CONTAINS(checkTemplate(text)[0].message, R"(did you mean "error"?)");
         QVERIFY(!checkTemplate("{{#problems}}{{output}}").at(0).warning);
-        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, Run("[]", setupWith(text)).nextRequest());
+        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, firstPrompt("[]", recipeWith(text)));
         for (const Prompt& prompt : builtInPrompts())
             QVERIFY(checkTemplate(prompt.text).empty());
     }
@@ -98,16 +134,16 @@ private slots:
     {
         for (const std::string& reply :
              {std::string(R"({"/category": "bug"})"), std::string(R"("bug")"), "Sure: " + ticket("bug", "drifted")}) {
-            Run run(ticket("urgent"), setupWith("focused"));
+            Run run = runOf(ticket("urgent"), recipeWith("focused"));
             QVERIFY(!answer(run, {reply})[0].contains("additionalProperties"));
             COMPARE_TEXT(run.steps().back().output, ticket("bug"));
         }
-        COMPARE_TEXT(Run("{", setupWith("focused")).nextRequest().prompt, Run("{", setupWith()).nextRequest().prompt);
+        COMPARE_TEXT(firstPrompt("{", recipeWith("focused")), firstPrompt("{", recipeWith()));
     }
 
     void restoringAValueValidatesAgain()
     {
-        Run run(R"({"category": "bug", "title": "Export stops at page 3"})", setupWith());
+        Run run = runOf(R"({"category": "bug", "title": "Export stops at page 3"})", recipeWith());
         answer(run, {ticket("bug", "Export works")});
         QCOMPARE(run.result().outcome, Outcome::Review);
         run.restore(run.result().changes[0]);

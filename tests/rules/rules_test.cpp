@@ -9,10 +9,10 @@ using namespace mendbench::testing;
 class RulesTest : public QObject {
     Q_OBJECT
 
-    static schema::Judgement judge(const rules::Rule& rule, const std::string& output,
+    static schema::Judgement judge(const repair::Rule& rule, const std::string& output,
                                    const std::string& schemaText = {})
     {
-        return schema::judge(output, {contractOf(schemaText).schema, rules::ScriptRules::make({rule})});
+        return schema::judge(output, rules::compile({.schema = schemaText, .rules = {rule}}).contract());
     }
 
 private slots:
@@ -26,7 +26,7 @@ private slots:
 
     void addsMoneyWithoutRoundingErrors()
     {
-        const rules::Rule rule{"", R"(sum(lines, "price") === total)", "the lines must add up"};
+        const repair::Rule rule{"", R"(sum(lines, "price") === total)", "the lines must add up"};
         QVERIFY(judge(rule, R"({"lines": [{"price": 0.1}, {"price": 0.2}], "total": 0.3})").valid());
         COMPARE_TEXT(judge(rule, R"({"lines": [], "total": 1})").headline(),
                      "semantic: the output breaks a rule: the lines must add up");
@@ -64,7 +64,7 @@ private slots:
     void readsAFileOfRules()
     {
         QCOMPARE(rules::parseRules(R"([{"place": "/a", "expression": "value > 1"}])"),
-                 (std::vector<rules::Rule>{{"/a", "value > 1"}}));
+                 (std::vector<repair::Rule>{{"/a", "value > 1"}}));
         for (const char* faulty : {"[", R"([{"expression": "1 +"}])", R"([{"expresion": "true"}])", "{}"})
             QVERIFY_THROWS_EXCEPTION(std::runtime_error, rules::parseRules(faulty));
     }

@@ -47,7 +47,7 @@ private slots:
         const QString suite = sharedPath("data/json-schema-suite");
         if (suite.isEmpty())
             QSKIP("The public test data is absent.");
-        const schema::Options options{false, {}, {{"http://localhost:1234/", suite.toStdString() + "/remotes"}}};
+        const schema::Options options{false, {{}, {{"http://localhost:1234/", suite.toStdString() + "/remotes"}}}};
         size_t count = 0;
         for (const auto& [folder, name] : std::map<QString, std::string>{{"draft4", "draft-04"},
                                                                          {"draft6", "draft-06"},
@@ -131,7 +131,7 @@ private slots:
         sandbox.write("parts/age.json", R"({"type": "integer"})");
         const std::string text = R"({"$id": "https://example.org/s/main.json", "items": {"$ref": "parts/age.json"}})";
         const schema::Contract contract{
-            std::make_shared<const Schema>(text, schema::Options{true, sandbox.path().toStdString()})};
+            std::make_shared<const Schema>(text, schema::Options{true, {sandbox.path().toStdString()}})};
         COMPARE_TEXT(schema::judge("[true]", contract).headline(), "semantic: /0 is true; expected a whole number");
         VERIFY_CONTAINS(contract.schema->promptText(), R"(age.json: {"type":"integer"})");
     }

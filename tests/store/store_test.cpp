@@ -25,9 +25,10 @@ QString sample(const QString& name)
 
 void saveRun(History& history, const QString& id, size_t size = 10)
 {
-    repair::Run run(ticket("urgent", std::string(size, 'x')), {ticketContract()});
-    run.accept(run.nextRequest(), {ticket("bug", std::string(size, 'x'))});
-    history.saveRun(id, SavedRun::of(run, id.toStdString(), "concise", {}), run.result());
+    repair::Run run({id.toStdString(), {}, ticket("urgent", std::string(size, 'x'))},
+                    repair::CompiledRecipe(ticketRecipe()));
+    run.accept(nextRequest(run), {ticket("bug", std::string(size, 'x'))});
+    history.saveRun(id.toStdString(), run);
 }
 
 } // namespace
@@ -45,7 +46,7 @@ private slots:
         History history(folder + "/history.sqlite");
         for (int number = qEnvironmentVariableIntValue("FIRST_SAVE"); !folder.isEmpty(); ++number) {
             WorkspaceFile(folder + "/workspace.json")
-                .save({.output = std::to_string(number) + std::string(100'000, ' ')});
+                .save(workspaceWith(std::to_string(number) + std::string(100'000, ' ')));
             saveRun(history, QString::number(number), 2000);
             std::cerr << std::to_string(number) + '\n';
         }
@@ -53,14 +54,13 @@ private slots:
 
     void aWorkspaceComesBackWholeAndCanBeMoved()
     {
-        Workspace workspace{.rules = {{"/a", "value > 1", "m"}},
-                            .prompts = {{"mine", "a\r\n{{output}}\n"}},
-                            .prompt = "mine",
-                            .ceiling = 4,
-                            .output = "خطا\n",
-                            .savedOutputs = {{"one", "{"}},
-                            .logs = {m_sandbox.path("one/logs/a.jsonl")},
-                            .logFields = {{"output", "text"}}};
+        Workspace workspace{
+            .recipe = {.schemaFiles = {{"cat.json", "{}"}}, .rules = {{"/a", "value > 1", "m"}}, .ceiling = 4},
+            .subject = {.input = "Why?", .output = "خطا\n", .truncated = true, .time = 5, .fields = "{}"},
+            .keptCases = {{.id = "one", .output = "{", .expected = "{}"}},
+            .logs = {m_sandbox.path("one/logs/a.jsonl")},
+            .logFields = {{"output", "text"}}};
+        workspace.usePrompt({"mine", "a\r\n{{output}}\n"});
         const std::string text = serialise(workspace, m_sandbox.path("one/w.json"));
         QVERIFY(parseWorkspace(text, m_sandbox.path("one/w.json")) == workspace);
         QCOMPARE(parseWorkspace(text, m_sandbox.path("two/w.json")).logs,
@@ -71,7 +71,7 @@ private slots:
     {
         const std::map<std::string, QString> reasons{
             {R"({"mendbench_workspace": 1, "sch)", "cut off"},
-            {R"({"mendbench_workspace": 2})", "newer Mendbench"},
+            {R"({"mendbench_workspace": 3})", "newer Mendbench"},
             {R"({"mendbench_workspace": 1, "schema": 3})", "damaged"},
             {R"({"mendbench_workspace": 1, "schema": "", "ceiling": 99})", "from 0 to 10"}};
         for (const auto& [text, reason] : reasons) {
@@ -96,12 +96,12 @@ private slots:
         {
             const DraftSlot first;
             const DraftSlot second;
-            first.save({{.output = "unsaved"}, {}, true});
+            first.save({workspaceWith("unsaved"), {}, true});
             QVERIFY(!second.load());
-            second.save({{.output = "saved"}, {}, false});
+            second.save({workspaceWith("saved"), {}, false});
         }
-        COMPARE_TEXT(DraftSlot(true).load()->workspace.output, "saved");
-        COMPARE_TEXT(DraftSlot().load()->workspace.output, "unsaved");
+        COMPARE_TEXT(DraftSlot(true).load()->workspace.subject.output, "saved");
+        COMPARE_TEXT(DraftSlot().load()->workspace.subject.output, "unsaved");
     }
 
     void theHistoryIsPrivateAndShared()
@@ -130,25 +130,65 @@ private slots:
     void opensEveryVersionOneSample()
     {
         const Workspace workspace = WorkspaceFile(sample("workspace-1.json")).load();
-        QVERIFY(workspace.currentPrompt().text == "Fix:\n{{output}}" && workspace.rules.size() == 1 &&
-                workspace.savedOutputs.size() == 1 && workspace.schemaVersions.size() == 1 && workspace.ceiling == 3);
+        const repair::Prompt mine{"mine", "Fix:\n{{output}}"};
+        const Workspace whole{.recipe = {.schema = "{\n  \"type\": \"array\"\n}",
+                                         .rules = {{"/*", "value > 0", "it must be positive"}},
+                                         .prompt = mine,
+                                         .ceiling = 3,
+                                         .mendLocally = false},
+                              .schemaVersions = {{"v1", "{}"}},
+                              .prompts = {mine},
+                              .subject = {.output = "[1,"},
+                              .keptCases = {{.id = "Output 1", .output = "[0]"}},
+                              .logs = {sample("logs/today.csv")},
+                              .logFields = {{"output", "reply"}}};
+        QVERIFY(workspace == whole);
         QCOMPARE(parseSavedRun(system::readTextFile(sample("run-1.json")), {}).replay().result().outcome,
                  repair::Outcome::Review);
         QCOMPARE(figuresOf(parseComparison(system::readTextFile(sample("comparison-1.json")), {}), 0, 1).usable, 1U);
         QCOMPARE(loadEndpoints(sample("models-1.json")).at(0).maxTokens, 200);
         const Sandbox home;
         home.write("data/mendbench/drafts/a.json", system::readTextFile(sample("draft-1.json")));
-        COMPARE_TEXT(DraftSlot().load()->workspace.output, "[1,");
+        COMPARE_TEXT(DraftSlot().load()->workspace.subject.output, "[1,");
         History history(home.write("history.sqlite", system::readTextFile(sample("history-1.sqlite"))));
         QCOMPARE(history.loadRun(history.runs().at(0).id).turns.size(), 1U);
         QCOMPARE(history.loadComparison(history.comparisons().at(0).id).doneCount(), 2U);
+    }
+
+    void aVersionOneHistoryKeepsItsReferencesAndCachedReplies()
+    {
+        const Sandbox home;
+        home.write("data/mendbench/history.sqlite", system::readTextFile(sample("history-1-with-references.sqlite")));
+        History history;
+        QCOMPARE(history.runs().at(0).outcome, "review");
+        QCOMPARE(history.loadRun(history.runs().at(0).id).replay().result().outcome, repair::Outcome::Review);
+        QCOMPARE(figuresOf(history.loadComparison(history.comparisons().at(0).id), 0, 1).usable, 1U);
+        // With a budget of no calls, the answer can come only from the cache.
+        const Finished cached =
+            runCli({"repair", "--log", home.write("log.jsonl", R"({"id":"a","output":"{\"category\": \"urgent\"}"})"),
+                    "--schema", home.write("s.json", R"({"properties": {"category": {"enum": ["bug", "idea"]}}})"),
+                    "--base-url", "http://127.0.0.1:18434/v1", "--model", "scripted", "--budget-calls", "0"});
+        QCOMPARE(cached.out, "a: review\n");
+    }
+
+    void aRunReopensWithoutTheFilesThatItsSchemaRefersTo()
+    {
+        History history(m_sandbox.path("references.sqlite"));
+        {
+            const QTemporaryDir folder;
+            system::writeFile(folder.filePath("cat.json"), R"({"type": "integer"})");
+            const repair::CompiledRecipe recipe({.schema = R"({"items": {"$ref": "cat.json"}})"},
+                                                {{folder.path().toStdString()}});
+            history.saveRun("a", {{.output = R"(["5"])"}, recipe});
+        }
+        QCOMPARE(history.loadRun("a").replay().result().outcome, repair::Outcome::Repaired);
     }
 
     void aFullDiskLosesNothingThatWasSaved()
     {
         WorkspaceFile file(m_sandbox.path("full.json"));
         History history(m_sandbox.path("full.sqlite"));
-        file.save({.output = "kept"});
+        file.save(workspaceWith("kept"));
         saveRun(history, "kept");
         // A limit on file size makes writes fail as a full disk does.
         rlimit usual{};
@@ -158,9 +198,9 @@ private slots:
         setrlimit(RLIMIT_FSIZE, &tight);
         const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &usual); });
         for (const size_t size : {100'000, 300'000})
-            QVERIFY_THROWS_EXCEPTION(std::runtime_error, file.save({.output = std::string(size, 'x')}));
+            QVERIFY_THROWS_EXCEPTION(std::runtime_error, file.save(workspaceWith(std::string(size, 'x'))));
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, saveRun(history, "lost", 300'000));
-        COMPARE_TEXT(file.load().output, "kept");
+        COMPARE_TEXT(file.load().subject.output, "kept");
         QCOMPARE(history.runs().size(), 1U);
     }
 
@@ -182,7 +222,7 @@ private slots:
             child.waitForFinished();
             const int reported = child.readAll().trimmed().split('\n').last().toInt();
             QVERIFY(reported >= next);
-            QVERIFY(std::stoi(WorkspaceFile(folder.path("workspace.json")).load().output) >= reported);
+            QVERIFY(std::stoi(WorkspaceFile(folder.path("workspace.json")).load().subject.output) >= reported);
             History history(folder.path("history.sqlite"));
             QVERIFY(std::ssize(history.runs({}, INT_MAX)) > reported);
             QCOMPARE(history.loadRun(QString::number(reported)).turns.size(), 1U);

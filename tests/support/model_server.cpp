@@ -44,7 +44,7 @@ struct ModelServer::State {
             headers += concat(name, ": ", value, "\n");
         const std::string prompt =
             request.body.empty() ? ""
-                                 : nlohmann::json::parse(request.body)["messages"][0]["content"].get<std::string>();
+                                 : nlohmann::json::parse(request.body)["messages"].back()["content"].get<std::string>();
         const std::lock_guard lock(mutex);
         received.push_back({request.target, request.body, prompt, headers, request.remote_port});
         return script(received.size() - 1, prompt);

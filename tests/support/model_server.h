@@ -30,6 +30,7 @@ struct Answer {
 struct Received {
     std::string path;
     std::string body;
+    /// The last message.
     std::string prompt;
     std::string headers;
     int clientPort = 0;

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "store/workspace.h"
+#include "rules/rules.h"
 
 #include <QDirIterator>
 #include <QProcess>
@@ -16,6 +16,21 @@ schema::Contract contractOf(const std::string& schemaText)
 schema::Contract ticketContract()
 {
     return contractOf(store::defaultSchema());
+}
+
+repair::Recipe ticketRecipe()
+{
+    return {.schema = store::defaultSchema()};
+}
+
+repair::Run runOf(std::string output, repair::Recipe recipe)
+{
+    return {{.output = std::move(output)}, rules::compile(std::move(recipe))};
+}
+
+store::Workspace workspaceWith(std::string output)
+{
+    return {.subject = {.output = std::move(output)}};
 }
 
 std::string ticket(const std::string& category, const std::string& summary)

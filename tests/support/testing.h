@@ -1,6 +1,7 @@
 #pragma once
 
-#include "schema/validator.h"
+#include "repair/strategy.h"
+#include "store/workspace.h"
 #include "system/files.h"
 
 #include <QTemporaryDir>
@@ -30,6 +31,9 @@ QString asText(const Text& text)
 
 schema::Contract contractOf(const std::string& schemaText);
 schema::Contract ticketContract();
+repair::Recipe ticketRecipe();
+repair::Run runOf(std::string output, repair::Recipe recipe = ticketRecipe());
+store::Workspace workspaceWith(std::string output);
 std::string ticket(const std::string& category, const std::string& summary = "Export stops at page 3");
 
 QString sourcePath(const QString& relative);

@@ -1,6 +1,6 @@
 #include "support/window.h"
-#include "ui/common/banner.h"
 
+#include "ui/dialogs/gallery.h"
 #include "ui/repair/repair_page.h"
 #include "ui/repair/step_strip.h"
 
@@ -142,6 +142,16 @@ void Window::pasteOutput(std::string_view text)
 {
     clickStep(0);
     paste("original", text);
+    settle();
+}
+
+void Window::openExample(const QString& title)
+{
+    press({"Ctrl+E"});
+    for (QWidget* card : find<ui::Gallery>({})->findChildren<QWidget*>("example")) {
+        if (card->accessibleName() == title)
+            QTest::mouseClick(card, Qt::LeftButton);
+    }
     settle();
 }
 

@@ -49,6 +49,7 @@ public:
     void drop(const QString& path);
     /// Pastes the original output, and waits until it is judged.
     void pasteOutput(std::string_view text);
+    void openExample(const QString& title);
     void settle();
     void use(const ModelServer& server);
     /// Presses a button in the next question that the window asks.

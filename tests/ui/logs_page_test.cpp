@@ -5,6 +5,7 @@
 #include "ui/logs/logs_page.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QTableView>
@@ -148,6 +149,59 @@ private slots:
                         R"("r1","review","original: semantic > call: valid")");
         window.drop(m_sandbox->path("records.jsonl"));
         QCOMPARE(shown(window), "r0 r1 r2 r3 r4 6");
+    }
+
+    void aBatchOutlivesItsDialogAndResumes()
+    {
+        const ModelServer server(corrected);
+        Window window({writeLog()});
+        window.use(server);
+        shown(window);
+        window.click("repairRecords");
+        window.type("callBudget", "1");
+        window.click("startBatch");
+        QTRY_VERIFY(window.find<QLabel>("batchTotals")->text().contains("budget is spent"));
+        QCOMPARE(server.count(), 1U);
+        window.click("closeBatch");
+        window.click("showBatch");
+        window.type("callBudget", "99");
+        window.click("startBatch");
+        QTRY_VERIFY(window.find<QLabel>("batchTotals")->text().startsWith("6 of 6 done"));
+        QCOMPARE(server.count(), 3U);
+
+        window.clickRow("batchResults", 0);
+        QTest::keyClick(window.find("batchResults"), Qt::Key_Return);
+        window.settle();
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review");
+        QVERIFY(window.find("steps")->isVisible() && !QApplication::activeModalWidget());
+        for (const QDialog* dialog : window->findChildren<QDialog*>())
+            QVERIFY(!dialog->isVisible());
+        window.press({"Ctrl+Shift+L"});
+        QCOMPARE(window.rows("batchResults").size(), 5);
+    }
+
+    void theWindowSamplesAsTheCommandLineDoes()
+    {
+        std::string log;
+        for (int number = 0; number < 60; ++number)
+            log += line(number, ticket(number % 3 == 0 ? "bug" : "urgent", std::to_string(number)));
+        const QString path = m_sandbox->write("many.jsonl", log);
+        const ModelServer server{{ticket("bug")}};
+        runCli(QStringList{"compare", "--log", path, "--failures", "--sample", "7", "--prompt", "concise", "--prompt",
+                           "classic", "--schema", m_sandbox->write("s.json", store::defaultSchema())} +
+               server.options());
+        const size_t paidFor = server.count();
+        QCOMPARE(paidFor, 14U);
+        Window window({path});
+        window.use(server);
+        shown(window);
+        window.press({"Ctrl+3"});
+        window.click("newComparison");
+        window.type("sampleSize", "7", true);
+        QTRY_COMPARE(window.find<QLabel>("estimate")->text().left(7), "7 cases");
+        window.click("startComparison");
+        QTRY_VERIFY(window.find("newComparison")->isVisible());
+        QCOMPARE(server.count(), paidFor);
     }
 
     void offersAnEditedPromptAgainstItsOriginal()

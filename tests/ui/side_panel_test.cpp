@@ -1,4 +1,5 @@
 #include "support/window.h"
+#include "ui/repair/detail_tabs.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -59,7 +60,7 @@ private slots:
         window.type("command", "infer hand", true);
         QTRY_COMPARE(window.rows("fields").mid(1), (QStringList{"tags | list | yes", "(each item) | text | "}));
         window.press(QKeySequence::Undo);
-        QCOMPARE(window->session().workspace().schema, store::defaultSchema());
+        QCOMPARE(window->session().recipe().schema, store::defaultSchema());
     }
 
     void reloadsASchemaWhenItsFileChanges()
@@ -88,7 +89,7 @@ private slots:
         window.type("ruleMessage", "keep it short");
         window.settle();
         QCOMPARE(window.rows("problems"), QStringList{R"(/summary is "Export stops at page 3"; keep it short)"});
-        window.clickTab("details", 0);
+        window.clickTab("details", ui::DetailTabs::Prompt);
         VERIFY_CONTAINS(window.editor("sentPrompt")->text(), "keep it short");
     }
 

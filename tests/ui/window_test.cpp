@@ -16,16 +16,6 @@ class WindowTest : public QObject {
 
     std::optional<Sandbox> m_sandbox;
 
-    static void openExample(Window& window, const QString& title)
-    {
-        window.press({"Ctrl+E"});
-        for (QWidget* card : window.find<ui::Gallery>({})->findChildren<QWidget*>("example")) {
-            if (card->accessibleName() == title)
-                QTest::mouseClick(card, Qt::LeftButton);
-        }
-        window.settle();
-    }
-
 private slots:
     void init() { m_sandbox.emplace(); }
 
@@ -36,7 +26,7 @@ private slots:
         for (const QString& path : ui::Gallery::builtInPaths()) {
             const store::SavedRun example = ui::Gallery::load(path);
             window->repairPage().openExample(example);
-            QCOMPARE(window->session().workspace().prompt, "concise");
+            QCOMPARE(window->session().recipe().prompt.name, "concise");
             window.type("ceiling", example.turns.size() > 2 ? "3" : "2");
             window.settle();
             window.press({"Ctrl+R"});
@@ -49,7 +39,7 @@ private slots:
     void aRecordingNeverAnswersAnotherPrompt()
     {
         Window window;
-        openExample(window, "A wrong enum value");
+        window.openExample("A wrong enum value");
         window.clickRow("fields", 1);
         window.type("fieldAllowed", "bug, idea", true);
         window.settle();
@@ -58,44 +48,6 @@ private slots:
         QCOMPARE(window.steps(), "Original: Semantic, (Call 1: not sent)");
         VERIFY_CONTAINS(window.banner("status"), "differs from the recorded one");
         QVERIFY(window.find("chooseModel")->isVisible());
-    }
-
-    void examplesLeaveTheUsersWorkAsItWas_data()
-    {
-        QTest::addColumn<QString>("way");
-        for (const char* way : {"button", "Ctrl+2", "Ctrl+3", "Ctrl+S", "quit"})
-            QTest::newRow(way) << way;
-    }
-
-    void examplesLeaveTheUsersWorkAsItWas()
-    {
-        QFETCH(QString, way);
-        const QString path = m_sandbox->path("w.mendbench.json");
-        const store::Workspace own{.schema = "{}", .prompt = "classic", .ceiling = 5, .output = "[1]"};
-        store::WorkspaceFile(path).save(own);
-        std::optional<Window> window(std::in_place, QStringList{path});
-        openExample(*window, "A wrong enum value");
-        openExample(*window, "Each layer in turn");
-        window->press({"Ctrl+]"});
-        QVERIFY((*window)->session().workspace() != own);
-        if (way == "quit")
-            window.emplace();
-        else if (way == "button")
-            window->click("leaveExample");
-        else
-            window->press({way});
-        QVERIFY((*window)->session().workspace() == own && !(*window)->isWindowModified());
-        QVERIFY(store::WorkspaceFile(path).load() == own && !(*window)->models().usesRecording());
-    }
-
-    void anEditedExampleStays()
-    {
-        Window window;
-        window.pasteOutput("[1]");
-        openExample(window, "A wrong enum value");
-        window.pasteOutput("[2]");
-        window.press({"Ctrl+2"});
-        COMPARE_TEXT(window->session().workspace().output, "[2]");
     }
 
     void theKeyboardGoesInReadingOrder()
@@ -115,13 +67,13 @@ private slots:
         QTRY_COMPARE(window->focusWidget(), window->findChild<QWidget*>("promptTemplate"));
         window.press({"Ctrl+K"});
         window.type("command", "higher ceiling", true);
-        QTRY_VERIFY(window.banner("about").startsWith("A higher ceiling"));
+        QTRY_VERIFY(window.banner("loan").startsWith("A higher ceiling"));
     }
 
     void presentsWithArrowKeys()
     {
         Window window;
-        openExample(window, "Each layer in turn");
+        window.openExample("Each layer in turn");
         const double usual = window.editor("original")->font().pointSizeF();
         window.press({"F5"});
         for (const char* hidden : {"side", "toolBar", "pasteOutput", "details"})
@@ -166,24 +118,24 @@ private slots:
         }
         Window second;
         COMPARE_TEXT(second.editor("original")->text(), "[1, 2");
-        QVERIFY(second->session().workspace().ceiling == 3 && second->isWindowModified());
+        QVERIFY(second->session().recipe().ceiling == 3 && second->isWindowModified());
     }
 
     void asksBeforeOverwritingAChangeOnDiskOrDiscardingEdits()
     {
         const QString path = m_sandbox->path("w.mendbench.json");
-        store::WorkspaceFile(path).save({.output = "[1]"});
+        store::WorkspaceFile(path).save(workspaceWith("[1]"));
         Window window({path});
         window.pasteOutput("[2]");
-        store::WorkspaceFile(path).save({.output = "[3]"});
+        store::WorkspaceFile(path).save(workspaceWith("[3]"));
         Window::answerNextQuestion("Cancel");
         window.press(QKeySequence::Save);
-        COMPARE_TEXT(store::WorkspaceFile(path).load().output, "[3]");
+        COMPARE_TEXT(store::WorkspaceFile(path).load().subject.output, "[3]");
         Window::answerNextQuestion("Cancel");
         window.press(QKeySequence::New);
         Window::answerNextQuestion("Overwrite");
         window.press(QKeySequence::Save);
-        COMPARE_TEXT(store::WorkspaceFile(path).load().output, "[2]");
+        COMPARE_TEXT(store::WorkspaceFile(path).load().subject.output, "[2]");
         QVERIFY(!window->isWindowModified());
     }
 

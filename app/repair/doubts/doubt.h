@@ -2,6 +2,8 @@
 
 #include "json/recovery.h"
 
+#include <optional>
+
 /// Text round an answer, or in a comment, is dropped when the answer is mended. These find, by position and never by
 /// the words of one language, where that text may change what the answer says.
 namespace mendbench::repair {

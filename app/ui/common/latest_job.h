@@ -17,6 +17,14 @@ public:
         std::stop_token stop;
         /// Runs a function on the GUI thread, unless the job is stale by then.
         std::function<void(std::function<void()>)> post;
+
+        /// For the engine's news: a callback for any thread that posts its text to `show`.
+        std::function<void(const std::string&)> relay(std::function<void(const QString&)> show) const
+        {
+            return [post = post, show = std::move(show)](const std::string& text) {
+                post([show, text] { show(QString::fromStdString(text)); });
+            };
+        }
     };
 
     /// Gets the message of an exception that ended the work.

@@ -50,14 +50,14 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const
     const Cell* cell = index.isValid() ? m_comparison->cell(cellOf(index)) : nullptr;
     if (!cell)
         return {};
-    const Standing& standing = cell->standings[m_ceiling];
-    const Look look = lookOf(standing.outcome);
+    const CeilingResult& result = cell->byCeiling[m_ceiling];
+    const Look look = lookOf(result.outcome);
     if (role == Qt::DecorationRole)
         return look.icon();
     if (role != Qt::DisplayRole)
         return {};
-    const bool cached = standing.calls > 0 && cell->turns[0].reply.cached;
-    return look.name + (standing.calls == 0 ? QString() : plural(standing.calls, tr(", %1 call"), tr(", %1 calls"))) +
+    const bool cached = result.calls > 0 && cell->turns[0].reply.cached;
+    return look.name + (result.calls == 0 ? QString() : plural(result.calls, tr(", %1 call"), tr(", %1 calls"))) +
            (cached ? tr(", cached") : QString());
 }
 

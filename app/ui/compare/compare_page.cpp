@@ -63,23 +63,21 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
         load(id, [history = m_session.history(), id] { return history->loadComparison(id); });
     });
     connect(m_results, &ResultsView::ceilingChosen, this, [this](int chosen) {
-        m_session.edit(
-            tr("Change Ceiling"), [chosen](store::Workspace& workspace) { workspace.ceiling = chosen; }, "ceiling");
+        m_session.own().edit(
+            tr("Change Ceiling"), [chosen](store::Workspace& workspace) { workspace.recipe.ceiling = chosen; },
+            "ceiling");
     });
     connect(m_cases, &CaseGrid::cellChosen, this, [this](size_t cell) {
         const Plan& plan = m_comparison->plan();
-        store::SavedRun saved =
-            store::SavedRun::of(m_comparison->finishedRun(cell), plan.cases[m_comparison->caseOf(cell)].id,
-                                plan.variants[m_comparison->variantOf(cell)].prompt.name, plan.rules);
-        saved.ceiling = ceiling();
+        store::SavedRun saved = store::SavedRun::of(m_comparison->finishedRun(cell));
+        saved.recipe.ceiling = ceiling();
         saved.explanation =
             tr(R"(Case %1 under the variant "%2".)")
                 .arg(oneLine(saved.title, 80), toQString(plan.variants[m_comparison->variantOf(cell)].name))
                 .toStdString();
-        saved.prompt = saved.prompt.name.empty() ? m_session.workspace().currentPrompt() : saved.prompt;
         emit runChosen(saved);
     });
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
         if ((parts & Session::Loop) != 0)
             refresh();
     });
@@ -89,7 +87,7 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
 
 int ComparePage::ceiling() const
 {
-    return std::min(m_session.workspace().ceiling, m_comparison->plan().ceiling);
+    return std::min(m_session.own().recipe()->ceiling, m_comparison->plan().ceiling());
 }
 
 void ComparePage::openLatest()
@@ -199,22 +197,19 @@ void ComparePage::launch(const std::vector<Models::ModelPtr>& models)
     m_notice.clear();
     m_running.start(
         [comparison = *m_comparison, id = m_id, history = m_session.history(),
-         execution = Execution{models, nullptr, m_editor->budget(), m_editor->parallel()}, showCell,
-         showNotice](const LatestJob::Context& context) mutable {
-            execution.cache = history.get();
+         execution = Execution{models, m_session.runnerSettings()}, showCell, showNotice,
+         report = m_session.reporter()](const LatestJob::Context& context) mutable {
             execution.cellDone = [&](size_t number, const std::shared_ptr<const Cell>& cell) {
                 context.post([=] { showCell(number, cell); });
             };
-            execution.notice = [&](const std::string& notice) { context.post([=] { showNotice(toQString(notice)); }); };
-            // Saved at the start too, so that after a crash it can be resumed from the cached replies.
-            requireEnforceable(comparison.plan(), execution.budget);
-            history->saveComparison(id, comparison);
-            const Halt halt = runComparison(comparison, execution, context.stop);
-            history->saveComparison(id, comparison);
-            return halt;
+            execution.save = [&](const Comparison& sofar) { history->saveComparison(id, sofar); };
+            execution.settings.listener.notice = context.relay(showNotice);
+            execution.settings.warn = context.relay(report);
+            return runComparison(comparison, execution, context.stop);
         },
-        [this](Halt halt) {
-            m_notice = halt == Halt::BudgetSpent ? tr("The budget is spent. Resume spends as much again.") : QString();
+        [this](runner::Halt halt) {
+            m_notice =
+                halt == runner::Halt::BudgetSpent ? tr("The budget is spent. Resume spends as much again.") : QString();
             refresh();
         });
     m_tabs->setCurrentIndex(Results);
@@ -249,8 +244,8 @@ void ComparePage::refreshStatus()
         plural(std::ssize(plan.cases), tr("%1 case"), tr("%1 cases"))};
     if (done < m_comparison->cellCount())
         parts << tr("%1 of %2 runs done").arg(number(done), number(m_comparison->cellCount()));
-    parts << (m_session.workspace().ceiling > plan.ceiling ? tr("it ran only to ceiling %1").arg(plan.ceiling)
-                                                           : tr("at ceiling %1").arg(ceiling()));
+    parts << (m_session.own().recipe()->ceiling > plan.ceiling() ? tr("it ran only to ceiling %1").arg(plan.ceiling())
+                                                                 : tr("at ceiling %1").arg(ceiling()));
     for (size_t cell = 0; cell < m_comparison->cellCount(); ++cell) {
         if (const Cell* result = m_comparison->cell(cell); result && !result->failure.empty()) {
             parts << sentence(oneLine(result->failure, 200));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/saved_run.h"
 #include "ui/common/page.h"
 #include "ui/compare/plan_editor.h"
 

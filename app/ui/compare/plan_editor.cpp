@@ -1,6 +1,8 @@
 #include "ui/compare/plan_editor.h"
 
+#include "runner/sample.h"
 #include "ui/common/widgets.h"
+#include "ui/session/budget_form.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -11,8 +13,6 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include <random>
-
 namespace mendbench::ui {
 namespace {
 
@@ -20,13 +20,11 @@ using namespace compare;
 
 constexpr int mostCases = 20'000;
 
-QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value,
-                  const QString& leastText = {})
+QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value)
 {
     auto* box = named(new QSpinBox, accessibleName, name);
     box->setRange(least, most);
     box->setValue(value);
-    box->setSpecialValueText(leastText);
     return box;
 }
 
@@ -42,24 +40,10 @@ void setChoices(QComboBox* box, const QStringList& choices, const QString& fallb
 /// What the current prompt is first compared with: the one it was copied from, or else a built-in one.
 QString rivalOf(const store::Workspace& workspace)
 {
-    const std::string original = workspace.prompt.substr(0, workspace.prompt.rfind(' '));
-    if (original != workspace.prompt && workspace.findPrompt(original))
+    const std::string original = workspace.recipe.prompt.name.substr(0, workspace.recipe.prompt.name.rfind(' '));
+    if (original != workspace.recipe.prompt.name && workspace.findPrompt(original))
         return toQString(original);
-    return workspace.prompt == "concise" ? "classic" : "concise";
-}
-
-/// The same sample each time, so that a second comparison finds its replies in the cache.
-std::vector<logs::Record> sampleOf(const logs::Index& index, const std::vector<uint32_t>& rows, size_t size)
-{
-    std::vector<uint32_t> sample;
-    std::ranges::sample(rows, std::back_inserter(sample), static_cast<ptrdiff_t>(size), std::mt19937(1));
-    std::vector<logs::Record> cases;
-    for (const uint32_t row : sample) {
-        cases.push_back(index.record(row));
-        if (!index.standard.preferOwnSchema)
-            cases.back().schema.clear();
-    }
-    return cases;
+    return workspace.recipe.prompt.name == "concise" ? "classic" : "concise";
 }
 
 } // namespace
@@ -96,7 +80,7 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     setFocusProxy(m_source);
     connect(add, &QPushButton::clicked, this, &PlanEditor::addVariant);
     connect(m_start, &QPushButton::clicked, this, &PlanEditor::startWanted);
-    connect(&session, &Session::changed, this, &PlanEditor::refresh);
+    connect(&session.own(), &Desk::changed, this, &PlanEditor::refresh);
     connect(&models, &Models::changed, this, &PlanEditor::refresh);
     addVariant();
     addVariant();
@@ -106,7 +90,7 @@ QLayout* PlanEditor::buildCases()
 {
     m_source = comboBox(tr("Cases"), "caseSource",
                         {tr("The open log's failures"), tr("The filter or selection on the Logs page"),
-                         tr("The whole open log"), tr("The workspace's saved outputs")});
+                         tr("The whole open log"), tr("The workspace's kept outputs")});
     m_sample = spinBox(tr("Sample size"), "sampleSize", 1, mostCases, 50);
     connect(m_source, &QComboBox::activated, this, &PlanEditor::refresh);
     connect(m_sample, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
@@ -122,24 +106,12 @@ QLayout* PlanEditor::buildLimits()
     m_reuse->setChecked(true);
     m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update. Either way, a request that comes up "
                            "twice in one comparison is sent once and then shown as cached."));
-    m_callBudget = spinBox(tr("Budget of calls"), "callBudget", 0, 10'000'000, 0, tr("no limit"));
-    m_tokenBudget = spinBox(tr("Budget of tokens"), "tokenBudget", 0, 2'000'000'000, 0, tr("no limit"));
-    m_tokenBudget->setSingleStep(10'000);
-    m_moneyBudget = named(new QDoubleSpinBox, tr("Budget of money"), "moneyBudget");
-    m_moneyBudget->setRange(0, 1e6);
-    m_moneyBudget->setSpecialValueText(tr("no limit"));
     connect(m_repeats, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
     connect(m_reuse, &QCheckBox::toggled, this, &PlanEditor::refresh);
     connect(m_parallel, &QSpinBox::valueChanged, this, [](int calls) { QSettings().setValue("parallel", calls); });
     return column({label(tr("Limits"), "heading"),
                    row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), m_parallel, m_reuse, {}}),
-                   row({label(tr("Budget: calls")),
-                        m_callBudget,
-                        label(tr("tokens")),
-                        m_tokenBudget,
-                        label(tr("money")),
-                        m_moneyBudget,
-                        {}}),
+                   new BudgetForm(m_session),
                    note(tr("Each variant runs up to the toolbar's ceiling. Lowering it afterwards shows what a lower "
                            "one would have given."))});
 }
@@ -152,7 +124,7 @@ void PlanEditor::addVariant()
                            comboBox(tr("Schema"), QString("variantSchema%1").arg(line)),
                            checkBox(tr("Mend locally"), QString("variantLocal%1").arg(line)),
                            iconButton(tr("Remove this variant"), QString("removeVariant%1").arg(line), "remove")};
-    added.prompt->addItem(toQString(m_session.workspace().prompt));
+    added.prompt->addItem(toQString(m_session.own().workspace().recipe.prompt.name));
     added.local->setChecked(true);
     connect(added.prompt, &QComboBox::activated, this, [this] { m_promptsChosen = true; });
     added.model->setPlaceholderText(tr("none is set up"));
@@ -176,7 +148,7 @@ void PlanEditor::addVariant()
 
 void PlanEditor::refreshChoices()
 {
-    const store::Workspace& workspace = m_session.workspace();
+    const store::Workspace& workspace = m_session.own().workspace();
     const auto namesOf = [](const auto& list, auto name) {
         QStringList names;
         for (const auto& entry : list)
@@ -196,14 +168,17 @@ void PlanEditor::refreshChoices()
         variant.remove->setEnabled(m_rows.size() > 1);
     }
     if (!m_promptsChosen && m_rows.size() >= 2) {
-        m_rows[0].prompt->setCurrentText(toQString(workspace.prompt));
+        m_rows[0].prompt->setCurrentText(toQString(workspace.recipe.prompt.name));
         m_rows[1].prompt->setCurrentText(rivalOf(workspace));
     }
 }
 
-std::vector<Variant> PlanEditor::variants() const
+std::vector<Variant> PlanEditor::variants(bool ownSchemas) const
 {
-    const store::Workspace& workspace = m_session.workspace();
+    const store::Workspace& workspace = m_session.own().workspace();
+    repair::Recipe common = workspace.recipe;
+    common.ownSchemas = ownSchemas;
+    const repair::CompiledRecipe shared = m_session.own().recipe().changedTo(std::move(common));
     std::vector<Variant> list;
     const bool severalModels = std::ranges::any_of(m_rows, [this](const VariantRow& other) {
         return other.model->currentText() != m_rows[0].model->currentText();
@@ -217,10 +192,15 @@ std::vector<Variant> PlanEditor::variants() const
         const std::string name =
             json::concat(prompt.name, choice.local->isChecked() ? "" : ", no local mending",
                          severalModels ? ", " + endpoint.label : "", version.name.empty() ? "" : ", " + version.name);
-        list.push_back({name, prompt, endpoint.label, choice.local->isChecked(), version.text, endpoint.inputPrice,
-                        endpoint.outputPrice, endpoint.maxTokens, describeSettings(endpoint)});
+        repair::Recipe recipe = workspace.recipe;
+        recipe.prompt = prompt;
+        recipe.mendLocally = choice.local->isChecked();
+        recipe.schema = version.name.empty() ? recipe.schema : version.text;
+        recipe.ownSchemas = ownSchemas && version.name.empty();
+        list.push_back({name, shared.changedTo(std::move(recipe)), endpoint.label, endpoint.pricing(),
+                        describeSettings(endpoint)});
     }
-    list.push_back(baseline());
+    list.push_back(baseline(shared));
     return list;
 }
 
@@ -228,22 +208,11 @@ std::string PlanEditor::obstacle(const LogCases& cases) const
 {
     if (m_models.endpoints().empty())
         return tr("A comparison needs a model. Add one under Run > Add or Edit a Model.").toStdString();
-    if (!m_session.contract().schema->ok())
+    if (!m_session.own().recipe().contract().schema->ok())
         return tr("The schema is broken. Put it right on the right-hand side.").toStdString();
     if (m_source->currentIndex() != Saved && (!cases.index || cases.index->progress < 1))
-        return tr("Open a log on the Logs page first, or choose the saved outputs.").toStdString();
+        return tr("Open a log on the Logs page first, or choose the kept outputs.").toStdString();
     return {};
-}
-
-Budget PlanEditor::budget() const
-{
-    const auto limit = [](auto value) { return value > 0 ? std::optional(value) : std::nullopt; };
-    return {limit(m_callBudget->value()), limit(m_tokenBudget->value()), limit(m_moneyBudget->value())};
-}
-
-int PlanEditor::parallel() const
-{
-    return m_parallel->value();
 }
 
 void PlanEditor::showEvent(QShowEvent* /*event*/)
@@ -264,30 +233,24 @@ void PlanEditor::refresh()
     if (const std::string fault = obstacle(cases); !fault.empty())
         return m_estimate->setText(toQString(fault));
 
-    const store::Workspace& workspace = m_session.workspace();
+    const store::Workspace& workspace = m_session.own().workspace();
     Plan plan{cases.index ? QFileInfo(cases.index->log[0]->path()).fileName().toStdString()
-                          : tr("Saved outputs").toStdString(),
-              {},
-              variants(),
-              workspace.schema,
-              workspace.schemaOptions(),
-              workspace.rules,
-              workspace.ceiling,
-              m_repeats->value(),
+                          : tr("Kept outputs").toStdString(),
+              cases.index ? std::vector<repair::Case>() : workspace.keptCases,
+              variants(cases.index && cases.index->recipe->ownSchemas), m_repeats->value(),
               m_reuse->isChecked() ? "" : store::History::newId().toStdString()};
-    for (const store::NamedText& saved : cases.index ? std::vector<store::NamedText>() : workspace.savedOutputs)
-        plan.cases.push_back({.id = saved.name, .output = saved.text});
     m_planning.start(
         [plan = std::move(plan), cases, source = m_source->currentIndex(),
          size = m_sample->value()](const LatestJob::Context& context) mutable {
-            std::vector<uint32_t> rows = source == Chosen ? cases.chosen : std::vector<uint32_t>();
+            runner::Sample<uint32_t> sample(size);
+            for (const uint32_t row : source == Chosen ? cases.chosen : std::vector<uint32_t>())
+                sample.offer(row);
             for (uint32_t row = 0; cases.index && source != Chosen && row < cases.index->rows.size(); ++row) {
-                if (const schema::Verdict verdict = cases.index->rows[row].verdict;
-                    source == WholeLog || (verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error))
-                    rows.push_back(row);
+                if (source == WholeLog || cases.index->rows[row].fails())
+                    sample.offer(row);
             }
-            if (cases.index)
-                plan.cases = sampleOf(*cases.index, rows, size);
+            for (const uint32_t row : sample.take())
+                plan.cases.push_back(cases.index->record(row));
             if (plan.cases.empty())
                 throw std::invalid_argument(
                     tr("There are no such cases. Choose others, or keep outputs with Edit > Keep Output in Workspace.")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/runner.h"
+#include "compare/execution.h"
 #include "logs/index.h"
 #include "ui/session/models.h"
 #include "ui/session/session.h"
@@ -9,7 +9,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QDoubleSpinBox;
 class QGridLayout;
 class QLabel;
 class QPushButton;
@@ -33,8 +32,6 @@ public:
 
     /// Null while the plan is being drawn up, or cannot run.
     const std::shared_ptr<const compare::Comparison>& comparison() const { return m_comparison; }
-    compare::Budget budget() const;
-    int parallel() const;
     /// Draws the plan up again.
     void refresh();
 
@@ -60,7 +57,7 @@ private:
     QLayout* buildLimits();
     void addVariant();
     void refreshChoices();
-    std::vector<compare::Variant> variants() const;
+    std::vector<compare::Variant> variants(bool ownSchemas) const;
     std::string obstacle(const LogCases& cases) const;
 
     Session& m_session;
@@ -77,9 +74,6 @@ private:
     QSpinBox* m_repeats = nullptr;
     QSpinBox* m_parallel = nullptr;
     QCheckBox* m_reuse = nullptr;
-    QSpinBox* m_callBudget = nullptr;
-    QSpinBox* m_tokenBudget = nullptr;
-    QDoubleSpinBox* m_moneyBudget = nullptr;
     QLabel* m_estimate;
     QPushButton* m_start;
     LatestJob m_planning;

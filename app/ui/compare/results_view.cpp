@@ -65,7 +65,7 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
                     .yTitle = tr("Faithful, with 95% interval"),
                     .percent = true,
                     .highlighted = ceiling};
-    for (int place = 0; place <= plan.ceiling; ++place)
+    for (int place = 0; place <= plan.ceiling(); ++place)
         rates.places << QString::number(place);
     ChartData costs{.xTitle = rates.xTitle,
                     .yTitle = priced ? tr("Cost of all calls") : tr("Tokens of all calls"),
@@ -76,7 +76,7 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
         const QString name = toQString(plan.variants[variant].name);
         rates.series.push_back({name});
         costs.series.push_back({name});
-        for (int place = 0; place <= plan.ceiling; ++place) {
+        for (int place = 0; place <= plan.ceiling(); ++place) {
             const Figures figures = figuresOf(comparison, variant, place);
             const Rate& rate = figures.faithfulRate;
             const auto x = static_cast<double>(place);

@@ -60,7 +60,7 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
     connect(save, &QPushButton::clicked, this, [this] { exportTo(askExportPath(this, m_session, "runs")); });
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(forget, &QPushButton::clicked, this, [this] {
-        if (askChoice(this, tr("Delete the replies that comparisons have cached? Running them again will pay again."),
+        if (askChoice(this, tr("Delete the cached replies? Running a batch or comparison again will then pay again."),
                       {tr("Delete")}) == 0)
             m_session.attempt([this] { m_session.history()->deleteReplies(); });
     });
@@ -120,10 +120,12 @@ void HistoryDialog::exportTo(const QString& path)
             system::writeFile(path, [&](const system::Sink& write) {
                 write(logs::resultsHeader(exportFormatOf(path)));
                 for (const QString& id : ids) {
-                    const store::SavedRun saved = history->loadRun(id);
+                    store::SavedRun saved = history->loadRun(id);
+                    saved.subject.id = saved.subject.id.empty() ? saved.title : saved.subject.id;
+                    if (!saved.recipe.ownSchemas || saved.subject.schema.empty())
+                        saved.subject.schema = saved.recipe.schema;
                     const repair::Run run = saved.replay();
-                    write(logs::resultLine({.id = saved.title, .output = saved.original, .schema = saved.schema}, run,
-                                           run.result(), exportFormatOf(path)));
+                    write(logs::resultLine(run, run.result(), exportFormatOf(path)));
                 }
             });
             return true;

@@ -297,7 +297,7 @@ void ModelsDialog::test()
         m_job.start(
             [model, notify](const LatestJob::Context& context) {
                 return model->complete(
-                    {R"(Reply with this JSON only: {"ok": true})"},
+                    {{{"user", R"(Reply with this JSON only: {"ok": true})"}}},
                     {{}, [&](const std::string& notice) { context.post([=] { notify(toQString(notice)); }); }},
                     context.stop);
             },

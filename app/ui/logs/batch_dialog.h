@@ -1,12 +1,10 @@
 #pragma once
 
-#include "logs/index.h"
-#include "ui/session/models.h"
-#include "ui/session/session.h"
+#include "ui/logs/batch.h"
 
-#include "repair/outcome_counts.h"
 #include <QDialog>
 
+class QCheckBox;
 class QLabel;
 class QProgressBar;
 class QPushButton;
@@ -14,45 +12,37 @@ class QTreeWidget;
 
 namespace mendbench::ui {
 
-/// Repairs some records of a log, after saying the most calls that it could take, and exports the results.
+/// Shows a batch: the most calls that it could take, its progress and its results.
 class BatchDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    BatchDialog(Session& session, Models& models, logs::IndexPtr index, std::vector<uint32_t> rows, QWidget* parent);
+    BatchDialog(Session& session, std::shared_ptr<Batch> batch, QWidget* parent);
 
-    void exportTo(const QString& path);
+    void exportTo(const QString& path) { m_batch->exportTo(path); }
+    /// Goes to a record's row, if it is listed.
+    void select(size_t number);
 
 signals:
-    void runChosen(const mendbench::repair::Run& run, const std::string& id);
+    void started();
+    /// The dialog has closed by then, so that it does not cover the record.
+    void resultChosen(size_t number);
 
 private:
-    /// What cannot be worked out again for one record.
-    struct Done {
-        repair::Outcome outcome = repair::Outcome::Failed;
-        std::vector<repair::Turn> turns;
-        std::string error;
-    };
-    struct Work;
+    void refresh();
+    void refreshRows();
 
-    void start(const Models::ModelPtr& model);
-    void add(std::vector<Done> more);
-    void showProgress();
+    std::shared_ptr<Batch> m_batch;
+    /// The record and outcome of each row.
+    std::vector<std::pair<size_t, repair::Outcome>> m_listed;
 
-    Session& m_session;
-    std::shared_ptr<const Work> m_work;
-    std::vector<Done> m_done;
-    std::vector<size_t> m_listed;
-    repair::OutcomeCounts m_outcomes;
-    size_t m_calls = 0;
-
+    QCheckBox* m_reuse;
     QLabel* m_totals;
     QProgressBar* m_progress;
     QTreeWidget* m_results;
     QPushButton* m_start;
     QPushButton* m_stop;
     QPushButton* m_export;
-    LatestJob m_job;
 };
 
 } // namespace mendbench::ui

@@ -14,7 +14,7 @@ logs::ExportFormat exportFormatOf(const QString& path)
 QString askExportPath(QWidget* parent, Session& session, const QString& name)
 {
     QString path = askSavePath(parent, Session::tr("Export"), name, Session::tr("JSON lines (*.jsonl);;CSV (*.csv)"));
-    if (path.isEmpty() || std::ranges::none_of(session.workspace().logs,
+    if (path.isEmpty() || std::ranges::none_of(session.own().workspace().logs,
                                                [&](const QString& log) { return QFileInfo(log) == QFileInfo(path); }))
         return path;
     session.report(Session::tr("That file is the open log, which is never written to. Choose another name."));

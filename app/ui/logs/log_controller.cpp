@@ -21,13 +21,13 @@ LogController::LogController(Session& session)
     m_follow.setInterval(1000);
     connect(&m_rejudge, &QTimer::timeout, this, [this] { read(m_index ? Read::Rejudge : Read::Afresh); });
     connect(&m_follow, &QTimer::timeout, this, &LogController::lookForGrowth);
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
         if ((parts & Session::Logs) != 0)
             reload();
         else if ((parts & (Session::Schema | Session::Rules)) != 0)
             contractChanged(parts);
     });
-    m_stale = !session.workspace().logs.isEmpty();
+    m_stale = !session.own().workspace().logs.isEmpty();
 }
 
 void LogController::open(const QStringList& paths, const Mapping& fields)
@@ -35,9 +35,9 @@ void LogController::open(const QStringList& paths, const Mapping& fields)
     QStringList absolute;
     for (const QString& path : paths)
         absolute << QFileInfo(path).absoluteFilePath();
-    if (absolute == m_session.workspace().logs && fields == m_session.workspace().logFields)
+    if (absolute == m_session.own().workspace().logs && fields == m_session.own().workspace().logFields)
         return reload();
-    m_session.edit(tr("Open Log"), [&](store::Workspace& workspace) {
+    m_session.own().edit(tr("Open Log"), [&](store::Workspace& workspace) {
         workspace.logs = absolute;
         workspace.logFields = fields;
     });
@@ -77,7 +77,7 @@ void LogController::contractChanged(unsigned parts)
         m_preferOwn = false;
     if (!m_active)
         m_stale = true;
-    else if (m_session.contract().schema->ok() || !m_index)
+    else if (m_session.own().recipe().contract().schema->ok() || !m_index)
         m_rejudge.start();
     emit viewChanged();
 }
@@ -125,7 +125,7 @@ void LogController::lookForGrowth()
 
 void LogController::read(Read how)
 {
-    const store::Workspace& workspace = m_session.workspace();
+    const store::Workspace& workspace = m_session.own().workspace();
     if (workspace.logs.isEmpty())
         return;
     // A log that is judged again keeps its old rows on show until the new ones are whole.
@@ -137,8 +137,10 @@ void LogController::read(Read how)
         emit progressed(share);
     };
     const auto needMapping = [this](const std::vector<std::string>& samples) { emit mappingNeeded(samples); };
-    const Standard standard =
-        how == Read::Grown ? m_index->standard : Standard{m_session.contract(), m_preferOwn, {workspace.formats}};
+    repair::Recipe wanted = workspace.recipe;
+    wanted.ownSchemas = m_preferOwn;
+    const repair::CompiledRecipe recipe =
+        how == Read::Grown ? m_index->recipe : m_session.own().recipe().changedTo(std::move(wanted));
     m_reading.start(
         [=, paths = workspace.logs, fields = workspace.logFields,
          earlier = m_index](const LatestJob::Context& context) -> IndexPtr {
@@ -158,7 +160,7 @@ void LogController::read(Read how)
             try {
                 const Log log = how == Read::Afresh ? openLog(paths, fields, context.stop) : earlier->log;
                 return std::make_shared<const Index>(
-                    buildIndex(log, standard, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
+                    buildIndex(log, recipe, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
             } catch (const UnknownFormat& unknown) {
                 context.post([needMapping, samples = unknown.samples] { needMapping(samples); });
                 return nullptr;

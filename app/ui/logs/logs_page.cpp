@@ -39,6 +39,7 @@ LogsPage::LogsPage(Session& session, Models& models)
     , m_shown(label({}, "muted"))
     , m_clear(button(tr("Clear filter"), "clearFilter", "close"))
     , m_repair(button({}, "repairRecords", "mend"))
+    , m_batchButton(button({}, "showBatch"))
     , m_browser(new RecordBrowser(session, m_controller))
     , m_export([this](const QString& problem) {
         m_session.report(problem);
@@ -67,7 +68,7 @@ LogsPage::LogsPage(Session& session, Models& models)
         m_progress->show();
         emit abilitiesChanged();
     });
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
         if ((parts & Session::Schema) != 0 && isVisible() && m_standard->isVisible() &&
             m_controller.prefersOwnSchemas())
             m_session.inform(tr("These records are judged by their own schemas. To try the one on the right, choose "
@@ -94,6 +95,8 @@ QWidget* LogsPage::buildContent()
     connect(reload, &QToolButton::clicked, &m_controller, &LogController::reload);
     connect(fields, &QToolButton::clicked, this, &LogsPage::editFields);
     connect(save, &QPushButton::clicked, this, [this] { exportRecords(askExportPath(this, m_session, "records")); });
+    m_batchButton->hide();
+    connect(m_batchButton, &QPushButton::clicked, this, &LogsPage::showBatch);
     connect(m_repair, &QPushButton::clicked, this, &LogsPage::run);
     connect(m_follow, &QCheckBox::toggled, &m_controller, &LogController::setFollowing);
     connect(m_standard, &QComboBox::activated, this, [this](int index) {
@@ -113,8 +116,9 @@ QWidget* LogsPage::buildContent()
         query.show = on ? logs::Show::Failures : logs::Show::All;
         m_controller.setQuery(query);
     });
-    QLayout* records =
-        column({row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_repair, save}), {m_browser, 1}}, tightGap);
+    QLayout* records = column(
+        {row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_batchButton, m_repair, save}), {m_browser, 1}},
+        tightGap);
     return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}),
                          m_notice,
                          m_overview->totals(),
@@ -135,7 +139,7 @@ void LogsPage::hideEvent(QHideEvent* /*event*/)
 void LogsPage::refresh()
 {
     const ViewPtr& view = m_controller.view();
-    m_progress->setVisible(canStop());
+    m_progress->setVisible(m_controller.isReading() || m_export.running());
     m_stack->setCurrentIndex(view ? 1 : 0);
     m_overview->refresh();
     m_browser->refresh();
@@ -154,13 +158,13 @@ void LogsPage::refresh()
     m_standard->setCurrentIndex(m_controller.prefersOwnSchemas() ? 0 : 1);
     const bool mismatched = index.tally.count(schema::Verdict::Valid) == 0 &&
                             index.tally.count(schema::Verdict::Shape) > 0 && index.withOwnSchema == 0;
-    if (!m_session.contract().schema->ok())
+    if (!m_session.own().recipe().contract().schema->ok())
         m_notice->setMessage(
             tr("The schema is broken, so these verdicts are not its own. They follow once it is put right."),
             Banner::problem());
     else if (index.progress < 1 && !m_controller.isReading())
         m_notice->setMessage(tr("Reading was stopped, so this is only the start of the log."), Banner::caution());
-    else if (mismatched && m_session.workspace().schema == store::defaultSchema())
+    else if (mismatched && m_session.own().workspace().recipe.schema == store::defaultSchema())
         m_notice->setMessage(tr("Nothing meets the sample schema on the right. Open your own there, or use Schema > "
                                 "Infer from the Outputs at Hand."),
                              Banner::news());
@@ -221,9 +225,9 @@ void LogsPage::editFields()
 
 void LogsPage::askForMapping(const std::vector<std::string>& samples)
 {
-    auto* dialog = opened(new MappingDialog(samples, m_session.workspace().logFields, this));
+    auto* dialog = opened(new MappingDialog(samples, m_session.own().workspace().logFields, this));
     connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { m_controller.open(m_session.workspace().logs, dialog->mapping()); });
+            [this, dialog] { m_controller.open(m_session.own().workspace().logs, dialog->mapping()); });
 }
 
 void LogsPage::openRecord()
@@ -234,7 +238,22 @@ void LogsPage::openRecord()
     const logs::Index& index = *m_controller.view()->index;
     if (const std::string error = index.record(*row).error; !error.empty())
         return m_session.report(tr("This record has no output to open: %1").arg(toQString(error)));
-    emit runChosen(index.run(*row, m_session.setup()), std::string(index.id(*row)));
+    // The index was judged without regard to the prompt and the loop's settings, so it may hold older ones.
+    const repair::Run logged = index.run(*row);
+    repair::Recipe recipe = m_session.own().workspace().recipe;
+    recipe.ownSchemas = index.recipe->ownSchemas;
+    recipe.ceiling = std::clamp(logged.steps().back().calls, recipe.ceiling, repair::maxCeiling);
+    lendRun({logged.subject(), m_session.own().recipe().changedTo(std::move(recipe)), logged.turns()});
+}
+
+void LogsPage::lendRun(const repair::Run& run)
+{
+    store::SavedRun saved = store::SavedRun::of(run);
+    saved.explanation =
+        (run.recipe().usesOwnSchema(run.subject()) ? tr("Record %1, with its own schema.") : tr("Record %1."))
+            .arg(toQString(saved.title))
+            .toStdString();
+    emit runChosen(saved);
 }
 
 void LogsPage::useRecordSchema()
@@ -261,14 +280,59 @@ void LogsPage::run()
 {
     if (!canRun())
         return;
-    auto* dialog = new BatchDialog(m_session, m_models, m_controller.view()->index, m_browser->chosenRows(), this);
+    if (m_batch && m_batch->isRunning())
+        openDialogOn(m_batch);
+    else
+        openDialogOn(std::make_shared<Batch>(m_session, m_models, m_controller.view()->index, m_browser->chosenRows()));
+}
+
+void LogsPage::showBatch()
+{
+    if (m_batch)
+        openDialogOn(m_batch);
+    else
+        m_session.inform(tr("No records have been repaired yet. Open a log, and press Repair."));
+}
+
+void LogsPage::openDialogOn(const std::shared_ptr<Batch>& batch)
+{
+    for (BatchDialog* earlier : findChildren<BatchDialog*>())
+        earlier->close();
+    auto* dialog = new BatchDialog(m_session, batch, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &BatchDialog::runChosen, this, &LogsPage::runChosen);
+    connect(dialog, &BatchDialog::started, this, [this, batch] {
+        if (std::exchange(m_batch, batch) == batch)
+            return;
+        m_openedResult = 0;
+        connect(batch.get(), &Batch::changed, this, &LogsPage::refreshBatchButton);
+    });
+    connect(dialog, &BatchDialog::resultChosen, this, [this, batch](size_t number) {
+        m_openedResult = number;
+        lendRun(batch->runOf(number));
+    });
     dialog->show();
+    if (batch == m_batch)
+        dialog->select(m_openedResult);
+}
+
+void LogsPage::refreshBatchButton()
+{
+    m_batchButton->setText(m_batch->isRunning()
+                               ? tr("Repairing: %1%").arg(100 * m_batch->outcomes().runs() / m_batch->results().size())
+                               : tr("Results"));
+    m_batchButton->show();
+    emit abilitiesChanged();
+}
+
+bool LogsPage::canStop() const
+{
+    return m_controller.isReading() || m_export.running() || (m_batch && m_batch->isRunning());
 }
 
 void LogsPage::stop()
 {
+    if (m_batch)
+        m_batch->stop();
     m_export.cancel();
     m_controller.stop();
 }
@@ -286,7 +350,7 @@ void LogsPage::exportRecords(const QString& path)
     m_export.start(
         [index = m_controller.view()->index, rows = m_browser->chosenRows(), path](const LatestJob::Context& context) {
             system::writeFile(path, [&](const system::Sink& write) {
-                logs::RecordJudge judge(index->standard);
+                logs::RecordJudge judge(index->recipe);
                 write(logs::recordsHeader(exportFormatOf(path)));
                 for (const uint32_t row : rows) {
                     if (context.stop.stop_requested())

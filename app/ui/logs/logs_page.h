@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/saved_run.h"
 #include "ui/common/page.h"
 #include "ui/logs/log_controller.h"
 #include "ui/session/models.h"
@@ -15,6 +16,7 @@ class QStackedWidget;
 namespace mendbench::ui {
 
 class Banner;
+class Batch;
 class Overview;
 class RecordBrowser;
 
@@ -26,7 +28,7 @@ public:
     LogsPage(Session& session, Models& models);
 
     bool canRun() const override { return m_controller.view() && !m_controller.view()->rows.empty(); }
-    bool canStop() const override { return m_controller.isReading() || m_export.running(); }
+    bool canStop() const override;
     /// Offers to repair the chosen records.
     void run() override;
     void stop() override;
@@ -38,12 +40,14 @@ public:
     void openSample();
     void editFields();
     void openRecord();
+    /// Shows the last batch again.
+    void showBatch();
     void useRecordSchema();
     void exportRecords(const QString& path);
     void focusSearch();
 
 signals:
-    void runChosen(const mendbench::repair::Run& run, const std::string& title);
+    void runChosen(const mendbench::store::SavedRun& run);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -53,6 +57,9 @@ private:
     QWidget* buildContent();
     void refresh();
     void refreshFilter();
+    void openDialogOn(const std::shared_ptr<Batch>& batch);
+    void refreshBatchButton();
+    void lendRun(const repair::Run& run);
     void askForMapping(const std::vector<std::string>& samples);
 
     Session& m_session;
@@ -70,7 +77,11 @@ private:
     QLabel* m_shown;
     QPushButton* m_clear;
     QPushButton* m_repair;
+    QPushButton* m_batchButton;
     RecordBrowser* m_browser;
+    /// The last batch that was started, and the result of it that was last opened.
+    std::shared_ptr<Batch> m_batch;
+    size_t m_openedResult = 0;
     LatestJob m_export;
 };
 

@@ -24,8 +24,9 @@ MappingDialog::MappingDialog(const std::vector<std::string>& samples, const logs
     QStringList paths{QString()};
     for (const std::string& path : logs::fieldPaths(m_samples))
         paths << toQString(path);
-    const QStringList titles{tr("Output"),  tr("Id"),          tr("Model"), tr("Time"),      tr("Schema"),
-                             tr("Attempt"), tr("Stop reason"), tr("Error"), tr("Tokens in"), tr("Tokens out")};
+    const QStringList titles{tr("Output"), tr("Input"),     tr("Expected"),  tr("Id"),      tr("Model"),
+                             tr("Time"),   tr("Schema"),    tr("Tool"),      tr("Attempt"), tr("Stop reason"),
+                             tr("Error"),  tr("Tokens in"), tr("Tokens out")};
     const std::array forms{new QFormLayout, new QFormLayout};
     for (size_t i = 0; i < logs::roles.size(); ++i) {
         const std::string role(logs::roles[i]);

@@ -198,7 +198,7 @@ void RecordBrowser::showRecord()
     m_reading.start(
         [index = m_view->index, row = *row](const auto&) {
             logs::Record record = index->record(row);
-            schema::Judgement judgement = logs::RecordJudge(index->standard).judge(record, schema::Detail::Full);
+            schema::Judgement judgement = logs::RecordJudge(index->recipe).judge(record, schema::Detail::Full);
             record.output.resize(record.output.size() > json::maxOutputBytes ? 0 : record.output.size());
             return std::pair(std::move(record), std::move(judgement));
         },

@@ -60,10 +60,11 @@ QString RecordModel::text(uint32_t number, int column) const
              index.groups(number).first(std::min(index.groups(number).size(), mostNamed)))
             parts << oneLine(index.tally.groups()[group].title());
         if (row.verdict == schema::Verdict::Error)
-            parts << (row.size < longestRead ? oneLine(logs::RecordJudge(index.standard)
-                                                           .judge(index.record(number), schema::Detail::Groups)
-                                                           .error)
-                                             : tr("Select the record to see why."));
+            parts
+                << (row.size < longestRead
+                        ? oneLine(
+                              logs::RecordJudge(index.recipe).judge(index.record(number), schema::Detail::Groups).error)
+                        : tr("Select the record to see why."));
         m_problems.insert(number, new QString(parts.join("; ")));
     }
     return *m_problems[number];

@@ -3,6 +3,7 @@
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 #include "ui/repair/diff_view.h"
+#include "ui/repair/input_tab.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -48,6 +49,7 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     m_diff->addControl(m_against);
     m_fixes->setUniformRowHeights(true);
     m_changes->setUniformRowHeights(true);
+    addTab(panel(column({})), tr("Input"));
     addTab(tabPage(column({row({{m_promptNote, 1}, m_copyPrompt}), {m_prompt, 1}}, tightGap)), tr("Prompt"));
     addTab(tabPage(column({{m_diff, 5}, {m_fixes, 2}})), tr("Diff"));
     addTab(tabPage(column({{m_changes, 1}, m_changeNote, row({{}, m_showInDiff, m_restore})})), tr("Changes"));
@@ -60,6 +62,11 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     m_delay.setSingleShot(true);
     m_delay.setInterval(300);
     connect(&m_delay, &QTimer::timeout, this, &DetailTabs::refresh);
+    // It is built when it is first opened, which keeps the start quick.
+    connect(this, &QTabWidget::currentChanged, this, [this, &session](int index) {
+        if (index == Input && widget(Input)->layout()->count() == 0)
+            widget(Input)->layout()->addWidget(new InputTab(session));
+    });
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
     connect(m_against, &QComboBox::currentIndexChanged, this, &DetailTabs::refresh);
     connect(m_copyPrompt, &QPushButton::clicked, this,
@@ -78,6 +85,8 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
             m_controller.restore(*change);
     });
     connect(m_showInDiff, &QPushButton::clicked, this, [this] {
+        if (!chosenChange())
+            return;
         const repair::Change change = *chosenChange();
         emit spanChosen(m_analysis->result.step, change.afterSpan.value_or(json::Span()));
         m_against->setCurrentIndex(1);
@@ -111,7 +120,8 @@ void DetailTabs::refresh()
     m_analysis = m_controller.analysis();
     constexpr std::array tabs = {&DetailTabs::showPrompt, &DetailTabs::showDiff, &DetailTabs::showChanges,
                                  &DetailTabs::showRequest};
-    (this->*tabs[currentIndex()])();
+    if (currentIndex() != Input)
+        (this->*tabs[currentIndex() - Prompt])();
 }
 
 const repair::Turn* DetailTabs::turn() const
@@ -129,13 +139,13 @@ void DetailTabs::showPrompt()
     // Any other step shows the prompt that came of it, or will.
     const auto later = std::find_if(steps.begin() + std::min(m_step, steps.size()), steps.end(),
                                     [](const repair::Step& step) { return step.source == Source::Call; });
-    std::string_view prompt;
+    std::string prompt;
     if (later != steps.end()) {
         prompt = m_analysis->run.turnOf(*later).prompt;
         m_promptNote->setText(sent ? tr("Sent to get this step.") : tr("Sent next, as call %1.").arg(later->calls));
         m_prompt->setPlaceholderText(tr("The log does not hold this prompt."));
     } else if (m_analysis->next) {
-        prompt = m_analysis->next->prompt;
+        prompt = m_analysis->next->transcript();
         m_promptNote->setText(tr("The next prompt: about %1 tokens.").arg(number(repair::estimateTokens(prompt))));
     } else {
         m_promptNote->clear();

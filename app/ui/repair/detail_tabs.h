@@ -14,12 +14,13 @@ namespace mendbench::ui {
 class CodeEditor;
 class DiffView;
 
-/// What was sent to get a step, and what it changed. Only the tab in view is kept up to date.
+/// What the model was asked, what was sent to get a step, and what that changed. Only the tab in view is kept up to
+/// date.
 class DetailTabs final : public QTabWidget {
     Q_OBJECT
 
 public:
-    enum Tab { Prompt, Diff, Changes, Request };
+    enum Tab { Input, Prompt, Diff, Changes, Request };
 
     DetailTabs(Session& session, RunController& controller);
 

@@ -66,10 +66,11 @@ OutputPane::OutputPane(Session& session, RunController& controller)
                        1}},
                      tightGap));
 
-    connect(m_original, &CodeEditor::edited, &session, &Session::editOutput);
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(m_original, &CodeEditor::edited, this,
+            [this](const json::Edit& edit) { m_session.repairDesk().editText(Desk::Output, edit); });
+    connect(&session, &Session::repairDeskChanged, this, [this](unsigned parts) {
         if ((parts & Session::Output) != 0)
-            m_original->setText(m_session.workspace().output);
+            m_original->setText(m_session.repairDesk().workspace().subject.output);
     });
     connect(m_paste, &QPushButton::clicked, this, &OutputPane::pasteWanted);
     connect(m_later, &CodeEditor::pasteRefused, this, &OutputPane::pasteWanted);
@@ -87,12 +88,12 @@ OutputPane::OutputPane(Session& session, RunController& controller)
     });
     connect(m_cure, &QPushButton::clicked, this, [this] {
         if (const schema::Problem* problem = chosenProblem())
-            m_session.setOutput(json::applyEdits(m_analysis->run.original(), problem->cure));
+            m_session.repairDesk().setText(Desk::Output, json::applyEdits(m_analysis->run.original(), problem->cure));
     });
     connect(m_loosen, &QPushButton::clicked, this, [this] {
         const schema::Problem* problem = chosenProblem();
         if (const auto loosening =
-                problem ? loosen(*m_session.contract().schema, *problem, m_analysis->run.steps()[m_step].output)
+                problem ? loosen(*m_analysis->run.contract().schema, *problem, m_analysis->run.steps()[m_step].output)
                         : std::nullopt)
             m_session.setSchema(tr("Loosen Schema"), loosening->text);
     });
@@ -118,8 +119,11 @@ void OutputPane::focusEditor()
 const schema::Problem* OutputPane::chosenProblem() const
 {
     const auto chosen = m_problems->chosen();
-    const bool current = m_controller.isFresh() && m_analysis == m_controller.analysis();
-    return chosen && current ? &m_analysis->run.steps()[m_step].judgement.problems[*chosen] : nullptr;
+    const auto& steps = m_analysis->run.steps();
+    const bool current = m_controller.isFresh() && m_analysis == m_controller.analysis() && m_step < steps.size();
+    return chosen && current && *chosen < steps[m_step].judgement.problems.size()
+               ? &steps[m_step].judgement.problems[*chosen]
+               : nullptr;
 }
 
 void OutputPane::showStep(size_t step, const QString& title)
@@ -140,7 +144,7 @@ void OutputPane::showStep(size_t step, const QString& title)
     m_editors->setCurrentWidget(step == 0 ? m_original : m_later);
     if (step > 0)
         m_later->setText(shown.output);
-    const bool empty = step == 0 && shown.output.empty();
+    const bool empty = step == 0 && shown.output.empty() && m_analysis->run.turns().empty() && !m_session.loan();
     if (step > 0 || m_controller.isFresh())
         currentEditor()->setMarks(empty ? std::vector<Mark>() : marksFor(shown.judgement));
     if (!shown.judgement.problems.empty() && !currentEditor()->hasFocus() && currentEditor()->selection().end == 0)
@@ -177,7 +181,7 @@ void OutputPane::showNextCall()
 void OutputPane::showRule()
 {
     const schema::Problem* problem = chosenProblem();
-    const schema::Schema& schema = *m_session.contract().schema;
+    const schema::Schema& schema = *m_analysis->run.contract().schema;
     const auto loosening = problem ? loosen(schema, *problem, m_analysis->run.steps()[m_step].output) : std::nullopt;
     m_loosen->setText(loosening ? literal(toQString(loosening->label)) : QString());
     m_loosen->setVisible(loosening.has_value());

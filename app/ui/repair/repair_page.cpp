@@ -4,6 +4,7 @@
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/repair/detail_tabs.h"
+#include "ui/repair/loan_banner.h"
 #include "ui/repair/output_pane.h"
 #include "ui/repair/step_strip.h"
 
@@ -33,6 +34,16 @@ QString titleOf(const repair::Step& step)
     }
 }
 
+QString introductionOf(const store::SavedRun& example)
+{
+    return toQString(json::concat(example.title, ". ", example.explanation));
+}
+
+Look exampleLook()
+{
+    return {{}, "examples", Tone::Accent};
+}
+
 QString costOf(const repair::Result& result)
 {
     if (result.calls == 0)
@@ -53,7 +64,7 @@ QString reviewText(const repair::Result& result)
 QString outcomeText(const Analysis& analysis)
 {
     const repair::Result& result = analysis.result;
-    const int ceiling = analysis.run.setup().ceiling;
+    const int ceiling = analysis.run.recipe()->ceiling;
     switch (result.outcome) {
     case Outcome::Valid:
         return RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
@@ -76,7 +87,7 @@ RepairPage::RepairPage(Session& session, Models& models)
     , m_models(models)
     , m_controller(session, models)
     , m_about(new Banner("about", true))
-    , m_back(button(tr("Back to my work"), "leaveExample"))
+    , m_loan(new LoanBanner(session))
     , m_steps(new StepStrip(tr("Steps"), "steps", true))
     , m_takes(comboBox(tr("Runs"), "takes"))
     , m_again(button(tr("Run again from here"), "runAgain", "rerun"))
@@ -90,11 +101,11 @@ RepairPage::RepairPage(Session& session, Models& models)
     m_again->setToolTip(tr("Start a new run from this step with the current prompt and model. This run is kept."));
     m_takes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_takes->setMinimumContentsLength(14);
-    m_about->addButton(m_back);
     for (QPushButton* action : {m_chooseModel, m_copy, m_save})
         m_status->addButton(action);
     m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
     setLayout(column({m_about,
+                      m_loan,
                       row({{m_steps, 1}, m_takes, m_again}),
                       {splitter(Qt::Horizontal, "repair", {{m_output, 1}, {m_details, 1}}), 1},
                       m_status}));
@@ -111,17 +122,16 @@ RepairPage::RepairPage(Session& session, Models& models)
             refresh();
     });
     connect(&models, &Models::changed, this, &RepairPage::refresh);
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(&session, &Session::repairDeskChanged, this, [this](unsigned parts) {
         if ((parts & Session::Output) == 0)
             return;
         if (m_steps->current() != 0)
             choose(0);
-        if (!m_exampleOutput.empty() && !m_models.recording() && m_exampleOutput != m_session.workspace().output)
-            m_about->clear();
-    });
-    connect(m_back, &QPushButton::clicked, &session, &Session::endVisit);
-    connect(&session, &Session::visitUndone, this, [this] {
         m_about->clear();
+    });
+    connect(&session, &Session::loanChanged, this, [this] {
+        m_followEnd = m_walking = false;
+        m_hiddenRecording.reset();
         m_models.setRecording(nullptr);
     });
     connect(m_steps, &StepStrip::chosen, this, &RepairPage::choose);
@@ -144,9 +154,9 @@ RepairPage::RepairPage(Session& session, Models& models)
 
 std::vector<std::string> RepairPage::sampleOutputs() const
 {
-    std::vector<std::string> samples{m_session.workspace().output};
-    for (const store::NamedText& saved : m_session.workspace().savedOutputs)
-        samples.push_back(saved.text);
+    std::vector<std::string> samples{m_session.repairDesk().workspace().subject.output};
+    for (const repair::Case& kept : m_session.own().workspace().keptCases)
+        samples.push_back(kept.output);
     return samples;
 }
 
@@ -157,52 +167,78 @@ CodeEditor* RepairPage::editor() const
 
 void RepairPage::openOutput(std::string_view text)
 {
-    m_session.endVisit();
-    if (!m_session.setOutput(text))
+    if (text.size() > json::maxOutputBytes)
+        return m_session.report(
+            tr("That text is larger than the limit of 16 MB for one output, so nothing was changed."));
+    const repair::Case& own = m_session.own().workspace().subject;
+    const bool staleInput = !own.input.empty() && !own.output.empty();
+    openCase({.input = own.input, .output = std::string(text)});
+    if (staleInput && !m_session.loan())
+        m_session.inform(tr("The input was kept. If this output answers another, change it in the Input tab."));
+}
+
+void RepairPage::openCase(const repair::Case& subject)
+{
+    if (!leaveLoan(m_session, this))
         return;
-    m_about->clear();
-    m_models.setRecording(nullptr);
+    m_session.own().setCase(subject);
+    if (subject.truncated)
+        m_controller.load(true, {});
     choose(0);
     m_output->focusEditor();
 }
 
-void RepairPage::openRun(const store::SavedRun& run)
+bool RepairPage::lend(const store::SavedRun& run, const std::vector<repair::Turn>& turns)
 {
-    m_session.endVisit();
-    m_session.adopt(run);
-    showRun(run.truncated, run.turns);
-    m_about->setMessage(toQString(run.explanation), Banner::news());
-}
-
-void RepairPage::showRun(bool truncated, const std::vector<repair::Turn>& turns)
-{
-    m_models.setRecording(nullptr);
-    m_controller.load(truncated, turns);
+    if (m_session.loan() && m_session.loan()->hasEdits() && !leaveLoan(m_session, this))
+        return false;
+    m_session.inform({});
+    m_session.lend(run.subject, run.recipe);
+    m_controller.load(run.subject.truncated, turns);
     m_followEnd = !turns.empty();
     choose(0);
     focusSteps();
+    return true;
 }
 
-bool RepairPage::holdsOwnWork() const
+void RepairPage::openRun(const store::SavedRun& run)
 {
-    const store::Workspace& now = m_session.workspace();
-    const bool asLastExample =
-        now.schema == m_example.schema && now.rules == m_example.rules && now.output == m_example.original;
-    return !m_session.file().path().isEmpty() || !now.logs.isEmpty() || !now.prompts.empty() ||
-           !(asLastExample || now == store::Workspace());
+    const QString what = run.explanation.empty() ? oneLine(run.title, 60) + '.' : toQString(run.explanation);
+    if (lend(run, run.turns))
+        m_loan->setAbout(tr("%1 It is on loan, so edits here leave your workspace as it is.").arg(what),
+                         Banner::news());
+}
+
+void RepairPage::startWith(const store::SavedRun& example)
+{
+    m_session.reset({.subject = example.subject});
+    m_about->setMessage(introductionOf(example), exampleLook());
+}
+
+void RepairPage::setInView(bool inView)
+{
+    m_session.setRepairPageInView(inView);
+    if (!inView && m_models.recording()) {
+        m_hiddenRecording = m_models.recording();
+        m_models.setRecording(nullptr);
+    } else if (inView && m_hiddenRecording) {
+        m_models.setRecording(std::exchange(m_hiddenRecording, nullptr));
+    }
+    if (!inView && m_session.loan() && m_session.loan()->hasEdits())
+        m_session.inform(tr("Your edits on the Repair page are on loan, and this page uses your own workspace. Adopt "
+                            "them there to use them here."));
+}
+
+bool RepairPage::isBlank() const
+{
+    const repair::Run& run = m_controller.analysis()->run;
+    return run.original().empty() && run.turns().empty() && run.subject().error.empty() && !m_session.loan();
 }
 
 void RepairPage::openExample(const store::SavedRun& example)
 {
-    if (m_session.isVisiting() || holdsOwnWork()) {
-        m_session.visit(example);
-    } else {
-        m_session.adopt(example);
-        m_example = example;
-    }
-    m_session.inform({});
-    showRun(example.truncated, {});
-
+    if (!lend(example, {}))
+        return;
     std::vector<providers::Recording> recordings;
     for (const repair::Turn& turn : example.turns) {
         if (turn.source == Source::Call)
@@ -210,9 +246,7 @@ void RepairPage::openExample(const store::SavedRun& example)
     }
     if (!recordings.empty())
         m_models.setRecording(std::make_shared<providers::RecordedModel>(recordings[0].reply.model, recordings));
-    m_exampleOutput = example.original;
-    m_about->setMessage(toQString(json::concat(example.title, ". ", example.explanation)),
-                        {{}, "examples", Tone::Accent});
+    m_loan->setAbout(introductionOf(example), exampleLook());
 }
 
 void RepairPage::pasteOutput()
@@ -250,6 +284,7 @@ void RepairPage::focusSteps()
 void RepairPage::setPresenting(bool presenting)
 {
     m_presenting = presenting;
+    m_loan->setPresenting(presenting);
     m_output->setPresenting(presenting);
     m_details->setPresenting(presenting);
     refresh();
@@ -288,8 +323,10 @@ void RepairPage::saveResult()
 
 void RepairPage::choose(size_t step)
 {
+    // A step may have been named for an earlier run than the one that the strip now shows.
     m_steps->setCurrent(step);
-    m_output->showStep(step, m_steps->chips()[step].title);
+    step = m_steps->current();
+    m_output->showStep(step, m_steps->chips().at(step).title);
     m_details->showStep(step);
     m_details->setVisible(!m_presenting || step > 0);
 }
@@ -300,7 +337,7 @@ void RepairPage::refresh()
     const auto& steps = analysis.run.steps();
     const size_t current = m_steps->current();
     refreshSteps();
-    size_t step = std::min(current, m_steps->chips().size() - 1);
+    size_t step = current;
     if (m_controller.isFresh() && std::exchange(m_followEnd, false)) {
         // An audience sees a reply before what local mending makes of it.
         const bool beforeMending = std::exchange(m_walking, false) && analysis.last().source == Source::Local;
@@ -324,14 +361,14 @@ void RepairPage::refreshSteps()
         const bool moot = i > analysis.result.step;
         const bool restoredNext = i + 1 < steps.size() && steps[i + 1].source == Source::Restored && judgement.valid();
         const bool review = restoredNext || (i == analysis.result.step && analysis.result.outcome == Outcome::Review);
-        const QString why = steps[i].calls > analysis.run.setup().ceiling
+        const QString why = steps[i].calls > analysis.run.recipe()->ceiling
                                 ? tr("Past the ceiling, so it does not count.")
                                 : tr("An earlier step now ends the run.");
         chips.push_back({titleOf(steps[i]),
                          review ? lookOf(Outcome::Review) : lookOf(judgement.verdict, judgement.cutOff), moot,
                          moot ? why : toQString(judgement.headline())});
     }
-    if (analysis.run.original().empty()) {
+    if (isBlank()) {
         chips = {{titleOf(steps[0]), {tr("empty"), "pending"}, true}};
     } else if (analysis.run.needsCall()) {
         const QString title = tr("Call %1").arg(steps.back().calls + 1);
@@ -376,7 +413,7 @@ void RepairPage::refreshStatus()
     const Look waiting{{}, "pending", Tone::Muted};
     const bool pending = analysis.run.needsCall() && !analysis.run.failedCall();
     const bool manual = !m_models.usesRecording() && !m_models.chosen();
-    if (analysis.run.original().empty()) {
+    if (isBlank()) {
         m_status->setMessage(tr("Paste an output to begin, or open one of the examples."), waiting);
     } else if (m_controller.awaitsManualReply()) {
         m_status->setMessage(
@@ -395,14 +432,13 @@ void RepairPage::refreshStatus()
         const QString spent = analysis.result.inputTokens ? costOf(analysis.result) : QString();
         m_status->setMessage(tr("This needs a model. Call %1 of %2 is next%3. %4")
                                  .arg(analysis.result.calls + 1)
-                                 .arg(analysis.run.setup().ceiling)
+                                 .arg(analysis.run.recipe()->ceiling)
                                  .arg(spent, how),
                              waiting);
     } else {
         m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
     }
-    m_back->setVisible(m_session.isVisiting() && !m_presenting);
-    m_chooseModel->setVisible(!m_controller.isBusy() && !analysis.run.original().empty() &&
+    m_chooseModel->setVisible(!m_controller.isBusy() && !isBlank() &&
                               (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
     m_copy->setVisible(hasResult() && !m_presenting);
     m_save->setVisible(hasResult() && !m_presenting);

@@ -11,6 +11,7 @@ namespace mendbench::ui {
 class Banner;
 class CodeEditor;
 class DetailTabs;
+class LoanBanner;
 class OutputPane;
 class StepStrip;
 
@@ -21,7 +22,7 @@ class RepairPage final : public Page {
 public:
     RepairPage(Session& session, Models& models);
 
-    bool canRun() const override { return m_controller.canCall() && !m_session.workspace().output.empty(); }
+    bool canRun() const override { return m_controller.canCall() && !isBlank(); }
     bool canStep() const override { return canRun(); }
     bool canStop() const override { return m_controller.isBusy(); }
     void run() override { start(repair::maxCeiling); }
@@ -32,10 +33,16 @@ public:
     RunController& controller() { return m_controller; }
     /// The one that shows the current step.
     CodeEditor* editor() const;
+    /// Each replaces the workspace's own case. A new output keeps the input.
     void openOutput(std::string_view text);
+    void openCase(const repair::Case& subject);
+    /// Both put the run on loan. An example's replies wait as a recording, to be played with Step or Run.
     void openRun(const store::SavedRun& run);
-    /// Its replies wait as a recording, to be played with Step or Run. Over the user's own work, it is only visited.
     void openExample(const store::SavedRun& example);
+    /// For a first start: the example's output becomes the workspace's, to be typed over.
+    void startWith(const store::SavedRun& example);
+    /// The recording is offered only while the page is in view.
+    void setInView(bool inView);
     void pasteOutput();
     /// Moves along the steps. Past the end of an example's, it plays the next recorded reply.
     void walk(int direction);
@@ -56,8 +63,9 @@ signals:
     void modelWanted();
 
 private:
-    void showRun(bool truncated, const std::vector<repair::Turn>& turns);
-    bool holdsOwnWork() const;
+    bool lend(const store::SavedRun& run, const std::vector<repair::Turn>& turns);
+    /// There is nothing to judge yet. An empty output that came from a model is a failure like any other.
+    bool isBlank() const;
     void start(int calls);
     void choose(size_t step);
     void refresh();
@@ -73,11 +81,9 @@ private:
     bool m_followEnd = false;
     bool m_walking = false;
     bool m_presenting = false;
-    std::string m_exampleOutput;
-    /// The last example that became the workspace.
-    store::SavedRun m_example;
+    std::shared_ptr<providers::RecordedModel> m_hiddenRecording;
     Banner* m_about;
-    QPushButton* m_back;
+    LoanBanner* m_loan;
     StepStrip* m_steps;
     QComboBox* m_takes;
     QPushButton* m_again;

@@ -1,5 +1,6 @@
 #include "ui/repair/run_controller.h"
 
+#include "repair/strategy.h"
 #include "ui/common/widgets.h"
 
 #include <ranges>
@@ -8,11 +9,6 @@ namespace mendbench::ui {
 namespace {
 
 using namespace repair;
-
-std::string titleOf(std::string_view original)
-{
-    return oneLine(original, 80).toStdString();
-}
 
 /// Gives back a reply that the user pasted.
 class PastedReply final : public Model {
@@ -32,6 +28,15 @@ private:
     std::string m_text;
 };
 
+Run runOf(const RunController::Take& take, Case subject, const CompiledRecipe& recipe)
+{
+    subject.truncated = take.truncated;
+    Run run(std::move(subject), recipe, take.turns);
+    if (take.failedCall && run.needsCall())
+        run.accept({{{"user", take.failedCall->prompt}}}, take.failedCall->reply);
+    return run;
+}
+
 } // namespace
 
 RunController::RunController(Session& session, Models& models)
@@ -43,7 +48,8 @@ RunController::RunController(Session& session, Models& models)
         m_session.report(problem);
     })
 {
-    connect(&session, &Session::changed, this, [this](unsigned parts) {
+    connect(&session, &Session::loanChanged, this, &RunController::followLoan);
+    connect(&session, &Session::repairDeskChanged, this, [this](unsigned parts) {
         if ((parts & Session::Output) != 0)
             followOutput();
         if ((parts & ~(Session::Saved | Session::Logs)) != 0)
@@ -55,9 +61,20 @@ RunController::RunController(Session& session, Models& models)
     });
 }
 
+void RunController::followLoan()
+{
+    stop();
+    if (m_session.loan() && !m_setAside)
+        m_setAside.emplace(std::move(m_takes), m_current);
+    if (m_session.loan())
+        std::tie(m_takes, m_current) = std::pair(std::vector<Take>(1), 0);
+    else
+        std::tie(m_takes, m_current) = *std::exchange(m_setAside, std::nullopt);
+}
+
 void RunController::followOutput()
 {
-    const std::string& output = m_session.workspace().output;
+    const std::string& output = workspace().subject.output;
     if (take().original == output)
         return;
     stop();
@@ -68,7 +85,7 @@ void RunController::followOutput()
     if (earlier != m_takes.rend())
         m_current = m_takes.rend() - earlier - 1;
     else
-        addTake({.original = output});
+        addTake({.original = output, .truncated = workspace().subject.truncated && take().original.empty()});
 }
 
 void RunController::addTake(Take added)
@@ -84,9 +101,9 @@ void RunController::addTake(Take added)
 void RunController::load(bool truncated, std::vector<Turn> turns)
 {
     stop();
-    addTake({.original = m_session.workspace().output,
+    addTake({.original = workspace().subject.output,
              .truncated = truncated,
-             .promptName = m_session.workspace().prompt,
+             .promptName = workspace().recipe.prompt.name,
              .turns = std::move(turns)});
     analyse();
 }
@@ -95,13 +112,13 @@ void RunController::chooseTake(size_t number)
 {
     stop();
     m_current = number;
-    m_session.setOutput(take().original);
+    m_session.repairDesk().setText(Desk::Output, take().original);
     analyse();
 }
 
 void RunController::rewindTo(size_t step)
 {
-    load(m_analysis->run.truncated(), m_analysis->run.rewoundTo(step).turns());
+    load(m_analysis->run.subject().truncated, m_analysis->run.rewoundTo(step).turns());
 }
 
 void RunController::restore(const Change& change)
@@ -109,37 +126,30 @@ void RunController::restore(const Change& change)
     Run run = m_analysis->run;
     run.restore(change);
     if (run.turns().size() <= take().turns.size())
-        load(run.truncated(), {}); // steps that had become moot stay in the old take
+        load(run.subject().truncated, {}); // steps that had become moot stay in the old take
     take().turns = run.turns();
-    m_session.attempt([&] { m_session.history()->saveRun(take().id, savedRun(), run.result()); });
+    m_session.attempt([&] { m_session.history()->saveRun(take().id.toStdString(), run); });
     emit answered();
     analyse();
 }
 
-store::SavedRun RunController::savedRun() const
+Run RunController::currentRun() const
 {
-    const store::Workspace& workspace = m_session.workspace();
-    const Take& current = m_takes[m_current];
-    return {titleOf(current.original), {},
-            current.original,          current.truncated,
-            workspace.schema,          workspace.rules,
-            workspace.currentPrompt(), workspace.ceiling,
-            workspace.mendLocally,     current.turns};
+    return runOf(m_takes[m_current], workspace().subject, m_session.repairDesk().recipe());
 }
 
 void RunController::analyse()
 {
     m_judging.start(
-        [take = take(), setup = m_session.setup()](const LatestJob::Context& context) mutable {
-            Analysis analysis{Run(std::move(take.original), setup, take.truncated, take.turns)};
-            if (take.failedCall && analysis.run.needsCall())
-                analysis.run.accept({take.failedCall->prompt}, take.failedCall->reply);
+        [take = take(), subject = workspace().subject,
+         recipe = m_session.repairDesk().recipe()](const LatestJob::Context& context) mutable {
+            Analysis analysis{runOf(take, std::move(subject), recipe)};
             if (context.stop.stop_requested())
                 return AnalysisPtr();
             analysis.result = analysis.run.result();
             try {
                 if (analysis.run.needsCall())
-                    analysis.next = analysis.run.nextRequest();
+                    analysis.next = nextRequest(analysis.run);
             } catch (const std::invalid_argument& fault) {
                 analysis.promptFault = fault.what();
             }
@@ -154,6 +164,11 @@ void RunController::analyse()
 
 void RunController::call(int count)
 {
+    runner::Settings settings = m_session.runnerSettings();
+    settings.reuseReplies = false; // whoever repairs one output again wants another try
+    m_warning = std::make_shared<std::string>();
+    settings.warn = [warning = m_warning](const std::string& text) { *warning = text; };
+    m_runner = std::make_shared<runner::Runner>(std::move(settings));
     m_callsWanted = count;
     advance();
 }
@@ -164,7 +179,7 @@ void RunController::advance()
         return;
     m_streamed.clear();
     m_notice.clear();
-    m_manualRequest.reset();
+    m_awaitsManualReply = false;
     if (!m_analysis->next) {
         m_callsWanted = 0;
         if (!m_analysis->promptFault.empty())
@@ -172,30 +187,31 @@ void RunController::advance()
     } else if (m_models.usesRecording() && !m_models.recording()->answers(*m_analysis->next)) {
         m_callsWanted = 0;
     } else if (m_models.usesRecording()) {
-        send(m_models.recording(), *m_analysis->next);
+        send(m_models.recording(), nullptr);
     } else if (const providers::Endpoint* endpoint = m_models.chosen()) {
         m_acquiring = std::make_unique<QObject>();
-        m_models.acquire(*endpoint, m_acquiring.get(), [this](const Models::ModelPtr& model) {
-            m_acquiring.release()->deleteLater();
-            // An edit may have come while the keychain was being asked.
-            if (isFresh() && m_analysis->next)
-                send(model, *m_analysis->next);
-            else
-                advance();
-        });
+        m_models.acquire(*endpoint, m_acquiring.get(),
+                         [this, pricing = endpoint->pricing()](const Models::ModelPtr& model) {
+                             m_acquiring.release()->deleteLater();
+                             // An edit may have come while the keychain was being asked.
+                             if (isFresh() && m_analysis->next)
+                                 send(model, &pricing);
+                             else
+                                 advance();
+                         });
     } else {
-        m_manualRequest = m_analysis->next;
+        m_awaitsManualReply = true;
     }
     emit progressed();
 }
 
 void RunController::acceptManualReply(const std::string& text)
 {
-    const Request request = *std::exchange(m_manualRequest, std::nullopt);
-    send(std::make_shared<PastedReply>(text), request);
+    if (std::exchange(m_awaitsManualReply, false))
+        send(std::make_shared<PastedReply>(text), nullptr);
 }
 
-void RunController::send(const Models::ModelPtr& model, const Request& request)
+void RunController::send(const Models::ModelPtr& model, const runner::Pricing* pricing)
 {
     const auto showText = [this](const std::string& more) {
         m_streamed += more;
@@ -206,35 +222,40 @@ void RunController::send(const Models::ModelPtr& model, const Request& request)
         m_notice = notice;
         emit progressed();
     };
-    // A recording costs nothing, and would only clutter the history.
-    const auto history = m_models.usesRecording() ? nullptr : m_session.history();
+    std::shared_ptr<runner::Runner> calls = m_runner;
+    if (!pricing) {
+        // A recording would only clutter the history; a pasted reply belongs there.
+        calls = std::make_shared<runner::Runner>(
+            runner::Settings{.archive = m_models.usesRecording() ? nullptr : m_session.history().get(),
+                             .reuseReplies = false,
+                             .warn = [warning = m_warning](const std::string& text) { *warning = text; }});
+    }
     m_calling.start(
-        [model, request, history, showText, showNotice, report = m_session.reporter(), analysis = m_analysis,
-         saved = savedRun(), id = take().id](const LatestJob::Context& context) mutable {
+        [model, calls, showText, showNotice, history = m_session.history(), analysis = m_analysis,
+         id = take().id.toStdString(),
+         pricing = pricing ? *pricing : runner::Pricing()](const LatestJob::Context& context) {
             const Listener listener{
                 [&](std::string_view more) { context.post([showText, text = std::string(more)] { showText(text); }); },
-                [&](const std::string& notice) {
-                    context.post([showNotice, notice] { showNotice(toQString(notice)); });
-                }};
-            Run run = analysis->run;
-            run.accept(request, model->complete(request, listener, context.stop));
-            try {
-                if (history && saved.turns.size() < run.turns().size()) {
-                    saved.turns = run.turns();
-                    history->saveRun(id, saved, run.result());
-                }
-            } catch (const std::runtime_error& error) {
-                context.post([report, cause = QString(error.what())] {
-                    report(tr("The reply could not be kept in the history: %1").arg(cause));
-                });
-            }
-            return run;
+                context.relay(showNotice)};
+            runner::Task task{.run = analysis->run,
+                              .model = model.get(),
+                              .pricing = pricing,
+                              .historyId = id,
+                              .mostCalls = 1,
+                              .listener = listener};
+            const runner::Halt halt = calls->advance(task, context.stop);
+            return std::pair(std::move(task.run), halt);
         },
-        [this](const Run& run) {
+        [this](const std::pair<Run, runner::Halt>& end) {
+            const Run& run = end.first;
+            if (end.second == runner::Halt::BudgetSpent)
+                m_session.inform(tr("The budget is spent. Run spends as much again, and Run > Budget changes it."));
+            if (!m_warning->empty())
+                m_session.report(toQString(std::exchange(*m_warning, {})));
             const bool replied = run.turns().size() > take().turns.size();
             take().turns = run.turns();
             take().failedCall = run.failedCall();
-            take().promptName = m_session.workspace().prompt;
+            take().promptName = workspace().recipe.prompt.name;
             m_callsWanted = replied ? m_callsWanted - 1 : 0;
             m_streamed.clear();
             emit answered();
@@ -249,7 +270,7 @@ void RunController::stop()
     m_callsWanted = 0;
     m_calling.cancel();
     m_acquiring.reset();
-    m_manualRequest.reset();
+    m_awaitsManualReply = false;
     m_streamed.clear();
     m_notice.clear();
     emit progressed();

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "store/saved_run.h"
 #include "ui/session/models.h"
 #include "ui/session/session.h"
 
 namespace mendbench::ui {
 
-/// A run as judged under the session's setup.
+/// A run as judged under the Repair page's recipe.
 struct Analysis {
     repair::Run run;
     repair::Result result;
@@ -42,7 +43,7 @@ public:
 
     bool canCall() const { return !isBusy() && (m_analysis->run.needsCall() || !isFresh()); }
     bool isBusy() const { return m_callsWanted > 0; }
-    bool awaitsManualReply() const { return m_manualRequest.has_value(); }
+    bool awaitsManualReply() const { return m_awaitsManualReply; }
     const std::string& streamedText() const { return m_streamed; }
     const QString& notice() const { return m_notice; }
 
@@ -54,12 +55,13 @@ public:
     void rewindTo(size_t step);
     void restore(const repair::Change& change);
 
-    /// Shows replies for the session's output.
+    /// Shows replies for the page's output.
     void load(bool truncated, std::vector<repair::Turn> turns);
     const std::vector<Take>& takes() const { return m_takes; }
     size_t currentTake() const { return m_current; }
     void chooseTake(size_t take);
-    store::SavedRun savedRun() const;
+    /// The current take under the page's recipe. Unlike analysis(), it never lags.
+    repair::Run currentRun() const;
 
 signals:
     void analysed();
@@ -69,21 +71,30 @@ signals:
 
 private:
     Take& take() { return m_takes[m_current]; }
+    const store::Workspace& workspace() const { return m_session.repairDesk().workspace(); }
+    void followLoan();
     void followOutput();
     void addTake(Take added);
     void analyse();
     void advance();
-    void send(const Models::ModelPtr& model, const repair::Request& request);
+    /// `pricing` is null for a reply that costs nothing.
+    void send(const Models::ModelPtr& model, const runner::Pricing* pricing);
 
     Session& m_session;
     Models& m_models;
     std::vector<Take> m_takes{1};
     size_t m_current = 0;
+    /// The user's own takes and the current one, while a loan has the page.
+    std::optional<std::pair<std::vector<Take>, size_t>> m_setAside;
+    /// One for each press of Run or Step, so that the budget holds for all its calls.
+    std::shared_ptr<runner::Runner> m_runner;
+    /// What that runner has to say of the history. It is read only between calls.
+    std::shared_ptr<std::string> m_warning;
     AnalysisPtr m_analysis = std::make_shared<const Analysis>();
     int m_callsWanted = 0;
     /// Owns the wait for a model, so that deleting it abandons the wait.
     std::unique_ptr<QObject> m_acquiring;
-    std::optional<repair::Request> m_manualRequest;
+    bool m_awaitsManualReply = false;
     std::string m_streamed;
     QString m_notice;
     LatestJob m_judging;

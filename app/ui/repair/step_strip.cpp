@@ -21,15 +21,15 @@ StepStrip::StepStrip(const QString& accessibleName, const QString& name, bool se
 void StepStrip::setChips(std::vector<Chip> chips)
 {
     m_chips = std::move(chips);
-    setCurrent(std::min(m_current, m_chips.size() - 1));
+    setCurrent(m_current);
 }
 
 void StepStrip::setCurrent(size_t index)
 {
-    m_current = index;
+    m_current = std::min(index, std::max<size_t>(m_chips.size(), 1) - 1);
     QStringList spoken;
     for (size_t i = 0; i < m_chips.size(); ++i) {
-        if (!m_selectable || i == index)
+        if (!m_selectable || i == m_current)
             spoken << m_chips[i].title + ": " + m_chips[i].look.name;
     }
     setAccessibleDescription(spoken.join(", "));

@@ -25,7 +25,7 @@ public:
     const std::vector<Chip>& chips() const { return m_chips; }
     void setChips(std::vector<Chip> chips);
     size_t current() const { return m_current; }
-    /// Does not emit chosen().
+    /// An index past the end means the last chip. Does not emit chosen().
     void setCurrent(size_t index);
     QRect chipRect(size_t index) const;
 

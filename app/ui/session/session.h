@@ -2,33 +2,22 @@
 
 #include "store/drafts.h"
 #include "store/history.h"
-#include "store/saved_run.h"
 #include "ui/common/latest_job.h"
 #include "ui/common/looks.h"
+#include "ui/session/loan.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>
-#include <QUndoStack>
+#include <QUndoGroup>
 
 namespace mendbench::ui {
 
-/// The workspace that a window has open: its file, its undo history and its compiled contract. The three pages share
-/// it.
-class Session final : public QObject {
+/// What a window has open: the user's workspace with its file and draft, and perhaps something on loan. Only own() is
+/// ever saved.
+class Session final : public QObject, public WorkspaceParts {
     Q_OBJECT
 
 public:
-    enum Part : unsigned {
-        Output = 1,
-        Schema = 2,
-        Rules = 4,
-        Prompts = 8,
-        Loop = 16,
-        Saved = 32,
-        Logs = 64,
-        Everything = 127
-    };
-
     /// With `forNewWork`, unsaved edits from an earlier start are left for the next one.
     explicit Session(bool forNewWork = false);
     ~Session() override;
@@ -36,31 +25,40 @@ public:
     /// Brings back the last draft. False if there is none.
     bool restoreDraft();
 
-    const store::Workspace& workspace() const { return m_workspace; }
-    const schema::Contract& contract() const { return m_contract; }
-    repair::Setup setup() const;
-    QUndoStack* undoStack() { return &m_undo; }
-    const std::shared_ptr<store::History>& history() const { return m_history; }
+    /// The user's workspace. The Logs and Compare pages use no other.
+    Desk& own() { return m_own; }
+    /// What the Repair page holds: the loan, if there is one.
+    Desk& repairDesk() { return m_loan ? m_loan->desk() : m_own; }
+    /// The desk of the page in view, which the side panel and the toolbar show and edit.
+    Desk& shown() const { return *m_shown; }
+    void setRepairPageInView(bool inView);
 
-    /// An undoable change to anything but the output. Quick changes with the same `mergeKey` undo as one.
+    // Short for the same on shown().
+    const store::Workspace& workspace() const { return m_shown->workspace(); }
+    const repair::Recipe& recipe() const { return workspace().recipe; }
+    const schema::Contract& contract() const { return m_shown->recipe().contract(); }
     void edit(const QString& description, const std::function<void(store::Workspace&)>& change,
               const QString& mergeKey = {});
     void setSchema(const QString& description, const std::string& text, const QString& mergeKey = {});
-    void editOutput(const json::Edit& edit);
-    /// False, with a message, if the text is past the limit.
-    bool setOutput(std::string_view text);
-    /// Takes a saved run's schema, rules, prompt, ceiling and output, as one undoable step.
-    void adopt(const store::SavedRun& run);
-    /// Adopts a run only for a look. endVisit() brings the workspace back, unless an edit of anything but the loop's
-    /// settings has made the run the user's work. Until then the draft keeps the workspace as it was.
-    void visit(const store::SavedRun& run);
-    bool isVisiting() const { return m_visit != nullptr; }
-    void endVisit();
-    /// Reads a schema, and again whenever its file changes.
+    /// Reads a schema; in the user's workspace, again whenever its file changes.
     void openSchema(const QString& path);
 
+    /// Null if nothing is on loan.
+    Loan* loan() const { return m_loan.get(); }
+    /// Both drop any earlier loan. The recipe must hold the files that its schema refers to.
+    void lend(repair::Case subject, repair::Recipe recipe);
+    void endLoan() { replaceLoan(nullptr); }
+
+    QUndoGroup& undoGroup() { return m_undoGroup; }
+    const std::shared_ptr<store::History>& history() const { return m_history; }
+    /// What one press of Run, Start or Resume may spend, on any page.
+    const runner::Budget& budget() const { return m_budget; }
+    void setBudget(const runner::Budget& budget);
+    /// For work that holds on to history(), which the settings point to.
+    runner::Settings runnerSettings() const;
+
     const store::WorkspaceFile& file() const { return m_file; }
-    bool isModified() const { return !m_undo.isClean(); }
+    bool isModified() const { return m_own.isModified(); }
     void reset(store::Workspace workspace = {}, store::WorkspaceFile file = {});
     /// Both report a failure themselves.
     bool open(const QString& path);
@@ -74,27 +72,29 @@ public:
     std::function<void(const QString&)> reporter();
 
 signals:
+    /// Of shown() and of repairDesk().
     void changed(unsigned parts);
+    void repairDeskChanged(unsigned parts);
+    /// A loan has begun or ended. It comes before the two above.
+    void loanChanged();
+    void budgetChanged();
     void fileStateChanged();
-    void visitUndone();
     void message(const QString& text, const mendbench::ui::Look& look);
 
 private:
-    class SettingsCommand;
-    class OutputCommand;
-
-    store::Workspace settings();
-    void applySettings(store::Workspace settings);
-    void announce(unsigned parts);
+    void follow(Desk& desk);
+    void replaceLoan(std::unique_ptr<Loan> loan);
+    void watchSchemaFile();
     void reloadSchema();
     void saveDraft();
 
-    store::Workspace m_workspace;
+    QUndoGroup m_undoGroup;
+    Desk m_own;
+    std::unique_ptr<Loan> m_loan;
+    Desk* m_shown = &m_own;
+    bool m_repairPageInView = true;
     store::WorkspaceFile m_file;
-    schema::Contract m_contract;
-    QUndoStack m_undo;
-    /// The step that began the visit.
-    const QUndoCommand* m_visit = nullptr;
+    runner::Budget m_budget;
     std::shared_ptr<store::History> m_history = std::make_shared<store::History>();
     std::shared_ptr<const store::DraftSlot> m_draft;
     QTimer m_draftTimer;

@@ -182,7 +182,7 @@ void FieldsView::refresh()
         const QSignalBlocker blocker(m_tree);
         m_tree->clear();
         m_fields.clear();
-        m_root = schema::readFields(m_session.workspace().schema, m_session.contract().schema->rootPointer());
+        m_root = schema::readFields(m_session.recipe().schema, m_session.contract().schema->rootPointer());
         if (m_root)
             addItem(m_tree->invisibleRootItem(), *m_root);
         m_tree->expandAll();
@@ -252,7 +252,7 @@ void FieldsView::showField()
 void FieldsView::change(const std::function<std::string(const FieldEditor&)>& edit)
 {
     if (chosen() && !m_session.attempt([&] {
-            m_session.setSchema(tr("Edit Field"), edit(FieldEditor(m_session.workspace().schema, *chosen())));
+            m_session.setSchema(tr("Edit Field"), edit(FieldEditor(m_session.recipe().schema, *chosen())));
         }))
         showField();
 }
@@ -266,7 +266,7 @@ void FieldsView::addField()
         item = item->parent();
     const Field& owner = *m_fields[item];
     std::string name;
-    const std::string text = FieldEditor(m_session.workspace().schema, owner).addChild(name);
+    const std::string text = FieldEditor(m_session.recipe().schema, owner).addChild(name);
     m_chosenPointer = json::childPointer(owner.rulesPointer + "/properties", name);
     m_session.setSchema(tr("Add Field"), text);
     m_name->setFocus();
@@ -275,7 +275,7 @@ void FieldsView::addField()
 
 void FieldsView::reveal(json::Span span)
 {
-    const json::Document document(m_session.workspace().schema);
+    const json::Document document(m_session.recipe().schema);
     size_t narrowest = SIZE_MAX;
     for (const auto& [item, field] : m_fields) {
         const json::Value* rules =

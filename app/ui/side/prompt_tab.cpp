@@ -1,6 +1,7 @@
 #include "ui/side/prompt_tab.h"
 #include "ui/common/banner.h"
 
+#include "repair/strategy.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
@@ -11,8 +12,6 @@
 #include <QSplitter>
 #include <QStandardItemModel>
 #include <QToolButton>
-
-#include <ranges>
 
 namespace mendbench::ui {
 namespace {
@@ -81,21 +80,6 @@ private:
     QCompleter* m_completer;
 };
 
-/// Makes a copy of the current prompt, and chooses it.
-void copyPrompt(Workspace& workspace)
-{
-    const repair::Prompt source = workspace.currentPrompt();
-    for (int number = 2; workspace.findPrompt(workspace.prompt); ++number)
-        workspace.prompt = json::concat(source.name, " ", std::to_string(number));
-    workspace.prompts.push_back({workspace.prompt, source.text});
-}
-
-repair::Prompt* ownPrompt(Workspace& workspace)
-{
-    const auto found = std::ranges::find(workspace.prompts, workspace.prompt, &repair::Prompt::name);
-    return found == workspace.prompts.end() ? nullptr : &*found;
-}
-
 } // namespace
 
 PromptTab::PromptTab(Session& session, RunController& controller)
@@ -127,20 +111,27 @@ PromptTab::PromptTab(Session& session, RunController& controller)
     layout()->setContentsMargins(0, tightGap, 0, 0);
 
     connect(m_names, &QComboBox::textActivated, this, [this](const QString& name) {
-        m_session.edit(tr("Choose Prompt"), [&](Workspace& workspace) { workspace.prompt = name.toStdString(); });
+        m_session.edit(tr("Choose Prompt"), [&](Workspace& workspace) {
+            workspace.recipe.prompt = *workspace.findPrompt(name.toStdString());
+        });
     });
-    connect(copy, &QToolButton::clicked, this, [this] { m_session.edit(tr("Copy Prompt"), copyPrompt); });
+    connect(copy, &QToolButton::clicked, this, [this] {
+        m_session.edit(tr("Copy Prompt"), [](Workspace& workspace) {
+            workspace.usePrompt(workspace.renumbered(workspace.recipe.prompt));
+        });
+    });
     connect(m_rename, &QToolButton::clicked, this, &PromptTab::rename);
     connect(m_delete, &QToolButton::clicked, this, [this] {
         m_session.edit(tr("Delete Prompt"), [](Workspace& workspace) {
-            std::erase(workspace.prompts, repair::Prompt(workspace.currentPrompt()));
-            workspace.prompt = Workspace().prompt;
+            std::erase(workspace.prompts, std::exchange(workspace.recipe.prompt, repair::Recipe().prompt));
         });
     });
     connect(m_editor, &CodeEditor::edited, this, &PromptTab::changeText);
     connect(&session, &Session::changed, this, [this](unsigned parts) {
-        if ((parts & Session::Prompts) != 0)
-            refresh();
+        if ((parts & Session::Prompts) == 0)
+            return;
+        refresh();
+        m_previewDelay.start(0);
     });
     m_previewDelay.setSingleShot(true);
     connect(&m_previewDelay, &QTimer::timeout, this, &PromptTab::preview);
@@ -164,9 +155,9 @@ void PromptTab::refresh()
         for (const repair::Prompt& prompt : *prompts)
             m_names->addItem(toQString(prompt.name));
     }
-    const repair::Prompt& current = workspace.currentPrompt();
+    const repair::Prompt& current = workspace.recipe.prompt;
     m_names->setCurrentText(toQString(current.name));
-    const bool own = &current != repair::findBuiltInPrompt(current.name);
+    const bool own = std::ranges::count(workspace.prompts, current) > 0;
     m_rename->setEnabled(own);
     m_delete->setEnabled(own);
     m_editor->setText(current.text);
@@ -181,20 +172,13 @@ void PromptTab::preview()
     if (!isVisible())
         return;
     // With no call ahead, the latest output that failed stands in.
-    const Analysis& analysis = *m_controller.analysis();
-    const auto& steps = analysis.run.steps();
-    const auto failed = std::ranges::find_if(std::views::reverse(steps), [](const repair::Step& step) {
-        return !step.judgement.problems.empty() && !step.output.empty();
-    });
-    std::string prompt;
-    if (const auto faults = repair::checkTemplate(analysis.run.setup().promptTemplate);
-        failed != steps.rend() && (faults.empty() || faults[0].warning)) {
-        const repair::Failure failure{failed->output, &failed->judgement};
-        prompt = analysis.next ? analysis.next->prompt
-                               : repair::buildRequest(analysis.run.setup().promptTemplate, {&failure, 1},
-                                                      *analysis.run.setup().contract.schema)
-                                     .prompt;
-    }
+    const repair::Run& run = m_controller.analysis()->run;
+    const bool anyFailed = std::ranges::any_of(
+        run.steps(), [](const repair::Step& step) { return !step.judgement.problems.empty() && !step.output.empty(); });
+    const auto faults = repair::checkTemplate(run.recipe()->prompt.text);
+    const bool ofThisPage = &m_session.shown() == &m_session.repairDesk();
+    const std::string prompt =
+        anyFailed && ofThisPage && (faults.empty() || faults[0].warning) ? nextRequest(run).transcript() : "";
     m_preview->setText(prompt);
     m_size->setText(prompt.empty()
                         ? tr("Preview")
@@ -206,25 +190,19 @@ void PromptTab::changeText()
 {
     m_session.edit(
         tr("Edit Prompt"),
-        [this](Workspace& workspace) {
-            if (!ownPrompt(workspace))
-                copyPrompt(workspace);
-            ownPrompt(workspace)->text = m_editor->text();
-        },
+        [this](Workspace& workspace) { workspace.editPrompt({workspace.recipe.prompt.name, m_editor->text()}); },
         "prompt");
 }
 
 void PromptTab::rename()
 {
     const std::string name = askText(this, tr("Rename Prompt"), tr("Name:"), m_names->currentText()).toStdString();
-    if (name.empty() || name == m_session.workspace().prompt)
+    if (name.empty() || name == m_session.recipe().prompt.name)
         return;
     if (m_session.workspace().findPrompt(name))
         return m_session.report(tr("There is already a prompt called \"%1\".").arg(toQString(name)));
-    m_session.edit(tr("Rename Prompt"), [&](Workspace& workspace) {
-        ownPrompt(workspace)->name = name;
-        workspace.prompt = name;
-    });
+    m_session.edit(tr("Rename Prompt"),
+                   [&](Workspace& workspace) { workspace.editPrompt({name, workspace.recipe.prompt.text}); });
 }
 
 } // namespace mendbench::ui

@@ -1,6 +1,7 @@
 #include "ui/side/rules_tab.h"
-#include "ui/common/banner.h"
 
+#include "rules/rules.h"
+#include "ui/common/banner.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 
@@ -42,13 +43,14 @@ RulesTab::RulesTab(Session& session, RunController& controller)
     layout()->setContentsMargins(0, tightGap, 0, 0);
 
     connect(add, &QToolButton::clicked, this, [this] {
-        m_session.edit(tr("Add Rule"), [](Workspace& workspace) { workspace.rules.emplace_back(); });
+        m_session.edit(tr("Add Rule"), [](Workspace& workspace) { workspace.recipe.rules.emplace_back(); });
         m_list->setCurrentItem(m_list->topLevelItem(m_list->topLevelItemCount() - 1));
         m_expression->setFocus();
     });
     connect(m_remove, &QToolButton::clicked, this, [this] {
-        m_session.edit(tr("Remove Rule"),
-                       [this](Workspace& workspace) { workspace.rules.erase(workspace.rules.begin() + *chosen()); });
+        m_session.edit(tr("Remove Rule"), [this](Workspace& workspace) {
+            workspace.recipe.rules.erase(workspace.recipe.rules.begin() + *chosen());
+        });
     });
     connect(m_place, &QLineEdit::textEdited, this, &RulesTab::changeRule);
     connect(m_message, &QLineEdit::textEdited, this, &RulesTab::changeRule);
@@ -65,21 +67,23 @@ RulesTab::RulesTab(Session& session, RunController& controller)
 std::optional<size_t> RulesTab::chosen() const
 {
     const size_t index = currentRow(m_list);
-    return index < m_session.workspace().rules.size() ? std::optional(index) : std::nullopt;
+    return index < m_session.recipe().rules.size() ? std::optional(index) : std::nullopt;
 }
 
 std::string RulesTab::faultOf(size_t rule) const
 {
-    const std::string& expression = m_session.workspace().rules[rule].expression;
+    const std::string& expression = m_session.recipe().rules[rule].expression;
     if (std::string error = json::isBlank(expression) ? "" : rules::syntaxError(expression); !error.empty())
         return error;
     const std::string& error = m_controller.analysis()->last().judgement.error;
-    return m_controller.isFresh() && rules::blamedRule(error) == rule ? error : "";
+    return m_controller.isFresh() && &m_session.shown() == &m_session.repairDesk() && rules::blamedRule(error) == rule
+               ? error
+               : "";
 }
 
 void RulesTab::refresh()
 {
-    const auto& rules = m_session.workspace().rules;
+    const auto& rules = m_session.recipe().rules;
     const int current = std::max(m_list->indexOfTopLevelItem(m_list->currentItem()), 0);
     {
         const QSignalBlocker blocker(m_list);
@@ -102,7 +106,7 @@ void RulesTab::showRule()
     m_fault->setMessage(index ? sentence(toQString(faultOf(*index))) : QString(), Banner::problem());
     if (!index)
         return;
-    const rules::Rule& rule = m_session.workspace().rules[*index];
+    const repair::Rule& rule = m_session.recipe().rules[*index];
     m_expression->setText(rule.expression);
     for (const auto& [input, text] :
          {std::pair(m_place, toQString(rule.place)), std::pair(m_message, toQString(rule.message))}) {
@@ -113,8 +117,8 @@ void RulesTab::showRule()
 
 void RulesTab::changeRule()
 {
-    const rules::Rule rule{m_place->text().toStdString(), m_expression->text(), m_message->text().toStdString()};
-    m_session.edit(tr("Edit Rule"), [&](Workspace& workspace) { workspace.rules[*chosen()] = rule; }, "rule");
+    const repair::Rule rule{m_place->text().toStdString(), m_expression->text(), m_message->text().toStdString()};
+    m_session.edit(tr("Edit Rule"), [&](Workspace& workspace) { workspace.recipe.rules[*chosen()] = rule; }, "rule");
 }
 
 } // namespace mendbench::ui

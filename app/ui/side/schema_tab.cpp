@@ -96,19 +96,19 @@ void SchemaTab::fillMenu(QMenu& menu)
     menu.addAction(tr("Infer from Files…"), this, &SchemaTab::inferFromFiles);
     menu.addAction(tr("Save Schema As…"), this, &SchemaTab::saveFile);
     QAction* formats = menu.addAction(tr("Enforce Formats"), this, [this](bool on) {
-        m_session.edit(tr("Enforce Formats"), [on](Workspace& workspace) { workspace.formats = on; });
+        m_session.edit(tr("Enforce Formats"), [on](Workspace& workspace) { workspace.recipe.formats = on; });
     });
     formats->setCheckable(true);
-    formats->setChecked(m_session.workspace().formats);
+    formats->setChecked(m_session.recipe().formats);
     menu.addSeparator();
     menu.addAction(tr("Keep as a Version…"), this, &SchemaTab::keepVersion);
-    for (const store::NamedText& version : m_session.workspace().schemaVersions) {
+    for (const store::NamedText& version : m_session.own().workspace().schemaVersions) {
         QMenu* entry = menu.addMenu(literal(toQString(version.name)));
         entry->addAction(tr("Use"), this,
                          [this, version] { m_session.setSchema(tr("Use Schema Version"), version.text); });
         entry->addAction(tr("Delete"), this, [this, version] {
-            m_session.edit(tr("Delete Schema Version"),
-                           [&](Workspace& workspace) { std::erase(workspace.schemaVersions, version); });
+            m_session.own().edit(tr("Delete Schema Version"),
+                                 [&](Workspace& workspace) { std::erase(workspace.schemaVersions, version); });
         });
     }
 }
@@ -122,22 +122,22 @@ void SchemaTab::openFile()
 void SchemaTab::saveFile()
 {
     const QString path = askSavePath(this, tr("Save Schema"), "schema.json", tr("JSON (*.json)"));
-    if (!path.isEmpty() && m_session.attempt([&] { system::writeFile(path, m_session.workspace().schema); }))
+    if (!path.isEmpty() && m_session.attempt([&] { system::writeFile(path, m_session.recipe().schema); }))
         m_session.openSchema(path);
 }
 
 void SchemaTab::keepVersion()
 {
-    const QString suggestion = QString("v%1").arg(m_session.workspace().schemaVersions.size() + 1);
+    const QString suggestion = QString("v%1").arg(m_session.own().workspace().schemaVersions.size() + 1);
     const std::string name =
         askText(this, tr("Keep Schema Version"),
                 tr("A version can be compared with others on the Compare page. Its name:"), suggestion)
             .toStdString();
     if (name.empty())
         return;
-    m_session.edit(tr("Keep Schema Version"), [&](Workspace& workspace) {
+    m_session.own().edit(tr("Keep Schema Version"), [&](Workspace& workspace) {
         std::erase_if(workspace.schemaVersions, [&](const store::NamedText& version) { return version.name == name; });
-        workspace.schemaVersions.push_back({name, workspace.schema});
+        workspace.schemaVersions.push_back({name, m_session.recipe().schema});
     });
 }
 
@@ -154,7 +154,8 @@ void SchemaTab::inferFrom(const std::vector<std::string>& outputs)
         return m_session.report(
             tr("There is no JSON to infer a schema from. Paste a good output first, or select records in a log."));
     m_session.edit(tr("Infer Schema"), [&](Workspace& workspace) {
-        workspace.schema = schema::inferSchema(samples);
+        workspace.recipe.schema = schema::inferSchema(samples);
+        workspace.recipe.schemaFiles.clear();
         workspace.schemaFile.clear();
     });
     m_session.inform(plural(std::ssize(samples), tr("Inferred a schema from %1 output. Undo brings the old one back."),

@@ -27,7 +27,7 @@ SidePanel::SidePanel(Session& session, RunController& controller)
     connect(&session, &Session::changed, this, [this, &session](unsigned parts) {
         if ((parts & (Session::Schema | Session::Rules)) == 0)
             return;
-        const size_t rules = session.workspace().rules.size();
+        const size_t rules = session.recipe().rules.size();
         setTabIcon(0, session.contract().schema->ok() ? QIcon() : Banner::problem().icon());
         setTabText(1, rules == 0 ? tr("Rules") : tr("Rules (%1)").arg(rules));
     });

@@ -9,6 +9,7 @@
 #include "ui/dialogs/models_dialog.h"
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
+#include "ui/repair/loan_banner.h"
 #include "ui/repair/repair_page.h"
 #include "ui/side/schema_tab.h"
 #include "ui/side/side_panel.h"
@@ -80,6 +81,8 @@ MainWindow::MainWindow(const Launch& launch)
             [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
     connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
     connect(m_pages, &QStackedWidget::currentChanged, m_message, &Banner::clearNews);
+    connect(m_pages, &QStackedWidget::currentChanged, this,
+            [this] { m_repair->setInView(&currentPage() == m_repair); });
     connect(&m_session, &Session::fileStateChanged, this, &MainWindow::refreshTitle);
 
     if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray())) {
@@ -112,8 +115,7 @@ void MainWindow::start(const Launch& launch)
 {
     const bool given = !launch.paths.isEmpty() || !launch.schema.isEmpty();
     if (!given && !m_session.restoreDraft()) {
-        m_session.attempt([this] { m_repair->openExample(Gallery::load(Gallery::builtInPaths().value(0))); });
-        m_session.undoStack()->clear();
+        m_session.attempt([this] { m_repair->startWith(Gallery::load(Gallery::builtInPaths().value(0))); });
     }
     openPaths(launch.paths);
     if (!launch.schema.isEmpty()) {
@@ -122,7 +124,7 @@ void MainWindow::start(const Launch& launch)
             m_logs->controller().preferOwnSchemas(false);
     }
     if (given)
-        m_session.undoStack()->clear();
+        m_session.own().undoStack()->clear();
     if (&currentPage() == m_repair)
         m_repair->focusSteps();
     emit pageChanged();
@@ -147,22 +149,11 @@ RepairPage& MainWindow::repairPage()
 
 LogsPage& MainWindow::builtLogsPage()
 {
-    m_session.endVisit();
     if (m_logs)
         return *m_logs;
     m_logs = new LogsPage(m_session, m_models);
     addPage(m_logs);
-    connect(m_logs, &LogsPage::runChosen, this, [this](const repair::Run& run, const std::string& title) {
-        const store::Workspace& workspace = m_session.workspace();
-        store::SavedRun saved = store::SavedRun::of(run, title, workspace.prompt, workspace.rules);
-        saved.ceiling = std::clamp(run.steps().back().calls, workspace.ceiling, repair::maxCeiling);
-        const json::Document own(run.setup().contract.schema->text());
-        const json::Document current(workspace.schema);
-        const bool differs = own.ok() && !(current.ok() && equal(own.root(), current.root()));
-        saved.schema = differs ? json::pretty(own.root()) + '\n' : workspace.schema;
-        repairPage().openRun(saved);
-        m_session.inform(differs ? tr("The schema is now this record's own. Undo brings yours back.") : QString());
-    });
+    connect(m_logs, &LogsPage::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
     return *m_logs;
 }
 
@@ -219,8 +210,6 @@ bool MainWindow::openUnlessLog(const QString& path)
 
 void MainWindow::openPaths(const QStringList& paths)
 {
-    if (!paths.isEmpty())
-        m_session.endVisit();
     QStringList logPaths;
     for (const QString& path : paths) {
         m_session.attempt([&] {
@@ -334,7 +323,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue("layout/geometry", saveGeometry());
-    event->accept();
+    event->setAccepted(leaveLoan(m_session, this));
 }
 
 } // namespace mendbench::ui

@@ -12,6 +12,7 @@
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
 #include "ui/repair/repair_page.h"
+#include "ui/session/budget_form.h"
 #include "ui/side/schema_tab.h"
 #include "ui/side/side_panel.h"
 #include "ui/window/main_window.h"
@@ -68,7 +69,10 @@ void Menus::addFileMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&File"));
     WorkspaceActions* workspace = &m_window.workspaceActions();
-    const auto onRepair = [this] { return openPage<RepairPage>() && !m_window.session().workspace().output.empty(); };
+    const auto onRepair = [this] {
+        return openPage<RepairPage>() &&
+               (m_window.session().loan() || !m_window.session().workspace().subject.output.empty());
+    };
     add(menu, tr("&New Workspace"), QKeySequence::New, [workspace] { workspace->startNew(); });
     add(menu, tr("&Open…"), QKeySequence::Open, [this] {
         m_window.openPaths(askOpenPaths(&m_window, tr("Open an Output, Log or Workspace"), tr("All files (*)"), true));
@@ -124,9 +128,9 @@ void Menus::addEditMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&Edit"));
     Session* session = &m_window.session();
-    menu->addAction(session->undoStack()->createUndoAction(this, tr("&Undo")));
+    menu->addAction(session->undoGroup().createUndoAction(this, tr("&Undo")));
     menu->actions().last()->setShortcut(QKeySequence::Undo);
-    menu->addAction(session->undoStack()->createRedoAction(this, tr("&Redo")));
+    menu->addAction(session->undoGroup().createRedoAction(this, tr("&Redo")));
     menu->actions().last()->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
     menu->addSeparator();
     // A text field takes these keys itself; here they come from the menu, or from anywhere else.
@@ -164,17 +168,17 @@ void Menus::addEditMenu()
     menu->addSeparator();
     add(
         menu, tr("&Keep Output in Workspace…"), tr("Ctrl+D"), [this] { m_window.workspaceActions().keepOutput(); },
-        [session] { return !session->workspace().output.empty(); });
+        [session] { return !session->repairDesk().workspace().subject.output.empty(); });
     QMenu* kept = menu->addMenu(tr("Kept &Outputs"));
     connect(kept, &QMenu::aboutToShow, this, [this, kept, session] {
         qDeleteAll(kept->findChildren<QMenu*>());
         kept->clear();
-        for (const store::NamedText& saved : session->workspace().savedOutputs) {
-            QMenu* entry = kept->addMenu(literal(toQString(saved.name)));
-            entry->addAction(tr("Open"), this, [this, saved] { m_window.repairPage().openOutput(saved.text); });
+        for (const repair::Case& saved : session->own().workspace().keptCases) {
+            QMenu* entry = kept->addMenu(literal(toQString(saved.id)));
+            entry->addAction(tr("Open"), this, [this, saved] { m_window.repairPage().openCase(saved); });
             entry->addAction(tr("Delete"), this, [session, saved] {
-                session->edit(tr("Delete Output"),
-                              [&](Workspace& workspace) { std::erase(workspace.savedOutputs, saved); });
+                session->own().edit(tr("Delete Output"),
+                                    [&](Workspace& workspace) { std::erase(workspace.keptCases, saved); });
             });
         }
         if (kept->isEmpty())
@@ -220,13 +224,14 @@ void Menus::addRunMenu()
     menu->addSeparator();
     const auto changeLoop = [this](const QString& name, int step, bool toggle) {
         m_window.session().edit(name, [=](Workspace& workspace) {
-            workspace.ceiling = std::clamp(workspace.ceiling + step, 0, repair::maxCeiling);
-            workspace.mendLocally ^= toggle;
+            workspace.recipe.ceiling = std::clamp(workspace.recipe.ceiling + step, 0, repair::maxCeiling);
+            workspace.recipe.mendLocally ^= toggle;
         });
     };
     add(menu, tr("Raise Ceiling"), tr("Ctrl+]"), [=] { changeLoop(tr("Change Ceiling"), 1, false); });
     add(menu, tr("Lower Ceiling"), tr("Ctrl+["), [=] { changeLoop(tr("Change Ceiling"), -1, false); });
     add(menu, tr("Turn Local Mending On or Off"), {}, [=] { changeLoop(tr("Mend Locally"), 0, true); });
+    add(menu, tr("&Budget…"), {}, [this] { BudgetForm::openDialog(m_window.session(), &m_window); });
     add(menu, tr("New &Comparison"), {}, [this] { m_window.comparePage().setUp(); });
     add(menu, tr("Add or Edit a &Model…"), tr("Ctrl+M"), [this] { m_window.showModels(); });
 }
@@ -249,6 +254,7 @@ void Menus::addLogMenu()
     add(menu, tr("Edit This Record's Schema"), {}, [logs] { logs()->useRecordSchema(); }, hasLog);
     menu->addSeparator();
     add(menu, tr("Repair Records…"), {}, [logs] { logs()->run(); }, hasLog);
+    add(menu, tr("Show Repair Results"), tr("Ctrl+Shift+L"), [logs] { logs()->showBatch(); });
     add(
         menu, tr("&Export Records…"), {},
         [this, logs] { logs()->exportRecords(askExportPath(&m_window, m_window.session(), "records")); }, hasLog);
@@ -320,7 +326,7 @@ void Menus::addHelpMenu()
 
 void Menus::saveAsExample()
 {
-    store::SavedRun example = m_window.repairPage().controller().savedRun();
+    store::SavedRun example = store::SavedRun::of(m_window.repairPage().controller().currentRun());
     example.title = askText(&m_window, tr("Save as Example"), tr("Title:"), {}).toStdString();
     if (example.title.empty())
         return;
@@ -334,12 +340,11 @@ void Menus::exportRun()
 {
     const QString path = askSavePath(&m_window, tr("Export Run"), "run",
                                      tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
-    const RunController& controller = m_window.repairPage().controller();
+    const repair::Run run = m_window.repairPage().controller().currentRun();
     if (!path.isEmpty())
         m_window.session().attempt([&] {
-            system::writeFile(path, path.endsWith(".json")
-                                        ? serialise(controller.savedRun())
-                                        : compare::htmlOfRun("Mendbench run", controller.analysis()->run));
+            system::writeFile(path,
+                              path.endsWith(".json") ? serialise(store::SavedRun::of(run)) : compare::htmlOfRun(run));
         });
 }
 

@@ -46,10 +46,11 @@ ToolBar::ToolBar(Session& session, Models& models, const QList<QAction*>& pages,
     });
     connect(m_ceiling, &QSpinBox::valueChanged, this, [this](int ceiling) {
         m_session.edit(
-            tr("Change Ceiling"), [ceiling](store::Workspace& workspace) { workspace.ceiling = ceiling; }, "ceiling");
+            tr("Change Ceiling"), [ceiling](store::Workspace& workspace) { workspace.recipe.ceiling = ceiling; },
+            "ceiling");
     });
     connect(m_local, &QCheckBox::clicked, this, [this](bool on) {
-        m_session.edit(tr("Mend Locally"), [on](store::Workspace& workspace) { workspace.mendLocally = on; });
+        m_session.edit(tr("Mend Locally"), [on](store::Workspace& workspace) { workspace.recipe.mendLocally = on; });
     });
     connect(&models, &Models::changed, this, &ToolBar::refreshModels);
     connect(&session, &Session::changed, this, &ToolBar::refreshLoop);
@@ -87,9 +88,9 @@ void ToolBar::refreshModels()
 void ToolBar::refreshLoop()
 {
     const QSignalBlocker blocker(m_ceiling);
-    if (m_ceiling->value() != m_session.workspace().ceiling)
-        m_ceiling->setValue(m_session.workspace().ceiling);
-    m_local->setChecked(m_session.workspace().mendLocally);
+    if (m_ceiling->value() != m_session.recipe().ceiling)
+        m_ceiling->setValue(m_session.recipe().ceiling);
+    m_local->setChecked(m_session.recipe().mendLocally);
 }
 
 } // namespace mendbench::ui

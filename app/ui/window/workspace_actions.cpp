@@ -2,6 +2,7 @@
 
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
+#include "ui/repair/loan_banner.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -10,7 +11,8 @@ namespace mendbench::ui {
 
 bool WorkspaceActions::mayDiscard()
 {
-    m_session.endVisit();
+    if (!leaveLoan(m_session, m_window))
+        return false;
     if (!m_session.isModified())
         return true;
     const int choice = askChoice(m_window, tr("This workspace has unsaved changes."), {tr("Save"), tr("Discard")});
@@ -55,14 +57,16 @@ bool WorkspaceActions::saveAs()
 
 void WorkspaceActions::keepOutput()
 {
-    const std::string output = m_session.workspace().output;
-    const QString suggestion = tr("Output %1").arg(m_session.workspace().savedOutputs.size() + 1);
-    const std::string name = askText(m_window, tr("Keep Output"),
-                                     tr("Kept outputs can be opened again, and compared on. Its name:"), suggestion)
-                                 .toStdString();
-    if (!name.empty())
-        m_session.edit(tr("Keep Output"),
-                       [&](store::Workspace& workspace) { workspace.savedOutputs.push_back({name, output}); });
+    repair::Case subject = m_session.repairDesk().workspace().subject;
+    const QString suggestion = subject.id.empty()
+                                   ? tr("Output %1").arg(m_session.own().workspace().keptCases.size() + 1)
+                                   : toQString(subject.id);
+    subject.id = askText(m_window, tr("Keep Output"),
+                         tr("Kept outputs can be opened again, and compared on. Its name:"), suggestion)
+                     .toStdString();
+    if (!subject.id.empty())
+        m_session.own().edit(tr("Keep Output"),
+                             [&](store::Workspace& workspace) { workspace.keptCases.push_back(subject); });
 }
 
 void WorkspaceActions::remember(const QString& path)

@@ -4,15 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
-/// Reads servers' JSON without trusting its shape.
-namespace mendbench::providers {
+/// JSON as nlohmann's trees, for servers' bodies and stored files. Reading trusts nothing about its shape.
+namespace mendbench::json {
 
 using Json = nlohmann::ordered_json;
 
 /// Null if the text is not JSON within the nesting limit.
 inline Json parseJson(std::string_view text)
 {
-    Json value = json::Document(text).ok() ? Json::parse(text, nullptr, false) : Json();
+    Json value = Document(text).ok() ? Json::parse(text, nullptr, false) : Json();
     return value.is_discarded() ? Json() : value;
 }
 
@@ -41,4 +41,9 @@ inline std::string dump(const Json& value)
     return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-} // namespace mendbench::providers
+inline std::string dumpIndented(const Json& value)
+{
+    return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace mendbench::json

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-namespace mendbench::system {
+namespace mendbench::runner {
 
 inline size_t coreCount()
 {
@@ -88,4 +88,4 @@ inline bool sleepUntil(std::chrono::steady_clock::time_point time, const std::st
     return !stop.stop_requested();
 }
 
-} // namespace mendbench::system
+} // namespace mendbench::runner

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "repair/model.h"
+#include "json/writer.h"
+
+namespace mendbench::repair {
+
+/// One model call. Only the output is required; the rest is empty where it is unknown.
+struct Case {
+    std::string id;
+    /// What the model was asked: plain text, or a JSON list of chat messages.
+    std::string input;
+    std::string output;
+    /// The schema or tool definition that came with it.
+    std::string schema;
+    /// The name of the tool that the output calls.
+    std::string tool;
+    std::string stopReason;
+    /// The server said that the output hit its token cap.
+    bool truncated = false;
+    /// The right answer, as JSON or text.
+    std::string expected;
+    std::string model;
+    /// In seconds since 1970.
+    std::optional<int64_t> time;
+    /// The other fields of its record, as one JSON object.
+    std::string fields;
+    /// If not empty, there is no output, and this says why.
+    std::string error;
+
+    bool operator==(const Case&) const = default;
+};
+
+/// Empty if the input is plain text.
+std::vector<Message> messagesOf(std::string_view input);
+/// The input for a reader: as it is, or a paragraph for each message.
+std::string inputText(std::string_view input);
+
+/// Writes what is known of a case, other than its id, time, schema and output, into an open object. The keys are those
+/// of the plainest log.
+void writeContext(json::Writer& writer, const Case& subject);
+
+} // namespace mendbench::repair

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "repair/case.h"
+#include "repair/recipe.h"
+
+namespace mendbench::repair {
+
+/// What compiling needs from the program round the engine.
+struct Environment {
+    schema::Sources sources;
+    /// The engine runs no JavaScript itself. Without this, every case of a recipe that has rules is an error.
+    std::function<std::shared_ptr<const schema::RuleSet>(const std::vector<Rule>&)> compileRules;
+};
+
+/// A recipe with its schema and rules compiled. It never changes, is cheap to copy, and threads can share it.
+class CompiledRecipe {
+public:
+    CompiledRecipe();
+    /// Never throws: a fault in the schema or a rule makes each case an error.
+    explicit CompiledRecipe(Recipe recipe, Environment environment = {});
+
+    const Recipe& operator*() const { return m_shared->recipe; }
+    const Recipe* operator->() const { return &m_shared->recipe; }
+    /// Compiles only what differs.
+    CompiledRecipe changedTo(Recipe recipe) const;
+
+    /// What a case with no schema of its own must meet.
+    const schema::Contract& contract() const { return m_shared->contract; }
+    /// Each distinct schema of a case is compiled once.
+    schema::Contract contractFor(const Case& subject) const;
+    bool usesOwnSchema(const Case& subject) const { return m_shared->recipe.ownSchemas && !subject.schema.empty(); }
+
+    /// The recipe with every file that its schema, and these cases' own, refer to. It can be stored and used anywhere.
+    Recipe portable(std::span<const Case> cases = {}) const;
+
+private:
+    struct OwnSchemas {
+        std::mutex mutex;
+        std::unordered_map<std::string, schema::SchemaPtr> byText;
+    };
+    struct Shared {
+        Recipe recipe;
+        Environment environment;
+        schema::Contract contract;
+        std::shared_ptr<OwnSchemas> ownSchemas = std::make_shared<OwnSchemas>();
+    };
+
+    void compile(Shared shared, const Recipe* earlier);
+
+    std::shared_ptr<const Shared> m_shared;
+};
+
+} // namespace mendbench::repair

@@ -1,0 +1,141 @@
+#include "repair/stored_form.h"
+
+#include "repair/run_json.h"
+
+namespace mendbench::repair {
+namespace {
+
+template <typename Self, typename Visit>
+void forEachCaseField(Self& subject, Visit visit)
+{
+    visit("id", subject.id);
+    visit("input", subject.input);
+    visit("output", subject.output);
+    visit("schema", subject.schema);
+    visit("tool", subject.tool);
+    visit("stop", subject.stopReason);
+    visit("truncated", subject.truncated);
+    visit("expected", subject.expected);
+    visit("model", subject.model);
+    visit("time", subject.time);
+    visit("fields", subject.fields);
+    visit("error", subject.error);
+}
+
+template <typename Field>
+Json storedField(const Field& field)
+{
+    if constexpr (std::is_same_v<Field, std::string>) {
+        return linesOf(field);
+    } else if constexpr (std::is_same_v<Field, Prompt>) {
+        return {{"name", field.name}, {"text", linesOf(field.text)}};
+    } else if constexpr (std::is_same_v<Field, std::vector<Rule>>) {
+        Json list = Json::array();
+        for (const Rule& rule : field)
+            list.push_back({{"place", rule.place}, {"expression", rule.expression}, {"message", rule.message}});
+        return list;
+    } else if constexpr (std::is_same_v<Field, std::optional<int64_t>>) {
+        return field ? Json(*field) : Json();
+    } else {
+        return field;
+    }
+}
+
+template <typename Field>
+void readField(const Json& stored, const char* key, Field& field)
+{
+    if (!stored.contains(key))
+        return;
+    const Json& value = stored[key];
+    if constexpr (std::is_same_v<Field, std::string>) {
+        field = textOf(value);
+    } else if constexpr (std::is_same_v<Field, Prompt>) {
+        field = {value.at("name"), textOf(value.at("text"))};
+    } else if constexpr (std::is_same_v<Field, std::vector<Rule>>) {
+        for (const Json& rule : value)
+            field.push_back({rule.value("place", ""), rule.at("expression"), rule.value("message", "")});
+    } else if constexpr (std::is_same_v<Field, std::optional<int64_t>>) {
+        field = value.get<int64_t>();
+    } else if constexpr (std::is_same_v<Field, int>) {
+        field = static_cast<int>(std::clamp<int64_t>(value.get<int64_t>(), INT32_MIN, INT32_MAX));
+    } else {
+        value.get_to(field);
+    }
+}
+
+void requireObject(const Json& stored, std::string_view what)
+{
+    if (!stored.is_object())
+        throw std::invalid_argument(json::concat("it is damaged: ", what, " is not an object"));
+}
+
+} // namespace
+
+Json linesOf(std::string_view text)
+{
+    Json lines = Json::array();
+    for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+        lines.push_back(text.substr(0, end));
+    lines.push_back(text);
+    return lines.size() == 1 ? lines[0] : lines;
+}
+
+std::string textOf(const Json& lines)
+{
+    if (lines.is_object())
+        return json::dumpIndented(lines); // a schema that was pasted in by hand
+    return lines.is_array() ? json::joined(lines.get<std::vector<std::string>>(), "\n") : lines.get<std::string>();
+}
+
+Json toJson(const Recipe& recipe)
+{
+    Json stored;
+    Recipe::forEachField(recipe, [&](const char* key, const auto& field) { stored[key] = storedField(field); });
+    return stored;
+}
+
+Recipe recipeFrom(const Json& stored)
+{
+    // Without its schema, a recipe would pass everything.
+    if (!stored.contains("schema"))
+        throw std::invalid_argument(R"(it is damaged: its recipe has no "schema")");
+    Recipe recipe;
+    Recipe::forEachField(recipe, [&](const char* key, auto& field) { readField(stored, key, field); });
+    if (recipe.ceiling < 0 || recipe.ceiling > maxCeiling)
+        throw std::invalid_argument(json::concat(R"(its "ceiling" must be from 0 to )", std::to_string(maxCeiling)));
+    return recipe;
+}
+
+Json toJson(const Case& subject)
+{
+    Json stored = Json::object();
+    forEachCaseField(subject, [&]<typename Field>(const char* key, const Field& field) {
+        if (field != Field())
+            stored[key] = storedField(field);
+    });
+    return stored;
+}
+
+Case caseFrom(const Json& stored)
+{
+    requireObject(stored, "a case");
+    Case subject;
+    forEachCaseField(subject, [&](const char* key, auto& field) { readField(stored, key, field); });
+    return subject;
+}
+
+Json toJson(const std::vector<Turn>& turns)
+{
+    std::string text;
+    json::Writer writer(text);
+    writer.object([&] { writer.objects("turns", turns, [&](const Turn& turn) { writeTurn(writer, turn); }); });
+    return Json::parse(text)["turns"];
+}
+
+std::vector<Turn> turnsFrom(const Json& list)
+{
+    const json::OwnedDocument document(json::dump(list));
+    return readTurns(document.root());
+}
+
+} // namespace mendbench::repair

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "repair/run.h"
+#include "json/tree.h"
+
+/// The one stored form of recipes, cases and turns, which every file format embeds. Readers throw on a damaged value.
+namespace mendbench::repair {
+
+using json::Json;
+
+/// Text of several lines is stored as a list of them, so that a diff shows one line's change.
+Json linesOf(std::string_view text);
+std::string textOf(const Json& lines);
+
+Json toJson(const Recipe& recipe);
+/// A key that is absent keeps its default.
+Recipe recipeFrom(const Json& stored);
+/// Only what is known is written.
+Json toJson(const Case& subject);
+Case caseFrom(const Json& stored);
+Json toJson(const std::vector<Turn>& turns);
+std::vector<Turn> turnsFrom(const Json& list);
+
+} // namespace mendbench::repair

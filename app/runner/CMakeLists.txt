@@ -1,0 +1,1 @@
+mendbench_library(runner PUBLIC mendbench_repair Threads::Threads PRECOMPILE <mutex> <thread>)
