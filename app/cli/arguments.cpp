@@ -55,6 +55,9 @@ void addSpendingOptions(CLI::App& command, Arguments& arguments)
     const auto spending = [](CLI::Option* option) { return option->group("Budget and cache"); };
     spending(command.add_option("--input-price", arguments.endpoint.inputPrice, "For a million tokens"))
         ->check(CLI::NonNegativeNumber);
+    spending(command.add_option("--cached-input-price", arguments.endpoint.cachedInputPrice,
+                                "For a million tokens that the server had cached"))
+        ->check(CLI::NonNegativeNumber);
     spending(command.add_option("--output-price", arguments.endpoint.outputPrice, "For a million tokens"))
         ->check(CLI::NonNegativeNumber);
     spending(command.add_option("--budget-calls", arguments.budget.calls, "Make no more calls than this"));
@@ -101,6 +104,8 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
         ->check(CLI::Range(0.0, 2.0));
     model(command.add_option("--max-tokens", endpoint.maxTokens, "The token cap of each reply"))
         ->check(CLI::Range(1, 10'000'000));
+    model(command.add_option("--context", endpoint.context, "In tokens, for --local-model (default 8192) and Ollama"))
+        ->check(CLI::Range(256, 10'000'000));
     model(command.add_option("--timeout", endpoint.timeoutSeconds, "Seconds for one call (default 300)"))
         ->check(CLI::Range(1, 86400));
     model(command.add_option_function<std::string>("--json-mode", setMode, "Use the server's own JSON or schema mode"))

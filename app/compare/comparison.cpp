@@ -25,7 +25,7 @@ Cell::Cell(const repair::Run& run)
         }
         const repair::Result result = run.result(ceiling);
         byCeiling.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls,
-                             result.inputTokens, result.outputTokens, result.seconds});
+                             result.inputTokens, result.outputTokens, result.cachedInputTokens, result.seconds});
     }
     logs::Tally tally;
     std::vector<logs::Tally::GroupId> ids;

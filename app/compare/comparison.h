@@ -15,9 +15,9 @@ struct Variant {
     std::string settings;
 
     bool isBaseline() const { return model.empty(); }
-    std::optional<double> cost(repair::Tokens input, repair::Tokens output) const
+    std::optional<double> cost(repair::Tokens input, repair::Tokens output, int64_t cached = 0) const
     {
-        return isBaseline() ? 0 : pricing.cost(input, output);
+        return isBaseline() ? 0 : pricing.cost(input, output, cached);
     }
 };
 
@@ -43,6 +43,7 @@ struct CeilingResult {
     int calls = 0;
     repair::Tokens inputTokens;
     repair::Tokens outputTokens;
+    int64_t cachedInputTokens = 0;
     double seconds = 0;
 };
 

@@ -110,6 +110,7 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
                                              [](const repair::Turn& turn) { return turn.reply.cached; });
         figures.inputTokens = repair::add(figures.inputTokens, result.inputTokens);
         figures.outputTokens = repair::add(figures.outputTokens, result.outputTokens);
+        figures.cachedInputTokens += result.cachedInputTokens;
         if (result.calls > 0)
             seconds.push_back(result.seconds);
     });
@@ -123,7 +124,8 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
     };
     figures.usableRate = rate(figures.usable);
     figures.faithfulRate = rate(figures.faithful);
-    figures.cost = comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens);
+    figures.cost =
+        comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens, figures.cachedInputTokens);
     figures.medianSeconds = percentile(seconds, 0.5);
     figures.slowSeconds = percentile(seconds, 0.95);
     return figures;

@@ -21,6 +21,7 @@ struct Figures {
     size_t cachedCalls = 0;
     repair::Tokens inputTokens = 0;
     repair::Tokens outputTokens = 0;
+    int64_t cachedInputTokens = 0;
     std::optional<double> cost;
     /// Of the runs that made a call.
     double medianSeconds = 0;

@@ -38,14 +38,16 @@ Table summaryTable(const Comparison& comparison, int ceiling)
         const Figures figures = figuresOf(comparison, variant, ceiling);
         const std::string cached =
             figures.cachedCalls > 0 ? concat(" (", to_string(figures.cachedCalls), " cached)") : "";
-        table.push_back({comparison.plan().variants[variant].name, shown(figures, figures.usableRate),
-                         shown(figures, figures.faithfulRate), to_string(figures.errors),
-                         to_string(figures.calls) + cached, shown(figures.tokens(), 0),
-                         perFaithful(figures, figures.calls, 2), perFaithful(figures, figures.tokens(), 0),
-                         figures.cost ? perFaithful(figures, figures.cost, *figures.cost > 0 ? 6 : 0) : "no prices",
-                         figures.calls > 0
-                             ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
-                             : "–"});
+        const char* bound =
+            figures.cachedInputTokens > 0 && !comparison.plan().variants[variant].pricing.cachedInput ? "at most " : "";
+        table.push_back(
+            {comparison.plan().variants[variant].name, shown(figures, figures.usableRate),
+             shown(figures, figures.faithfulRate), to_string(figures.errors), to_string(figures.calls) + cached,
+             shown(figures.tokens(), 0), perFaithful(figures, figures.calls, 2),
+             perFaithful(figures, figures.tokens(), 0),
+             figures.cost ? bound + perFaithful(figures, figures.cost, *figures.cost > 0 ? 6 : 0) : "no prices",
+             figures.calls > 0 ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
+                               : "–"});
     }
     return table;
 }

@@ -140,7 +140,7 @@ repair::Run Index::run(size_t row) const
         const auto ending = later.truncated ? repair::Ending::TokenCap : repair::Ending::Complete;
         turns.push_back({repair::Source::Call,
                          {},
-                         {later.output, ending, {}, later.inputTokens, later.outputTokens, 0, later.model},
+                         {later.output, ending, {}, later.inputTokens, later.outputTokens, 0, 0, later.model},
                          later.output});
     }
     return {first, recipe, turns};

@@ -13,12 +13,6 @@ using namespace json;
 /// Stands in for NaN and Infinity while a record is parsed.
 constexpr std::string_view notFinite = "-0.0e-999999";
 
-bool meansTokenCap(std::string_view reason)
-{
-    return reason.size() > 4 && isOneOf(lowerAscii(reason), {"length", "max_tokens", "max_output_tokens",
-                                                             "model_context_window_exceeded", "token_cap"});
-}
-
 /// Also takes "1,250" and "64.0", as spreadsheets write counts.
 std::optional<int64_t> countOf(const Value* value)
 {
@@ -178,7 +172,8 @@ void RecordReader::addOutputs(const Value& choice, const Value& root, const Form
     stop = stop || &choice == &root ? stop : m_walker.find(root, format.stop);
     for (size_t i = first; stop && i < m_count; ++i) {
         m_records[i].stopReason = stop->text();
-        m_records[i].truncated = meansTokenCap(stop->text());
+        m_records[i].truncated =
+            stop->isString() && !stop->text().empty() && repair::endingOf(stop->text()) != repair::Ending::Complete;
         if (!m_records[i].error.empty())
             m_records[i].error += concat("; its stop reason is ", preview(*stop));
     }

@@ -1,6 +1,6 @@
 #include "providers/endpoint.h"
 
-#include "json/tree.h"
+#include "providers/secrets.h"
 
 #include <QUrl>
 #include <QUrlQuery>
@@ -12,12 +12,12 @@ namespace {
 
 using namespace json;
 constexpr std::array table = std::to_array<Preset>({
+    {"Ollama", Api::OpenAi, "http://localhost:11434/v1", ""},
     {"OpenAI", Api::OpenAi, "https://api.openai.com/v1", "OPENAI_API_KEY"},
     {"Anthropic", Api::Anthropic, "https://api.anthropic.com", "ANTHROPIC_API_KEY"},
     {"Azure OpenAI", Api::OpenAi, "https://RESOURCE.openai.azure.com/openai/v1", ""},
     {"Gemini", Api::OpenAi, "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"},
     {"OpenRouter", Api::OpenAi, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
-    {"Ollama", Api::OpenAi, "http://localhost:11434/v1", ""},
     {"LM Studio", Api::OpenAi, "http://localhost:1234/v1", ""},
     {"llama.cpp", Api::OpenAi, "http://127.0.0.1:8080/v1", ""},
     {"vLLM", Api::OpenAi, "http://localhost:8000/v1", ""},
@@ -84,7 +84,7 @@ std::string keyFromEnvironment(const Endpoint& endpoint)
     return variable.empty() ? "" : qgetenv(variable.c_str()).trimmed().toStdString();
 }
 
-std::string requestSettings(const Endpoint& endpoint)
+std::string requestSettings(const Endpoint& endpoint, bool withKeys)
 {
     constexpr int anthropicDefaultCap = 8192;
     const bool anthropic = endpoint.api == Api::Anthropic;
@@ -97,8 +97,10 @@ std::string requestSettings(const Endpoint& endpoint)
             endpoint.maxTokens.value_or(anthropicDefaultCap);
     if (endpoint.temperature)
         settings["temperature"] = *endpoint.temperature;
-    if (const Json extra = parseJson(endpoint.extraFields); extra.is_object())
+    if (Json extra = parseJson(endpoint.extraFields); extra.is_object()) {
+        replaceKeys(extra, [&](const ExtraKey& key) { return withKeys ? key.value : concat("${", key.variable, "}"); });
         settings.update(extra);
+    }
     return dump(settings);
 }
 

@@ -8,7 +8,8 @@
 
 namespace mendbench::providers {
 
-enum class Api { OpenAi, Anthropic };
+/// No endpoint is set to `Ollama`; see context.h.
+enum class Api { OpenAi, Anthropic, Ollama };
 /// The server's own means of holding a reply to JSON.
 enum class JsonMode { Off, Json, Schema };
 
@@ -32,8 +33,11 @@ struct Endpoint {
     /// For a million tokens.
     std::optional<double> inputPrice;
     std::optional<double> outputPrice;
+    std::optional<double> cachedInputPrice;
+    /// In tokens, for the servers that take one: Ollama, and that of `localModel`.
+    std::optional<int> context;
 
-    runner::Pricing pricing() const { return {inputPrice, outputPrice, maxTokens}; }
+    runner::Pricing pricing() const { return {inputPrice, outputPrice, maxTokens, cachedInputPrice}; }
     bool operator==(const Endpoint&) const = default;
 };
 
@@ -54,8 +58,9 @@ std::string originOf(const std::string& baseUrl);
 std::string keyVariableFor(const Endpoint& endpoint);
 std::string keyFromEnvironment(const Endpoint& endpoint);
 
-/// The part of a request's body that is the same for every prompt, as a JSON object.
-std::string requestSettings(const Endpoint& endpoint);
+/// The part of a request's body that is the same for every prompt, as a JSON object. A key among the extra fields is
+/// written as "${NAME}", unless `withKeys`.
+std::string requestSettings(const Endpoint& endpoint, bool withKeys = false);
 
 /// "gpt-4o-mini, temperature 0, token cap 200", for a report. It names no address.
 std::string describeSettings(const Endpoint& endpoint);

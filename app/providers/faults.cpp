@@ -3,12 +3,43 @@
 #include "providers/endpoint.h"
 #include "json/tree.h"
 
+#include <QByteArray>
+
 #include <charconv>
 
 namespace mendbench::providers {
 namespace {
 
 using namespace json;
+
+/// The error object of any known server's body, or else the body itself.
+Json errorIn(std::string_view body)
+{
+    const Json parsed = parseJson(body);
+    const Json& root = parsed.is_array() ? at(parsed, {"0"}) : parsed;
+    const Json& holder = at(root, {"choices", "0"}).contains("error") ? at(root, {"choices", "0"}) : root;
+    return holder.contains("error") ? holder["error"] : holder;
+}
+
+bool mentions(std::string_view body, std::initializer_list<std::string_view> signs)
+{
+    const std::string start = lowerAscii(body.substr(0, 8000));
+    return std::ranges::any_of(signs, [&](std::string_view sign) { return start.find(sign) != std::string::npos; });
+}
+
+/// The status that an error under HTTP 200 would have had on its own.
+long impliedStatus(const std::string& body)
+{
+    const Json error = errorIn(body);
+    for (const char* key : {"code", "status", "status_code"}) {
+        const Json code = at(error, {key}).is_string() ? parseJson(textAt(error, {key})) : at(error, {key});
+        if (code.is_number_integer() && code >= 400 && code < 600)
+            return code.get<long>();
+    }
+    if (mentions(body, {"rate_limit", "rate limit", "resource_exhausted", "too many requests"}))
+        return 429;
+    return mentions(body, {"overload", "unavailable", "server_error", "api_error", "timeout", "try again"}) ? 503 : 400;
+}
 
 std::optional<double> requestedWait(const HttpResponse& response)
 {
@@ -22,6 +53,12 @@ std::optional<double> requestedWait(const HttpResponse& response)
             seconds = secondsUntilHttpDate(text);
         if (seconds >= 0)
             return seconds * scale;
+    }
+    // Gemini sends no header, but a detail such as {"retryDelay": "6s"}.
+    const Json error = errorIn(response.body);
+    for (const Json& detail : at(error, {"details"})) {
+        if (const std::string delay = textAt(detail, {"retryDelay"}); delay.ends_with('s'))
+            return std::max(0.0, QByteArray::fromStdString(delay).chopped(1).toDouble());
     }
     return std::nullopt;
 }
@@ -44,25 +81,23 @@ ServerFault explainTransport(const HttpResponse& response, const HttpRequest& re
     }
 }
 
-ServerFault explainStatus(const HttpResponse& response, const HttpRequest& request)
+ServerFault explainStatus(long status, const std::string& body, const HttpRequest& request)
 {
-    const long status = response.status;
-    const std::string body = json::lowerAscii(response.body.substr(0, 8000));
-    const auto mentions = [&](std::initializer_list<std::string_view> signs) {
-        return std::ranges::any_of(signs, [&](std::string_view sign) { return body.find(sign) != std::string::npos; });
-    };
     if (status / 100 == 3)
         return {"the server redirects to another address, and redirects are not followed; use that address if you "
                 "trust it"};
     if (status == 401 || status == 403)
         return {"the server refused the key; check that one is set, and that it is for this server and model"};
-    if (status == 402 || mentions({"insufficient_quota", "credit_balance_exhausted", "spend_limit",
-                                   "usage_limit_exceeded", "credit balance is too low"}))
+    if (status == 402 || mentions(body, {"insufficient_quota", "credit_balance_exhausted", "spend_limit",
+                                         "usage_limit_exceeded", "credit balance is too low"}))
         return {"the account's quota or credit is spent; add credit or raise its limit"};
-    if (status == 413 ||
-        mentions({"context_length_exceeded", "prompt is too long", "maximum context length", "exceed_context_size"}))
-        return {
-            "the prompt does not fit the model's context; use a larger context, a lower token cap or a shorter output"};
+    if (status == 429 && mentions(body, {"perday", "per day", "per-day"}))
+        return {"the day's quota is spent; wait until it is renewed, or raise it"};
+    if (status == 413 || mentions(body, {"context_length_exceeded", "prompt is too long", "maximum context length",
+                                         "exceed_context_size", "exceeds the context length"}))
+        return {.message = "the prompt does not fit the model's context; use a larger context, a lower token cap or a "
+                           "shorter output",
+                .overflow = true};
     if (status == 404)
         return {concat("nothing was found at ", request.url, "; check the address and the model's name")};
     if (status == 429)
@@ -76,20 +111,36 @@ ServerFault explainStatus(const HttpResponse& response, const HttpRequest& reque
 
 std::string serverMessage(std::string_view body)
 {
-    const Json parsed = parseJson(body);
-    const Json& root = parsed.is_array() ? at(parsed, {"0"}) : parsed;
-    const std::string message =
-        textAt(root, {"error", "message"}) + textAt(root, {"error"}) + textAt(root, {"message"});
+    const Json error = errorIn(body);
+    std::string message = error.is_string() ? error.get<std::string>() : textAt(error, {"message"});
+    // OpenRouter wraps what the provider behind it said.
+    if (const Json& raw = at(error, {"metadata", "raw"}); !raw.is_null())
+        message += ": " + serverMessage(raw.is_string() ? raw.get<std::string>() : dump(raw));
     return json::shortened(json::trimmed(message.empty() ? body : message), 400);
 }
 
-ServerFault explainFault(const HttpResponse& response, const HttpRequest& request)
+std::optional<repair::Reply> rejectedGeneration(std::string_view body)
 {
-    if (response.status == 0 || response.succeeded())
+    const Json error = errorIn(body);
+    if (at(error, {"failed_generation"}).is_string())
+        return repair::Reply{textAt(error, {"failed_generation"}), repair::Ending::Unfinished};
+    if (at(error, {"metadata", "reasons"}).is_array() || at(error, {"code"}) == "content_filter")
+        return repair::Reply{.ending = repair::Ending::Refusal};
+    if (mentions(serverMessage(body), {"token repeat limit"}))
+        return repair::Reply{.ending = repair::Ending::Unfinished};
+    return std::nullopt;
+}
+
+ServerFault explainFault(const HttpResponse& response, const HttpRequest& request, bool errorInBody)
+{
+    if (response.status == 0 || (response.succeeded() && !errorInBody))
         return explainTransport(response, request);
-    ServerFault fault = explainStatus(response, request);
+    ServerFault fault =
+        explainStatus(response.succeeded() ? impliedStatus(response.body) : response.status, response.body, request);
     const std::string said = serverMessage(response.body);
-    fault.message += concat(" (HTTP ", std::to_string(response.status), said.empty() ? "" : ": ", said, ")");
+    fault.message +=
+        concat(response.succeeded() ? " (in the middle of the reply" : " (HTTP " + std::to_string(response.status),
+               said.empty() ? "" : ": ", said, ")");
     fault.waitSeconds = requestedWait(response);
     if (const auto advice = response.headers.find("x-should-retry"); advice != response.headers.end())
         fault.temporary = advice->second == "true" || (fault.temporary && advice->second != "false");

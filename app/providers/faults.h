@@ -1,6 +1,7 @@
 #pragma once
 
 #include "providers/http.h"
+#include "repair/model.h"
 
 #include <optional>
 
@@ -12,12 +13,17 @@ struct ServerFault {
     std::string message;
     bool temporary = false;
     bool rateLimit = false;
+    /// The prompt is too long for the context.
+    bool overflow = false;
     /// What the server asked for.
     std::optional<double> waitSeconds;
 };
 
-/// Explains a response that failed, in transport or by its status.
-ServerFault explainFault(const HttpResponse& response, const HttpRequest& request);
+/// Explains a response that failed, in transport, by its status or, with `errorInBody`, by the error that is its body.
+ServerFault explainFault(const HttpResponse& response, const HttpRequest& request, bool errorInBody = false);
+/// The model's reply, if an error's body only says that the server would not pass it on. That is the model's failure,
+/// so it counts as an attempt.
+std::optional<repair::Reply> rejectedGeneration(std::string_view body);
 /// The message in an error body of any known server, or else the start of the body.
 std::string serverMessage(std::string_view body);
 

@@ -2,6 +2,9 @@
 
 #include "json/text.h"
 
+#include <QRegularExpression>
+#include <QUrl>
+
 #include <curl/curl.h>
 
 #include <array>
@@ -55,6 +58,13 @@ HttpResponse::Failure failureOf(CURLcode code)
     default:
         return HttpResponse::Broken;
     }
+}
+
+bool isOnThisMachine(const std::string& url)
+{
+    // QUrl writes each address in its one standard form.
+    static const QRegularExpression loopback(R"(^((.+\.)?localhost\.?|(::ffff:)?127(\.\d+){3}|0\.0\.0\.0|::1?)$)");
+    return loopback.match(QUrl(QString::fromStdString(url)).host()).hasMatch();
 }
 
 } // namespace
@@ -114,6 +124,8 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, &transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &Transfer::onBody);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, &transfer);
+    if (isOnThisMachine(request.url))
+        curl_easy_setopt(easy, CURLOPT_PROXY, "");
     if (!request.body.empty()) {
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request.body.c_str());
         curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));

@@ -34,7 +34,7 @@ struct HttpResponse {
 };
 
 /// Makes requests from any number of threads and reuses connections. It never follows a redirect, so a key cannot
-/// follow one.
+/// follow one, and reaches this machine without any proxy.
 class HttpClient {
 public:
     /// Gets the body of a successful response as it comes, and returns false to abort.

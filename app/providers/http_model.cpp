@@ -1,6 +1,6 @@
 #include "providers/http_model.h"
 
-#include "providers/faults.h"
+#include "providers/context.h"
 #include "providers/reply_decoder.h"
 #include "runner/parallel.h"
 #include "json/tree.h"
@@ -16,18 +16,28 @@ using repair::Ending;
 using repair::Reply;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::string_view hiddenKey = "[key hidden]";
-/// Local servers take any word as a key, and such a word may well occur in an answer.
-constexpr size_t shortestRealKey = 12;
-
-std::string replaced(const std::string& text, std::string_view from, std::string_view to)
-{
-    return QByteArray::fromStdString(text).replace(QByteArrayView(from), QByteArrayView(to)).toStdString();
-}
-
 std::string shellQuoted(const std::string& text)
 {
-    return concat("'", replaced(text, "'", R"('\'')"), "'");
+    return concat("'", QByteArray::fromStdString(text).replace("'", R"('\'')").toStdString(), "'");
+}
+
+std::vector<std::string> allKeys(const std::string& key, const Endpoint& endpoint)
+{
+    std::vector<std::string> keys{key};
+    for (const ExtraKey& extra : keysIn(endpoint.extraFields))
+        keys.push_back(extra.value);
+    return keys;
+}
+
+void announceRetry(const repair::Listener& listener, const ServerFault& fault, int retry, double wait)
+{
+    if (listener.notice)
+        listener.notice(QString("%1; retry %2 of %3 in %4 s")
+                            .arg(fault.rateLimit ? "Rate limited" : "The server is failing or out of reach")
+                            .arg(retry)
+                            .arg(HttpModel::maxRetries)
+                            .arg(wait, 0, 'f', 1)
+                            .toStdString());
 }
 
 /// OpenAI's strict mode refuses a schema unless every object is closed and requires all its keys.
@@ -49,6 +59,8 @@ bool suitsStrictMode(const Json& schema)
 HttpModel::HttpModel(Endpoint endpoint, const std::string& key)
     : m_endpoint(std::move(endpoint))
     , m_key(json::trimmed(key))
+    , m_secrets(allKeys(m_key, m_endpoint))
+    , m_context(m_endpoint.context.value_or(0))
 {
 }
 
@@ -56,10 +68,14 @@ std::string HttpModel::settingsFault() const
 {
     if (std::ranges::any_of(m_key, [](char c) { return json::isControl(c) || !json::isAscii(c); }))
         return "the key holds a line break or another character that no key has";
+    for (const ExtraKey& key : keysIn(m_endpoint.extraFields)) {
+        if (key.value.empty())
+            return concat("the extra request fields name the variable ", key.variable, ", which is not set");
+    }
     return checkEndpoint(m_endpoint);
 }
 
-std::string HttpModel::body(const repair::Request& request) const
+Json HttpModel::body(const repair::Request& request, bool withKeys) const
 {
     const bool anthropic = m_endpoint.api == Api::Anthropic;
     Json body{{"messages", Json::array()}, {"stream", true}};
@@ -83,8 +99,8 @@ std::string HttpModel::body(const repair::Request& request) const
                json::lowerAscii(request.transcript()).find("json") != std::string::npos) {
         body["response_format"] = {{"type", "json_object"}};
     }
-    body.merge_patch(parseJson(requestSettings(m_endpoint))); // an extra field that is null removes ours
-    return dump(body);
+    body.merge_patch(parseJson(requestSettings(m_endpoint, withKeys))); // an extra field that is null removes ours
+    return body;
 }
 
 std::vector<std::string> HttpModel::headers(std::string_view key) const
@@ -104,66 +120,95 @@ std::vector<std::string> HttpModel::headers(std::string_view key) const
 std::string HttpModel::fingerprint(const repair::Request& request) const
 {
     return concat(m_endpoint.localModel.empty() ? routeUrl(m_endpoint, "chat") : m_endpoint.localModel, "\n",
-                  body(request));
+                  dump(body(request, false)));
 }
 
-std::string HttpModel::hideKey(std::string text, bool isAnswer) const
+bool HttpModel::isOllama(const std::stop_token& stop)
 {
-    if (m_key.size() < (isAnswer ? shortestRealKey : 4))
-        return text;
-    for (const std::string& spelling :
-         {m_key, replaced(m_key, "/", "\\/"), QUrl::toPercentEncoding(QString::fromStdString(m_key)).toStdString()})
-        text = replaced(text, spelling, hiddenKey);
-    return text;
+    const std::lock_guard lock(m_ollamaMutex);
+    if (const std::string url = ollamaUrl(m_endpoint, "version"); !m_isOllama && !url.empty()) {
+        const HttpResponse response = m_client.send({url, headers(m_key), {}, 10}, stop);
+        if (response.status != 0)
+            m_isOllama = response.succeeded() && at(parseJson(response.body), {"version"}).is_string();
+    }
+    return m_isOllama.value_or(false);
 }
 
-void HttpModel::describeExchange(Reply& reply, const HttpRequest& request, const HttpResponse& response) const
+bool HttpModel::makeRoomFor(size_t tokens)
 {
-    reply.request =
-        hideKey(concat("POST ", request.url, "\n", json::joined(headers(hiddenKey), "\n"), "\n\n", request.body), true);
+    const std::lock_guard lock(m_ollamaMutex);
+    const int wanted = contextFor(tokens);
+    if (m_endpoint.context || wanted <= m_context)
+        return false;
+    m_context = wanted;
+    return true;
+}
+
+HttpModel::Call HttpModel::callFor(const repair::Request& request, const std::stop_token& stop)
+{
+    const size_t size = request.transcript().size();
+    if ((size <= longestSafePrompt && m_context == 0) || !isOllama(stop))
+        return {m_endpoint.api,
+                {routeUrl(m_endpoint, "chat"), headers(m_key), dump(body(request, true)), m_endpoint.timeoutSeconds},
+                dump(body(request, false))};
+    // JSON takes about a token for three bytes, and the reply repeats most of it.
+    makeRoomFor(2 * size / 3);
+    const std::string text = dump(ollamaBody(body(request, false), m_context));
+    return {Api::Ollama, {ollamaUrl(m_endpoint, "chat"), headers(m_key), text, m_endpoint.timeoutSeconds}, text};
+}
+
+void HttpModel::describeExchange(Reply& reply, const Call& call, const HttpResponse& response) const
+{
+    const std::string shown = m_secrets.hide(call.shownBody, true);
+    reply.request = concat("POST ", m_secrets.hide(call.http.url, true), "\n",
+                           joined(headers(Secrets::placeholder), "\n"), "\n\n", shown);
     const std::string variable = keyVariableFor(m_endpoint);
-    const bool plainName =
-        !variable.empty() && std::ranges::all_of(variable, [](char c) { return json::isWordByte(c); });
-    reply.curl = "curl -N " + shellQuoted(request.url);
+    const bool plainName = !variable.empty() && std::ranges::all_of(variable, isWordByte);
+    reply.curl = "curl -N " + shellQuoted(m_secrets.hide(call.http.url, true));
     for (const std::string& header : headers(concat("$", plainName ? variable : "API_KEY")))
         reply.curl += concat(" \\\n  -H \"", header, "\"");
-    reply.curl += " \\\n  --data-raw " + shellQuoted(hideKey(request.body, true));
+    reply.curl += " \\\n  --data-raw " + shellQuoted(shown);
     // A key that was streamed in pieces cannot be cut out of the raw events.
-    const bool echoed = response.succeeded() && reply.text.find(hiddenKey) != std::string::npos;
+    const bool echoed = response.succeeded() && reply.text.find(Secrets::placeholder) != std::string::npos;
     if (response.status != 0)
         reply.response = concat("HTTP ", std::to_string(response.status), "\n\n",
-                                echoed ? "[withheld: the reply repeats the key]" : response.body);
+                                echoed ? "[withheld: the reply repeats the key]" : m_secrets.hide(response.body));
 }
 
-Reply HttpModel::attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop,
-                         HttpResponse& response)
+Reply HttpModel::attempt(const Call& call, const repair::Listener& listener, const std::stop_token& stop,
+                         std::optional<ServerFault>& fault)
 {
-    ReplyDecoder decoder(m_endpoint.api);
+    ReplyDecoder decoder(call.api);
     size_t shown = 0;
     const auto start = Clock::now();
-    response = m_client.send(request, stop, [&](std::string_view bytes) {
+    HttpResponse response = m_client.send(call.http, stop, [&](std::string_view bytes) {
         const bool more = decoder.feed(bytes);
-        // Whatever may be the start of the key waits until the next piece shows that it is not.
-        const std::string_view fresh = std::string_view(decoder.text()).substr(shown);
-        size_t held =
-            m_key.size() < shortestRealKey || fresh.ends_with(m_key) ? 0 : std::min(fresh.size(), m_key.size());
-        while (held > 0 && !m_key.starts_with(fresh.substr(fresh.size() - held)))
-            --held;
-        if (listener.moreText && fresh.size() > held)
-            listener.moreText(hideKey(std::string(fresh.substr(0, fresh.size() - held)), true));
-        shown += fresh.size() - held;
+        std::string_view fresh = std::string_view(decoder.text()).substr(shown);
+        fresh.remove_suffix(m_secrets.unfinishedKeyIn(fresh));
+        if (listener.moreText && !fresh.empty())
+            listener.moreText(m_secrets.hide(std::string(fresh), true));
+        shown += fresh.size();
         return more;
     });
-    response.body = hideKey(std::move(response.body));
     Reply reply = decoder.finish();
+    const std::string error = response.succeeded() ? decoder.errorBody() : response.body;
+    if (auto rejected = rejectedGeneration(error))
+        reply = {rejected->text.empty() ? reply.text : rejected->text, rejected->ending};
     reply.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    reply.text = hideKey(std::move(reply.text), true);
-    reply.model = reply.model.empty() ? name() : hideKey(reply.model, true);
-    if (!decoder.errorBody().empty())
-        reply.error =
-            concat("the server failed in the middle of the reply (", serverMessage(hideKey(decoder.errorBody())), ")");
-    else if (reply.ending == Ending::Failed && response.headers["content-type"].starts_with("text/html"))
-        reply.error = concat(request.url, " answered with a web page, not a model's reply; check the address");
+    reply.text = m_secrets.hide(std::move(reply.text), true);
+    reply.model = reply.model.empty() ? name() : m_secrets.hide(reply.model, true);
+    describeExchange(reply, call, response);
+    if (reply.isAttempt())
+        return reply;
+
+    const bool transportFailed = response.failure != HttpResponse::None && response.failure != HttpResponse::Aborted;
+    if (!response.succeeded() || transportFailed || !error.empty()) {
+        response.body = m_secrets.hide(error);
+        fault = explainFault(response, call.http, !error.empty());
+        reply.error = m_secrets.hide(fault->message);
+    } else if (response.headers["content-type"].starts_with("text/html")) {
+        reply.error = concat(call.http.url, " answered with a web page, not a model's reply; check the address");
+    }
     return reply;
 }
 
@@ -173,46 +218,41 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
     constexpr int outagesBeforeGivingUp = 3;
     if (const std::string fault = settingsFault(); !fault.empty())
         return Reply::failure(fault);
-    const HttpRequest http{routeUrl(m_endpoint, "chat"), headers(m_key), body(request), m_endpoint.timeoutSeconds};
+    const std::string prompt = request.transcript();
     Clock::time_point resume;
     for (int retries = 0; runner::sleepUntil(std::max(resume, m_notBefore.load()), stop); ++retries) {
-        HttpResponse response;
-        Reply reply = attempt(http, listener, stop, response);
+        const Call call = callFor(request, stop);
+        std::optional<ServerFault> fault;
+        Reply reply = attempt(call, listener, stop, fault);
         if (stop.stop_requested() && !reply.isAttempt())
             break;
-        describeExchange(reply, http, response);
-        const bool transportFailed =
-            response.failure != HttpResponse::None && response.failure != HttpResponse::Aborted;
-        if (reply.isAttempt() || (response.succeeded() && !transportFailed)) {
+        if (reply.isAttempt() && wasCut(prompt, reply.inputTokens.value_or(0))) {
+            reply.ending = Ending::Failed;
+            reply.error =
+                concat("the server cut the prompt: it read only ", std::to_string(reply.inputTokens.value_or(0)),
+                       " tokens of ", std::to_string(prompt.size()), " bytes; give the model a larger context");
+        }
+        if (!fault) {
             m_outages = 0;
             return reply;
         }
+        // No token is shorter than a byte.
+        if (fault->overflow && call.api == Api::Ollama && retries < maxRetries && makeRoomFor(2 * prompt.size()))
+            continue;
 
-        const ServerFault fault = explainFault(response, http);
         const double backOff =
             std::min(m_firstBackOff * (1 << retries), 8.0) * (0.75 + QRandomGenerator::global()->bounded(0.25));
-        const double wait = fault.waitSeconds.value_or(backOff);
-        reply.error = hideKey(fault.message);
+        const double wait = fault->waitSeconds.value_or(backOff);
         // Once several calls in a row have found the server down, the rest of a long log does not wait for it.
-        if (!fault.temporary || retries == maxRetries || wait > longestWait ||
-            (m_outages >= outagesBeforeGivingUp && !fault.rateLimit)) {
-            m_outages += fault.temporary && !fault.rateLimit ? 1 : 0;
+        if (!fault->temporary || retries == maxRetries || wait > longestWait ||
+            (m_outages >= outagesBeforeGivingUp && !fault->rateLimit)) {
+            m_outages += fault->temporary && !fault->rateLimit ? 1 : 0;
             return reply;
         }
         resume = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(wait));
-        if (fault.rateLimit)
+        if (fault->rateLimit)
             m_notBefore = std::max(resume, m_notBefore.load());
-        if (listener.notice) {
-            const char* cause = fault.rateLimit        ? "Rate limited"
-                                : response.status == 0 ? "No answer from the server"
-                                                       : "The server is failing";
-            listener.notice(QString("%1; retry %2 of %3 in %4 s")
-                                .arg(cause)
-                                .arg(retries + 1)
-                                .arg(maxRetries)
-                                .arg(wait, 0, 'f', 1)
-                                .toStdString());
-        }
+        announceRetry(listener, *fault, retries + 1, wait);
     }
     return {.ending = Ending::Stopped};
 }
@@ -227,9 +267,9 @@ std::vector<std::string> HttpModel::listModels(const std::stop_token& stop)
     HttpRequest request{url, headers(m_key), {}, 15};
     for (int page = 0; page < mostPages; ++page) {
         HttpResponse response = m_client.send(request, stop);
-        response.body = hideKey(std::move(response.body));
+        response.body = m_secrets.hide(std::move(response.body));
         if (!response.succeeded() || response.failure != HttpResponse::None)
-            throw std::runtime_error(hideKey(explainFault(response, request).message));
+            throw std::runtime_error(m_secrets.hide(explainFault(response, request).message));
         const Json list = parseJson(response.body);
         if (!list.contains("data"))
             throw std::runtime_error(url + " did not answer with a list of models; check the address");

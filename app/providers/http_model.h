@@ -1,7 +1,8 @@
 #pragma once
 
 #include "providers/endpoint.h"
-#include "providers/http.h"
+#include "providers/faults.h"
+#include "providers/secrets.h"
 #include "repair/model.h"
 
 #include <atomic>
@@ -28,21 +29,38 @@ public:
     void setFirstBackOff(double seconds) { m_firstBackOff = seconds; }
 
 private:
+    /// One request as it is sent.
+    struct Call {
+        Api api = Api::OpenAi;
+        HttpRequest http;
+        /// The body with no key in it.
+        std::string shownBody;
+    };
+
     std::string settingsFault() const;
-    std::string body(const repair::Request& request) const;
+    json::Json body(const repair::Request& request, bool withKeys) const;
     std::vector<std::string> headers(std::string_view key) const;
-    std::string hideKey(std::string text, bool isAnswer = false) const;
-    void describeExchange(repair::Reply& reply, const HttpRequest& request, const HttpResponse& response) const;
-    repair::Reply attempt(const HttpRequest& request, const repair::Listener& listener, const std::stop_token& stop,
-                          HttpResponse& response);
+    Call callFor(const repair::Request& request, const std::stop_token& stop);
+    bool isOllama(const std::stop_token& stop);
+    /// Raises the context that Ollama is asked for. False if it had that room already.
+    bool makeRoomFor(size_t tokens);
+    void describeExchange(repair::Reply& reply, const Call& call, const HttpResponse& response) const;
+    /// Sets `fault` if the server failed in a way that it explains.
+    repair::Reply attempt(const Call& call, const repair::Listener& listener, const std::stop_token& stop,
+                          std::optional<ServerFault>& fault);
 
     Endpoint m_endpoint;
     std::string m_key;
+    Secrets m_secrets;
     HttpClient m_client;
     double m_firstBackOff = 0.5;
     /// After a rate limit, every thread holds off.
     std::atomic<std::chrono::steady_clock::time_point> m_notBefore{};
     std::atomic<int> m_outages = 0;
+    std::mutex m_ollamaMutex;
+    std::optional<bool> m_isOllama;
+    /// 0 until a long prompt comes. From then on every call asks for it, so that the model is not loaded again.
+    std::atomic<int> m_context;
 };
 
 } // namespace mendbench::providers

@@ -28,12 +28,17 @@ public:
         std::unique_lock lock(m_mutex);
         if (m_state == State::Loading && listener.notice)
             listener.notice("Waiting for the local model to load");
-        if (!m_settled.wait(lock, stop, [this] { return m_state != State::Loading; }))
+        if (!m_settled.wait(lock, stop, [this] { return m_state != State::Loading && !m_busy; }))
             return {.ending = repair::Ending::Stopped};
         if (m_state == State::Failed)
             return repair::Reply::failure(m_failure);
+        m_busy = true;
         lock.unlock();
-        return m_model.complete(request, listener, stop);
+        repair::Reply reply = m_model.complete(request, listener, stop);
+        lock.lock();
+        m_busy = false;
+        m_settled.notify_all();
+        return reply;
     }
 
     void settle(State state, const QString& failure)
@@ -49,6 +54,8 @@ private:
     std::mutex m_mutex;
     std::condition_variable_any m_settled;
     State m_state = State::Loading;
+    /// Calls wait their turn here, where their time-out does not run.
+    bool m_busy = false;
     std::string m_failure;
 };
 
@@ -109,9 +116,9 @@ void LocalServer::start()
 
     const QString program = QStandardPaths::findExecutable("llama-server");
     if (program.isEmpty()) {
-        return setState(State::Failed, tr("llama-server is not on the PATH. Install llama.cpp, for example with "
-                                          "\"conda install -c conda-forge llama.cpp\" "
-                                          "or from github.com/ggml-org/llama.cpp/releases, and start Mendbench again"));
+        return setState(State::Failed,
+                        tr("llama-server is not on the PATH. Install llama.cpp from "
+                           "github.com/ggml-org/llama.cpp/releases and start Mendbench again, or use Ollama"));
     }
     if (isFile && !QFileInfo(source).isFile())
         return setState(State::Failed, tr("there is no model file at %1").arg(source));
@@ -133,8 +140,9 @@ void LocalServer::start()
     m_process.setProcessEnvironment(environment);
     m_process.setProcessChannelMode(QProcess::MergedChannels);
     system::tieToThisProcess(m_process);
-    m_process.start(
-        program, {isFile ? "-m" : "-hf", source, "--alias", name, "--host", "127.0.0.1", "--port", port, "-c", "8192"});
+    // With one slot, each call has the whole context.
+    m_process.start(program, {isFile ? "-m" : "-hf", source, "--alias", name, "--host", "127.0.0.1", "--port", port,
+                              "-c", QString::number(m_endpoint.context.value_or(8192)), "-np", "1"});
 
     m_poller = std::jthread([this, health = HttpRequest{served.baseUrl + "/health"}](const std::stop_token& stop) {
         HttpClient client;

@@ -25,10 +25,13 @@ public:
         const Json event = parseJson(data);
         if (event.is_null())
             m_reply.error = "the server sent something that is not JSON";
-        else if (!at(event, {"error"}).is_null() || !at(event, {"0", "error"}).is_null())
+        else if (!at(event, {"error"}).is_null() || !at(event, {"0", "error"}).is_null() ||
+                 !at(event, {"choices", "0", "error"}).is_null())
             m_decoder.m_errorBody = data;
         else if (m_decoder.m_api == Api::Anthropic)
             readAnthropic(event);
+        else if (m_decoder.m_api == Api::Ollama)
+            readOllama(event);
         else
             readChat(event);
     }
@@ -40,6 +43,13 @@ private:
     {
         if (value.is_number_unsigned() && value.get<uint64_t>() <= INT32_MAX)
             target = value.get<int64_t>();
+    }
+
+    void keepCached(const Json& value)
+    {
+        repair::Tokens cached = m_reply.cachedInputTokens;
+        keep(cached, value);
+        m_reply.cachedInputTokens = cached.value_or(0);
     }
 
     void readContent(const Json& content)
@@ -76,6 +86,25 @@ private:
         keep(m_reply.model, textAt(event, {"model"}));
         keep(m_reply.inputTokens, at(event, {"usage", "prompt_tokens"}));
         keep(m_reply.outputTokens, at(event, {"usage", "completion_tokens"}));
+        // Gemini counts thinking only in the total.
+        repair::Tokens total;
+        keep(total, at(event, {"usage", "total_tokens"}));
+        if (total && m_reply.inputTokens && *total >= *m_reply.inputTokens)
+            m_reply.outputTokens = std::max(m_reply.outputTokens.value_or(0), *total - *m_reply.inputTokens);
+        keepCached(at(event, {"usage", "prompt_tokens_details", "cached_tokens"}));
+        keepCached(at(event, {"usage", "prompt_cache_hit_tokens"}));
+    }
+
+    void readOllama(const Json& event)
+    {
+        readContent(at(event, {"message", "content"}));
+        if (const Json& arguments = at(event, {"message", "tool_calls", "0", "function", "arguments"});
+            !arguments.is_null())
+            m_decoder.m_toolArguments = dump(arguments);
+        keep(m_decoder.m_finishReason, textAt(event, {"done_reason"}));
+        keep(m_reply.model, textAt(event, {"model"}));
+        keep(m_reply.inputTokens, at(event, {"prompt_eval_count"}));
+        keep(m_reply.outputTokens, at(event, {"eval_count"}));
     }
 
     void readAnthropic(const Json& event)
@@ -87,6 +116,7 @@ private:
         keep(m_decoder.m_finishReason, textAt(message, {"stop_reason"}) + textAt(event, {"delta", "stop_reason"}));
         keep(m_reply.model, textAt(message, {"model"}));
         keep(m_reply.outputTokens, at(message, {"usage", "output_tokens"}));
+        keepCached(at(message, {"usage", "cache_read_input_tokens"}));
         // Its input count leaves out what was cached.
         repair::Tokens input;
         keep(input, at(message, {"usage", "input_tokens"}));
@@ -108,7 +138,7 @@ bool ReplyDecoder::feed(std::string_view bytes)
         if (m_form == Unknown && (json::isSpace(c) || !json::isAscii(c)))
             continue;
         if (m_form == Unknown)
-            m_form = c == '{' || c == '[' ? Whole : Stream;
+            m_form = m_api != Api::Ollama && (c == '{' || c == '[') ? Whole : Stream;
         if (m_form == Whole)
             m_data += c;
         else if (c != '\r' && c != '\n')
@@ -128,6 +158,8 @@ bool ReplyDecoder::feed(std::string_view bytes)
 
 void ReplyDecoder::endLine()
 {
+    if (m_api == Api::Ollama) // each line is an event
+        m_data = std::exchange(m_line, {});
     if (m_line.empty())
         endEvent();
     else if (m_line.starts_with("data:"))
@@ -156,18 +188,16 @@ repair::Reply ReplyDecoder::finish()
         reply.error = "the reply passed the limit of 16 MB; set a token cap";
     if (reply.error.empty() && m_finishReason.empty())
         reply.error = "the reply broke off before the server had finished it";
-    if (isOneOf(m_finishReason, {"error", "abort"}))
-        reply.error = "the server gave up on the reply before it was finished";
-
-    if (!reply.error.empty() || !m_errorBody.empty()) {
+    reply.text += m_refusal;
+    reply.ending = m_refusal.empty() ? repair::endingOf(m_finishReason) : Ending::Refusal;
+    // With no text and no known reason, the model has had no turn.
+    const bool outage = reply.ending == Ending::Failed || (reply.ending == Ending::Unfinished && reply.text.empty() &&
+                                                           reply.outputTokens.value_or(0) == 0);
+    if (outage && reply.error.empty() && m_errorBody.empty())
+        m_errorBody =
+            dump({{"error", {{"code", 503}, {"message", "the reply ended with " + json::quote(m_finishReason)}}}});
+    if (!reply.error.empty() || !m_errorBody.empty())
         reply.ending = Ending::Failed;
-    } else if (!m_refusal.empty() || isOneOf(m_finishReason, {"refusal", "content_filter"})) {
-        reply.ending = Ending::Refusal;
-        reply.text += m_refusal;
-    } else if (isOneOf(m_finishReason,
-                       {"length", "max_tokens", "model_context_window_exceeded", "repetition", "pause_turn"})) {
-        reply.ending = Ending::TokenCap;
-    }
     return reply;
 }
 

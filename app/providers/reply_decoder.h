@@ -18,7 +18,8 @@ public:
     bool feed(std::string_view bytes);
     /// The answer so far, without reasoning that came in fields of its own.
     const std::string& text() const { return m_reply.text; }
-    /// The body of an error that came under a successful status; empty if none did.
+    /// The body of an error that came under a successful status, or that a finish reason stands for; empty if there is
+    /// none.
     const std::string& errorBody() const { return m_errorBody; }
     /// A body with no finish reason gives a failed reply.
     repair::Reply finish();

@@ -16,7 +16,7 @@ struct Case {
     /// The name of the tool that the output calls.
     std::string tool;
     std::string stopReason;
-    /// The server said that the output hit its token cap.
+    /// The server did not finish the output, as at a token cap or a content filter.
     bool truncated = false;
     /// The right answer, as JSON or text.
     std::string expected;

@@ -41,10 +41,15 @@ enum class Ending : uint8_t {
     Complete,
     TokenCap,
     Refusal,
+    /// The server gave a reason that does not show the reply to be whole.
+    Unfinished,
     // The rest are not attempts.
     Failed,
     Stopped,
 };
+
+/// What a finish reason of any server means. Only a reason that is known to say so is Complete; an outage is Failed.
+Ending endingOf(std::string_view finishReason);
 
 /// A count of tokens; nothing means unknown, which is never zero.
 using Tokens = std::optional<int64_t>;
@@ -59,7 +64,10 @@ struct Reply {
     Ending ending = Ending::Complete;
     std::string error;
     Tokens inputTokens;
+    /// Thinking included.
     Tokens outputTokens;
+    /// The part of the input that the server had cached.
+    int64_t cachedInputTokens = 0;
     double seconds = 0;
     std::string model;
     bool cached = false;

@@ -3,10 +3,38 @@
 #include "repair/splice.h"
 
 #include <array>
+#include <set>
 
 namespace mendbench::repair {
 
 using schema::Verdict;
+
+namespace {
+
+std::set<std::string_view> wordsIn(std::string_view text)
+{
+    std::set<std::string_view> words;
+    for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+        for (end = start; json::isWordByte(json::byteAt(text, end));)
+            ++end;
+        if (end > start)
+            words.insert(text.substr(start, end - start));
+    }
+    return words;
+}
+
+/// Whether a reply is a try at the same data: it has a structure, and at least a third of its words were in the earlier
+/// output.
+bool carriesData(std::string_view reply, std::string_view earlier)
+{
+    const std::set<std::string_view> known = wordsIn(earlier);
+    const std::set<std::string_view> words = wordsIn(reply);
+    const auto kept = std::ranges::count_if(words, [&](std::string_view word) { return known.contains(word); });
+    return reply.find_first_of("{[") != std::string_view::npos &&
+           (known.empty() || (kept > 0 && 3 * kept >= std::ssize(words)));
+}
+
+} // namespace
 
 std::string_view sourceName(Source source)
 {
@@ -41,7 +69,7 @@ void Run::addTurn(Turn turn)
     const Turn& added = m_turns.back();
     addStep(
         {added.source, added.output, {}, m_steps.back().calls + (added.source == Source::Call ? 1 : 0), m_turns.size()},
-        added.reply.ending == Ending::TokenCap);
+        added.reply.ending != Ending::Complete);
 }
 
 void Run::addStep(Step step, bool truncated)
@@ -76,6 +104,21 @@ size_t Run::lastStep(int ceiling) const
     return at;
 }
 
+const Step& Run::stepToRepair() const
+{
+    const Step* chosen = m_steps.data();
+    for (const Step& step : std::span(m_steps).subspan(1)) {
+        if (step.judgement.problems.empty())
+            continue;
+        const bool follows = step.source == Source::Local
+                                 ? chosen + 1 == &step
+                                 : step.source == Source::Restored || (turnOf(step).reply.ending == Ending::Complete &&
+                                                                       carriesData(step.output, chosen->output));
+        chosen = follows ? &step : chosen;
+    }
+    return *chosen;
+}
+
 bool Run::needsCall() const
 {
     const Step& last = m_steps[lastStep()];
@@ -95,8 +138,9 @@ void Run::accept(const Request& request, Reply reply)
         m_failedCall = Turn{Source::Call, request.transcript(), reply};
     if (!reply.isAttempt())
         return;
-    std::string output =
-        request.merge.replacesAll() ? reply.text : splice(m_steps.back().output, request.merge.pointers, reply.text);
+    std::string output = request.merge.replacesAll() ? reply.text
+                                                     : splice(stepToRepair().output, request.merge.pointers, reply.text,
+                                                              reply.ending != Ending::Complete);
     addTurn({Source::Call, request.transcript(), std::move(reply), std::move(output)});
 }
 
@@ -126,6 +170,7 @@ Result Run::result(int ceiling) const
             continue;
         result.inputTokens = add(result.inputTokens, turn.reply.inputTokens);
         result.outputTokens = add(result.outputTokens, turn.reply.outputTokens);
+        result.cachedInputTokens += turn.reply.cachedInputTokens;
         result.seconds += turn.reply.seconds;
     }
     if (last.judgement.valid()) {

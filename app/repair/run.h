@@ -43,6 +43,7 @@ struct Result {
     int calls = 0;
     Tokens inputTokens = 0;
     Tokens outputTokens = 0;
+    int64_t cachedInputTokens = 0;
     double seconds = 0;
     std::string error;
     std::vector<Change> changes;
@@ -72,6 +73,9 @@ public:
     /// Where the loop ends, or has got to, under a ceiling.
     size_t lastStep(int ceiling) const;
     size_t lastStep() const { return lastStep(m_recipe->ceiling); }
+    /// The step whose output the next call is asked to repair. It is the latest, unless a reply has lost the
+    /// data by being cut, empty or a refusal; then it is the one that that reply should have repaired.
+    const Step& stepToRepair() const;
     /// Whether the output still fails and the ceiling allows a call. A failed call may be tried again.
     bool needsCall() const;
     /// Records the server's failure of the next call, if one is needed. An empty `error` does nothing.

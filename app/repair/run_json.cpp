@@ -10,7 +10,7 @@ namespace {
 
 using namespace json;
 
-constexpr std::array<std::string_view, 3> endingNames = {"complete", "token_cap", "refusal"};
+constexpr std::array<std::string_view, 4> endingNames = {"complete", "token_cap", "refusal", "unfinished"};
 
 void writeReply(Writer& writer, const Turn& turn)
 {
@@ -23,6 +23,8 @@ void writeReply(Writer& writer, const Turn& turn)
     writer.field("input_tokens", reply.inputTokens)
         .field("output_tokens", reply.outputTokens)
         .field("seconds", reply.seconds);
+    if (reply.cachedInputTokens > 0)
+        writer.field("cached_input_tokens", reply.cachedInputTokens);
     if (reply.cached)
         writer.field("cached", true);
 }
@@ -118,6 +120,7 @@ std::vector<Turn> readTurns(const Value& steps)
                           (std::ranges::find(endingNames, text("ending")) - endingNames.begin()) % endingNames.size()),
                       .inputTokens = tokens("input_tokens"),
                       .outputTokens = tokens("output_tokens"),
+                      .cachedInputTokens = tokens("cached_input_tokens").value_or(0),
                       .model = text("model"),
                       .cached = text("cached") == "true",
                       .request = text("request"),

@@ -54,12 +54,14 @@ std::string replyForm(const std::vector<std::string>& focus)
     return concat("{", joined(members, ", "), "}");
 }
 
-std::string splice(std::string_view output, const std::vector<std::string>& focus, std::string_view reply)
+std::string splice(std::string_view output, const std::vector<std::string>& focus, std::string_view reply,
+                   bool unfinished)
 {
-    const Mending mended = mend(reply, {});
+    const Mending mended = mend(reply, {}, unfinished);
     const Document answer(mended.changed() ? mended.text : reply);
     std::string result(output);
-    if (!answer.ok() || answer.hasRepeatedKeys())
+    if (!answer.ok() || answer.hasRepeatedKeys() ||
+        (unfinished && !answer.root().isObject() && !answer.root().isArray()))
         return result;
     for (const std::string& pointer : focus) {
         if (const Value* value = findAnswer(answer.root(), pointer, focus))

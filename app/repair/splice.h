@@ -12,6 +12,8 @@ std::vector<std::string> findFocus(const schema::Judgement& judgement);
 std::string replyForm(const std::vector<std::string>& focus);
 
 /// Puts the reply's values for the focus into the output. Values that the reply lacks stay as they were.
-std::string splice(std::string_view output, const std::vector<std::string>& focus, std::string_view reply);
+/// A reply that is `unfinished` counts only if its object or list is closed.
+std::string splice(std::string_view output, const std::vector<std::string>& focus, std::string_view reply,
+                   bool unfinished);
 
 } // namespace mendbench::repair

@@ -7,19 +7,19 @@
 namespace mendbench::repair {
 namespace {
 
-/// Each output that went to a model, and then the latest that failed.
-std::vector<Failure> failuresOf(const std::vector<Step>& steps)
+/// What each call so far was an answer to, and then the output to repair now.
+std::vector<Failure> failuresOf(const Run& run)
 {
     std::vector<Failure> failures;
     std::optional<Failure> unsent;
-    for (const Step& step : steps) {
+    for (const Step& step : run.steps()) {
         if (step.source == Source::Call && unsent)
             failures.push_back(*std::exchange(unsent, std::nullopt));
         if (!step.judgement.problems.empty())
             unsent = Failure{step.output, &step.judgement};
     }
-    if (unsent)
-        failures.push_back(*unsent);
+    const Step& current = run.stepToRepair();
+    failures.push_back({current.output, &current.judgement});
     return failures;
 }
 
@@ -29,7 +29,7 @@ Request nextRequest(const Run& run)
 {
     const std::string& text = run.recipe()->prompt.text;
     const schema::Schema& schema = *run.contract().schema;
-    const std::vector<Failure> failures = failuresOf(run.steps());
+    const std::vector<Failure> failures = failuresOf(run);
     Request request{.attempt = static_cast<int>(failures.size())};
     if (asksForFocus(text))
         request.merge.pointers = findFocus(*failures.back().judgement);

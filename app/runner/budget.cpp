@@ -3,18 +3,20 @@
 namespace mendbench::runner {
 namespace {
 
-BudgetKeeper::Spending oneCall(const Pricing& pricing, int64_t input, int64_t output)
+BudgetKeeper::Spending oneCall(const Pricing& pricing, int64_t input, int64_t output, int64_t cached = 0)
 {
-    return {1, input + output, pricing.cost(input, output).value_or(0)};
+    return {1, input + output, pricing.cost(input, output, cached).value_or(0)};
 }
 
 } // namespace
 
-std::optional<double> Pricing::cost(repair::Tokens inputTokens, repair::Tokens outputTokens) const
+std::optional<double> Pricing::cost(repair::Tokens inputTokens, repair::Tokens outputTokens, int64_t cachedTokens) const
 {
     if (!inputTokens || !outputTokens || !input || !output)
         return std::nullopt;
-    return (static_cast<double>(*inputTokens) * *input + static_cast<double>(*outputTokens) * *output) / 1e6;
+    const double saved =
+        static_cast<double>(std::min(cachedTokens, *inputTokens)) * (*input - cachedInput.value_or(*input));
+    return (static_cast<double>(*inputTokens) * *input - saved + static_cast<double>(*outputTokens) * *output) / 1e6;
 }
 
 void requireEnforceable(const Budget& budget, const Pricing& pricing, const std::string& model)
@@ -50,7 +52,7 @@ void BudgetKeeper::settle(const Spending& reserved, const repair::Reply& reply, 
     const std::lock_guard lock(m_mutex);
     add(reserved, -1);
     if (reply.inputTokens && reply.outputTokens)
-        add(oneCall(pricing, *reply.inputTokens, *reply.outputTokens), 1);
+        add(oneCall(pricing, *reply.inputTokens, *reply.outputTokens, reply.cachedInputTokens), 1);
     else
         add(reply.isAttempt() || !reply.text.empty() ? reserved : Spending{1}, 1);
     --m_inFlight;

@@ -13,9 +13,11 @@ struct Pricing {
     std::optional<double> input;
     std::optional<double> output;
     std::optional<int> tokenCap;
+    /// For input that the server had cached. Without it, such input costs the full price at most, and is counted so.
+    std::optional<double> cachedInput;
 
     /// Nothing if a price or a count is unknown.
-    std::optional<double> cost(repair::Tokens inputTokens, repair::Tokens outputTokens) const;
+    std::optional<double> cost(repair::Tokens inputTokens, repair::Tokens outputTokens, int64_t cachedTokens = 0) const;
 };
 
 /// Limits on what one start may spend. Cached replies are free.

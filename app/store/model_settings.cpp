@@ -29,7 +29,9 @@ Endpoint endpointFrom(const Json& entry)
             static_cast<JsonMode>(mode % std::ssize(jsonModes)),
             entry.value("extra_fields", ""),
             optionalAt<double>(entry, "input_price"),
-            optionalAt<double>(entry, "output_price")};
+            optionalAt<double>(entry, "output_price"),
+            optionalAt<double>(entry, "cached_input_price"),
+            optionalAt<int>(entry, "context")};
 }
 
 } // namespace
@@ -63,7 +65,9 @@ void saveEndpoints(const QString& path, const std::vector<Endpoint>& endpoints)
                         {"json_mode", jsonModes[static_cast<size_t>(endpoint.jsonMode)]},
                         {"extra_fields", endpoint.extraFields},
                         {"input_price", toJson(endpoint.inputPrice)},
-                        {"output_price", toJson(endpoint.outputPrice)}});
+                        {"output_price", toJson(endpoint.outputPrice)},
+                        {"cached_input_price", toJson(endpoint.cachedInputPrice)},
+                        {"context", toJson(endpoint.context)}});
     }
     system::writeFile(path, json::dumpIndented({{"mendbench_models", 1}, {"models", list}}), true);
 }

@@ -17,6 +17,7 @@ Json variantToJson(const Variant& variant, const Plan& plan)
             {"model", variant.model},
             {"input_price", toJson(variant.pricing.input)},
             {"output_price", toJson(variant.pricing.output)},
+            {"cached_input_price", toJson(variant.pricing.cachedInput)},
             {"token_cap", toJson(variant.pricing.tokenCap)},
             {"settings", variant.settings}};
 }
@@ -39,7 +40,7 @@ Plan planFrom(const Json& stored)
                                                        : plan.variants[0].recipe.changedTo(std::move(recipe)),
                                  entry.at("model"),
                                  {optionalAt<double>(entry, "input_price"), optionalAt<double>(entry, "output_price"),
-                                  optionalAt<int>(entry, "token_cap")},
+                                  optionalAt<int>(entry, "token_cap"), optionalAt<double>(entry, "cached_input_price")},
                                  entry.value("settings", "")});
     }
     if (plan.variants.empty())

@@ -30,10 +30,14 @@ PROMPT = ""
 def repair(output: str, input: str = "") -> Any:
     """Return the parsed value, or raise ValueError after CEILING repair calls."""
     history: list[dict[str, Any]] = []
+    reply = output
     while True:
-        value, layer, problems = _validate(output)
+        value, layer, problems = _validate(reply)
         if not problems:
             return value
+        # An empty reply or a refusal has lost the data, so the output before it is sent again.
+        output = reply if re.search(r"[{\[]", reply) else output
+        _, layer, problems = _validate(output)
         error = "\n".join(f"{layer}: {problem['message']}" for problem in problems[:20])
         if len(history) == CEILING:
             raise ValueError(f"failed after {CEILING} retries: {error}")
@@ -42,7 +46,7 @@ def repair(output: str, input: str = "") -> Any:
         values["input"] = input
         parts = re.fullmatch(r"\s*{{#\s*system\s*}}(.*?){{/\s*system\s*}}(.*)", PROMPT, flags=re.DOTALL)
         system, user = (parts[1].strip(), parts[2].strip()) if parts else ("", PROMPT)
-        output = _ask(_render(system, values), _render(user, values))
+        reply = _ask(_render(system, values), _render(user, values))
         history.append(failure)
 
 
@@ -83,7 +87,8 @@ def _render(template: str, values: dict[str, Any]) -> str:
 
 
 def _ask(system: str, prompt: str) -> str:
-    settings = {name: value for name, value in json.loads(SETTINGS).items() if value is not None}
+    with_keys = re.sub(r'"\$\{(\w+)\}"', lambda name: json.dumps(os.environ[name[1]]), SETTINGS)
+    settings = {name: value for name, value in json.loads(with_keys).items() if value is not None}
     messages = [{"role": "user", "content": prompt}]
     if system and ANTHROPIC:
         settings["system"] = system
@@ -95,7 +100,9 @@ def _ask(system: str, prompt: str) -> str:
         request.add_header("anthropic-version", "2023-06-01")
     if key := os.environ.get(KEY_VARIABLE):
         request.add_unredirected_header(*(("x-api-key", key) if ANTHROPIC else ("Authorization", f"Bearer {key}")))
-    with urllib.request.urlopen(request, timeout=300) as response:
+    is_local = re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])[:/]", URL)
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if is_local else None))
+    with opener.open(request, timeout=300) as response:
         reply = json.load(response)
     if ANTHROPIC:
         return "".join(block["text"] for block in reply["content"] if block["type"] == "text")

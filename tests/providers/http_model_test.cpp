@@ -66,14 +66,100 @@ private slots:
         const ModelServer server{{"{", 200, "length"},
                                  {"No", 200, "content_filter"},
                                  {"{", 200, ""},
-                                 {.body = "data: {\"error\": {\"message\": \"Overloaded\"}}\n\n"},
+                                 {.body = "data: {\"error\": {\"message\": \"Bad field\"}}\n\n"},
                                  {.text = "1", .usage = false}};
         QCOMPARE(call(server.endpoint(api)).ending, Ending::TokenCap);
         QCOMPARE(call(server.endpoint(api)).ending, Ending::Refusal);
         VERIFY_CONTAINS(call(server.endpoint(api)).error, "broke off");
-        VERIFY_CONTAINS(call(server.endpoint(api)).error, "Overloaded");
+        VERIFY_CONTAINS(call(server.endpoint(api)).error, "Bad field");
         const Reply uncounted = call(server.endpoint(api));
         QVERIFY(uncounted.isAttempt() && !uncounted.inputTokens && !uncounted.outputTokens);
+    }
+
+    void onlyAKnownReasonShowsThatAReplyIsWhole()
+    {
+        const std::map<std::string, Ending> endings{
+            {"eos", Ending::Complete},          {"STOP", Ending::Complete},
+            {"model_length", Ending::TokenCap}, {"content_filter: RECITATION", Ending::Refusal},
+            {"new_word", Ending::Unfinished},   {"aborted", Ending::Failed}};
+        for (const auto& [reason, ending] : endings)
+            QCOMPARE(call(ModelServer{{"[1", 200, reason}}.endpoint()).ending, ending);
+        COMPARE_TEXT(call(ModelServer{{"", 200, "insufficient_system_resource"}, {"1"}}.endpoint()).text, "1");
+    }
+
+    void aGenerationThatTheServerRejectsIsAnAttempt()
+    {
+        const ModelServer server{
+            {.status = 400, .body = R"({"error": {"code": "json_validate_failed", "failed_generation": "[1"}})"},
+            {.status = 403, .body = R"({"error": {"metadata": {"reasons": ["violence"]}}})"}};
+        const Reply rejected = call(server.endpoint());
+        QVERIFY(rejected.isAttempt() && rejected.text == "[1");
+        QCOMPARE(call(server.endpoint()).ending, Ending::Refusal);
+    }
+
+    void countsThinkingAndPricesCachedInput()
+    {
+        const Reply reply =
+            call(ModelServer{{.body = R"({"choices": [{"message": {"content": "1"}}], "usage": {"prompt_tokens": 1000,
+            "completion_tokens": 20, "total_tokens": 1900, "prompt_tokens_details": {"cached_tokens": 800}}})"}}
+                     .endpoint());
+        QCOMPARE(reply.outputTokens, 900);
+        const Endpoint priced{.inputPrice = 10, .outputPrice = 20, .cachedInputPrice = 1};
+        QCOMPARE(priced.pricing().cost(reply.inputTokens, reply.outputTokens, reply.cachedInputTokens).value_or(0),
+                 0.0208);
+        QCOMPARE(call(ModelServer{{"1"}}.endpoint(Api::Anthropic)).cachedInputTokens, 30);
+    }
+
+    void aLongPromptIsNeverCutUnseen()
+    {
+        const repair::Request request{{{"user", json::joined(std::vector<std::string>(3000, "word"), " ")}}};
+        const ModelServer ollama{
+            {.body = R"({"version": "0.24.0"})"},
+            {.status = 400, .body = R"({"error": "the input length exceeds the context length"})"},
+            {.body = "{\"message\": {\"content\": \"[1\"}}\n"
+                     R"({"message": {"content": "]"}, "done_reason": "stop", "prompt_eval_count": 3020})"}};
+        Endpoint endpoint = ollama.endpoint();
+        endpoint.maxTokens = 9;
+        const Reply whole = HttpModel(endpoint, {}).complete(request, {}, {});
+        QVERIFY(whole.ending == Ending::Complete && whole.text == "[1]" && whole.inputTokens == 3020);
+        COMPARE_TEXT(ollama.received().at(1).path, "/api/chat");
+        VERIFY_CONTAINS(
+            ollama.received()[1].body,
+            R"({"truncate":false,"shift":false,"options":{"temperature":1,"top_p":1,"num_ctx":16384,"num_predict":9})");
+        VERIFY_CONTAINS(ollama.received().at(2).body, R"("num_ctx":32768)");
+
+        const ModelServer other{
+            {.status = 404},
+            {.body = R"({"choices": [{"message": {"content": "1"}}], "usage": {"prompt_tokens": 2048}})"}};
+        VERIFY_CONTAINS(HttpModel(other.endpoint(), {}).complete(request, {}, {}).error, "cut the prompt");
+    }
+
+    void thisMachineIsReachedWithoutAProxy()
+    {
+        const ModelServer proxy{{"proxy"}};
+        qunsetenv("no_proxy");
+        qunsetenv("NO_PROXY");
+        qputenv("http_proxy", originOf(proxy.endpoint().baseUrl).c_str());
+        COMPARE_TEXT(call(ModelServer{{"direct"}}.endpoint()).text, "direct");
+        qunsetenv("http_proxy");
+    }
+
+    void aKeyAmongTheExtraFieldsIsSentButNeverShown()
+    {
+        const ModelServer server{{"Bad key 9876543210fedcba", 401}};
+        qputenv("SECOND_KEY", "0011223344556677");
+        Endpoint endpoint = server.endpoint();
+        endpoint.extraFields =
+            R"({"api_key": "9876543210fedcba", "via": {"pass": "${SECOND_KEY}"}, "prompt_cache_key": "tickets"})";
+        const Reply reply = call(endpoint);
+        const QString shown =
+            toQString(json::concat(reply.error, reply.request, reply.curl, reply.response, requestSettings(endpoint)));
+        for (const char* key : {"9876543210fedcba", "0011223344556677"}) {
+            VERIFY_CONTAINS(server.received().at(0).body, key);
+            QVERIFY(!shown.contains(key));
+        }
+        VERIFY_CONTAINS(reply.request,
+                        R"("api_key":"${API_KEY}","via":{"pass":"${SECOND_KEY}"},"prompt_cache_key":"tickets")");
     }
 
     void readsRepliesThatAreNotStreamed()
@@ -102,6 +188,18 @@ private slots:
         QTest::newRow("context") << 400 << R"({"error": {"message": "prompt is too long"}})" << "context" << size_t{1};
         QTest::newRow("model") << 404 << R"([{"error": {"message": "No such model"}}])" << "No such model" << size_t{1};
         QTest::newRow("rate") << 429 << R"({"error": "slow down"})" << "rate-limiting" << size_t{4};
+        QTest::newRow("rate in a 200") << 200 << R"({"error": {"code": 429}})" << "rate-limiting" << size_t{4};
+        QTest::newRow("overload in a stream") << 200 << "data: {\"error\": {\"type\": \"overloaded_error\"}}\n\n"
+                                              << "overloaded" << size_t{4};
+        QTest::newRow("daily quota")
+            << 429 << R"([{"error": {"details": [{"violations": [{"quotaId": "RequestsPerDayPerProject"}]}]}}])"
+            << "day's quota" << size_t{1};
+        QTest::newRow("long delay") << 429 << R"([{"error": {"details": [{"retryDelay": "600s"}]}}])" << "rate-limiting"
+                                    << size_t{1};
+        QTest::newRow("wrapped reason")
+            << 400
+            << R"({"error": {"message": "Provider error", "metadata": {"raw": "{\"error\": {\"message\": \"No oneOf\"}}"}}})"
+            << "Provider error: No oneOf" << size_t{1};
         QTest::newRow("overloaded") << 529 << "<html>" << "overloaded" << size_t{4};
     }
 
@@ -208,7 +306,7 @@ private slots:
     void startsAndStopsALocalServer()
     {
         const QByteArray path = qgetenv("PATH");
-        const Endpoint endpoint{.localModel = m_sandbox.write("tiny.gguf", "").toStdString()};
+        const Endpoint endpoint{.localModel = m_sandbox.write("tiny.gguf", "").toStdString(), .context = 20000};
         qputenv("PATH", m_sandbox.path().toUtf8());
         VERIFY_CONTAINS(LocalServer(endpoint).status(), "Install llama.cpp");
 
@@ -222,7 +320,7 @@ private slots:
             QCOMPARE(server.state(), LocalServer::State::Loading);
             QTRY_COMPARE_WITH_TIMEOUT(server.state(), LocalServer::State::Ready, 30'000);
             model = server.model();
-            COMPARE_TEXT(model->complete({{{"user", "Hello"}}}, {}, {}).text, "tiny");
+            COMPARE_TEXT(model->complete({{{"user", "Hello"}}}, {}, {}).text, "tiny 20000 1");
         }
         VERIFY_CONTAINS(model->complete({{{"user", "Hello"}}}, {}, {}).error, "was stopped");
     }

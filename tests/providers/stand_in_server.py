@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Takes llama-server's options, and answers a call that has its key with the model's alias."""
+"""Takes llama-server's options, and answers a call that has its key with its alias, context and slots."""
 
 import json
 import os
@@ -18,7 +18,8 @@ class Handler(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.send_response(200 if self.headers["Authorization"] == "Bearer " + os.environ["LLAMA_API_KEY"] else 401)
         self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": {"content": OPTIONS["--alias"]}}]}).encode())
+        content = " ".join(OPTIONS[name] for name in ("--alias", "-c", "-np"))
+        self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
 
 
 HTTPServer((OPTIONS["--host"], int(OPTIONS["--port"])), Handler).serve_forever()

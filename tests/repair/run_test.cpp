@@ -141,6 +141,35 @@ private slots:
         COMPARE_TEXT(firstPrompt("{", recipeWith("focused")), firstPrompt("{", recipeWith()));
     }
 
+    void aReplyThatLosesTheDataIsNotWhatIsRepairedNext()
+    {
+        const std::vector<Reply> losses{{""},
+                                        {"I cannot help with that."},
+                                        {R"({"error": "Sorry, no."})"},
+                                        {"{}"},
+                                        {R"({"category": "bug", "summary": "Exp)", Ending::TokenCap}};
+        for (const Reply& loss : losses) {
+            Run run = runOf(ticket("urgent"), recipeWith());
+            run.accept(nextRequest(run), loss);
+            COMPARE_TEXT(nextRequest(run).transcript(), firstPrompt(ticket("urgent"), recipeWith()));
+            QCOMPARE(nextRequest(run).attempt, 2);
+        }
+    }
+
+    void anUnfinishedReplyIsNeitherClosedNorSplicedIn()
+    {
+        for (const Ending ending : {Ending::TokenCap, Ending::Refusal, Ending::Unfinished}) {
+            for (const auto& [prompt, reply] :
+                 {std::pair("concise", R"({"n": 12)"), {"focused", "12"}, {"focused", R"({"/n": 12)"}}) {
+                Recipe recipe = recipeWith(prompt, 1);
+                recipe.schema = R"({"properties": {"n": {"type": "integer"}}})";
+                Run run = runOf(R"({"n": "lots"})", recipe);
+                run.accept(nextRequest(run), {reply, ending});
+                QCOMPARE(run.result().outcome, Outcome::Failed);
+            }
+        }
+    }
+
     void restoringAValueValidatesAgain()
     {
         Run run = runOf(R"({"category": "bug", "title": "Export stops at page 3"})", recipeWith());

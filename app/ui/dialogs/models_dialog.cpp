@@ -1,6 +1,7 @@
 #include "ui/dialogs/models_dialog.h"
-#include "ui/common/banner.h"
 
+#include "providers/secrets.h"
+#include "ui/common/banner.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/session/session.h"
@@ -49,9 +50,9 @@ ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
     , m_models(models)
     , m_session(session)
     , m_list(named(new QListWidget, tr("Models"), "modelList"))
-    , m_hint(emptyState(
-          tr("No model is set up yet"),
-          tr("Press Add and choose a provider. A local model needs no account: just a GGUF file and llama.cpp."), {}))
+    , m_hint(emptyState(tr("No model is set up yet"),
+                        tr("Press Add and choose a provider. Ollama runs a model on this computer, with no account."),
+                        {}))
     , m_form(new QFormLayout)
     , m_api(comboBox(tr("Protocol"), "api", {tr("OpenAI-compatible"), tr("Anthropic")}))
     , m_model(comboBox(tr("Model"), "modelName"))
@@ -96,13 +97,13 @@ QPushButton* ModelsDialog::buildAddButton()
 {
     QPushButton* addButton = button(tr("Add"), "addModel", "add");
     auto* menu = new QMenu(addButton);
-    menu->addAction(tr("Local model (GGUF)"), this, [this] { add({.label = tr("Local").toStdString()}, true); });
-    menu->addSeparator();
     for (const Preset& preset : presets())
         menu->addAction(toQString(preset.name), this, [this, preset] {
             add({std::string(preset.name), preset.api, std::string(preset.baseUrl)}, false);
         });
     menu->addSeparator();
+    menu->addAction(tr("GGUF file, with llama-server"), this,
+                    [this] { add({.label = tr("Local").toStdString()}, true); });
     menu->addAction(tr("Custom address"), this, [this] { add({.label = tr("Custom").toStdString()}, false); });
     addButton->setMenu(menu);
     return addButton;
@@ -138,11 +139,14 @@ QWidget* ModelsDialog::buildForm()
                    row({input("temperature", tr("Temperature"), tr("left out")), label(tr("Token cap")),
                         input("maxTokens", tr("Token cap"), tr("none")), label(tr("Time-out (s)")),
                         input("timeout", tr("Time-out"), QString::number(Endpoint().timeoutSeconds))}));
-    m_form->addRow(tr("JSON mode"), m_jsonMode);
+    m_form->addRow(tr("JSON mode"), row({{m_jsonMode, 1},
+                                         label(tr("Context")),
+                                         {input("context", tr("Context"), tr("tokens; local models only")), 1}}));
     m_form->addRow(tr("Extra fields"), input("extraFields", tr("Extra request fields"), R"({"top_p": 0.9})"));
     m_form->addRow(tr("Price in"),
-                   row({input("inputPrice", tr("Input price"), tr("per million tokens")), label(tr("Price out")),
-                        input("outputPrice", tr("Output price"), tr("per million tokens"))}));
+                   row({input("inputPrice", tr("Input price"), tr("per million")), label(tr("Cached")),
+                        input("cachedInputPrice", tr("Cached input price"), tr("the same")), label(tr("Out")),
+                        input("outputPrice", tr("Output price"), tr("per million"))}));
     m_form->addRow(QString(), row({tryIt, {note(tr("Makes one short call.")), 1}}));
 
     for (QComboBox* box : {m_api, m_model, m_jsonMode})
@@ -203,7 +207,9 @@ void ModelsDialog::showEntry()
                                                   {"timeout", QString::number(endpoint.timeoutSeconds)},
                                                   {"extraFields", toQString(endpoint.extraFields)},
                                                   {"inputPrice", textOf(endpoint.inputPrice)},
-                                                  {"outputPrice", textOf(endpoint.outputPrice)}};
+                                                  {"outputPrice", textOf(endpoint.outputPrice)},
+                                                  {"cachedInputPrice", textOf(endpoint.cachedInputPrice)},
+                                                  {"context", textOf(endpoint.context)}};
     for (const auto& [name, text] : texts)
         m_inputs[name]->setText(text);
     m_inputs["key"]->setPlaceholderText(keyFromEnvironment(endpoint).empty()
@@ -231,7 +237,10 @@ void ModelsDialog::readForm()
     const auto numberOf = [&](const char* name, double least, double most) {
         return numberIn(m_inputs[name], least, most, entry->fault);
     };
-    const auto cap = numberOf("maxTokens", 1, 1e7);
+    const auto countOf = [&](const char* name, double least) {
+        const auto count = numberOf(name, least, 1e7);
+        return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
+    };
     entry->endpoint = {text("label"),
                        static_cast<Api>(m_api->currentIndex()),
                        text("baseUrl"),
@@ -239,12 +248,14 @@ void ModelsDialog::readForm()
                        text("localModel"),
                        text("keyVariable"),
                        numberOf("temperature", 0, 2),
-                       cap ? std::optional(static_cast<int>(*cap)) : std::nullopt,
+                       countOf("maxTokens", 1),
                        static_cast<int>(numberOf("timeout", 1, 86400).value_or(Endpoint().timeoutSeconds)),
                        static_cast<JsonMode>(m_jsonMode->currentIndex()),
                        text("extraFields"),
                        numberOf("inputPrice", 0, 1e6),
-                       numberOf("outputPrice", 0, 1e6)};
+                       numberOf("outputPrice", 0, 1e6),
+                       numberOf("cachedInputPrice", 0, 1e6),
+                       countOf("context", 256)};
     entry->key = text("key");
     // A key pasted here by mistake would be written to the settings.
     if (static const QRegularExpression variable("^([A-Z_][A-Z0-9_]{0,63})?$");
@@ -322,6 +333,12 @@ void ModelsDialog::accept()
             std::ranges::none_of(m_entries, hasModelsName))
             endpoint.label = endpoint.model;
         QString fault = entry.fault.isEmpty() ? sentence(toQString(checkEndpoint(endpoint))) : entry.fault;
+        for (const ExtraKey& key : keysIn(endpoint.extraFields)) {
+            if (key.writtenOut)
+                fault =
+                    tr(R"(The extra fields hold a key, which would be stored. Write "${%1}" there, and set that environment variable.)")
+                        .arg(toQString(key.variable));
+        }
         if (endpoint.label.empty() || std::ranges::find(endpoints, endpoint.label, &Endpoint::label) != endpoints.end())
             fault = tr("Each model needs a name of its own.");
         else if (entry.local ? endpoint.localModel.empty() : fault.isEmpty() && endpoint.model.empty())

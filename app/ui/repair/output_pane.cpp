@@ -22,8 +22,9 @@ QString factsOf(const repair::Reply& reply, bool unchanged)
     if (unchanged)
         facts.prepend(OutputPane::tr("came back unchanged"));
     if (reply.ending != repair::Ending::Complete)
-        facts.prepend(reply.ending == repair::Ending::Refusal ? OutputPane::tr("the model refused")
-                                                              : OutputPane::tr("hit the token cap"));
+        facts.prepend(reply.ending == repair::Ending::Refusal    ? OutputPane::tr("the model refused")
+                      : reply.ending == repair::Ending::TokenCap ? OutputPane::tr("hit the token cap")
+                                                                 : OutputPane::tr("not finished"));
     facts.removeAll("");
     return facts.join(" · ");
 }

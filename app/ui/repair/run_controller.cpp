@@ -220,6 +220,7 @@ void RunController::send(const Models::ModelPtr& model, const runner::Pricing* p
     };
     const auto showNotice = [this](const QString& notice) {
         m_notice = notice;
+        m_streamed.clear(); // a retry starts the reply again
         emit progressed();
     };
     std::shared_ptr<runner::Runner> calls = m_runner;

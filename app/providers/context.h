@@ -1,0 +1,23 @@
+#pragma once
+
+#include "providers/endpoint.h"
+#include "json/tree.h"
+
+/// Keeps a server from cutting a long prompt unseen. Ollama does that on its Chat Completions route, so a long prompt
+/// goes to its own route, which takes a context's size and can be told to refuse.
+namespace mendbench::providers {
+
+/// A prompt no longer than this, and its reply, fit the smallest context that a server has by default.
+constexpr size_t longestSafePrompt = 2048;
+
+/// The address of "chat" or "version" on the server's own routes, were it Ollama; empty if it cannot be.
+std::string ollamaUrl(const Endpoint& endpoint, std::string_view route);
+/// The context to ask for: room for so many tokens, in steps, since each new size loads the model again.
+int contextFor(size_t tokens);
+/// A Chat Completions body in Ollama's own form.
+json::Json ollamaBody(const json::Json& chat, int context);
+
+/// Whether the server counted fewer tokens than any tokeniser could make of the prompt.
+bool wasCut(std::string_view prompt, int64_t countedTokens);
+
+} // namespace mendbench::providers
