@@ -20,7 +20,7 @@ endfunction()
 # Each folder links only to folders before it. The first five are the engine, which has no Qt.
 set(folders json readings schema repair runner)
 if(NOT MENDBENCH_ENGINE_ONLY)
-    list(APPEND folders rules system providers logs compare store cli ui)
+    list(APPEND folders system sandbox rules providers logs compare store cli ui)
 endif()
 foreach(folder ${folders})
     add_subdirectory(${folder})

@@ -18,6 +18,8 @@ target_link_libraries(mendbench-bench PRIVATE test_support)
 target_precompile_headers(mendbench-bench PRIVATE <QtTest> <QtWidgets> <thread>)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Programs look for it beside themselves.
+file(CREATE_LINK ../mendbench-rules ${CMAKE_CURRENT_BINARY_DIR}/mendbench-rules SYMBOLIC)
 add_executable(paint_mendbench bench/first_paint.cpp)
 target_link_libraries(paint_mendbench PRIVATE mendbench_ui)
 add_executable(paint_empty bench/first_paint.cpp)

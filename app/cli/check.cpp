@@ -20,6 +20,8 @@ struct Piece {
     logs::Tally tally;
     std::string text;
     std::string firstError;
+    /// Records that had no schema.
+    size_t unchecked = 0;
     double progress = 1;
 };
 
@@ -44,6 +46,7 @@ public:
     {
         const schema::Judgement& judgement =
             m_judge.judge(record, m_arguments.summary ? schema::Detail::Groups : schema::Detail::Full);
+        piece.unchecked += m_job.schemas.empty() && record.schema.empty() && record.error.empty() ? 1 : 0;
         m_groups.clear();
         piece.tally.add(judgement, m_groups);
         if (piece.firstError.empty() && !judgement.error.empty())
@@ -100,6 +103,9 @@ std::string summaryJson(const logs::Tally& tally)
         for (const Verdict verdict : verdicts)
             writer.field(verdictName(verdict), tally.count(verdict));
         writer.field("cut_off", tally.cutOff());
+        if (!tally.valuesMet().empty()) {
+            writer.objects("rules", tally.valuesMet(), [&](size_t count) { writer.field("values", count); });
+        }
         writer.objects("groups", topGroups(tally), [&](const logs::Group* group) {
             writer.field("layer", verdictName(group->layer))
                 .field("path", group->path)
@@ -127,18 +133,35 @@ std::string summaryText(const logs::Tally& tally)
     return alignedTable(totals) + (groups.empty() ? "" : "\nTop failures\n" + alignedTable(groups));
 }
 
+/// Says what was not checked, or how much was.
+void reportCoverage(const Arguments& arguments, const Job& job, const Piece& total)
+{
+    if (total.unchecked > 0)
+        printMessage(concat(
+            "note: there was no schema", job.single ? "" : " for " + json::counted(total.unchecked, "record"),
+            job.recipe.contract().rules ? ", so only syntax and rules were checked" : ", so only syntax was checked"));
+    const std::vector<size_t>& met = total.tally.valuesMet();
+    for (size_t rule = 0; rule < met.size(); ++rule) {
+        if (met[rule] == 0 || !arguments.json)
+            printMessage(concat(met[rule] == 0 ? "warning: rule " : "rule ", std::to_string(rule + 1), " met ",
+                                json::counted(met[rule], "value")));
+    }
+}
+
 } // namespace
 
 int runCheck(const Arguments& arguments)
 {
     const Job job(arguments);
-    logs::Tally tally;
-    std::string firstError;
+    Piece total;
+    logs::Tally& tally = total.tally;
+    std::string& firstError = total.firstError;
     {
         ProgressBar progress(!arguments.summary);
         const auto deliver = [&](const Piece& piece) {
             tally.merge(piece.tally);
             firstError = firstError.empty() ? piece.firstError : firstError;
+            total.unchecked += piece.unchecked;
             printOutput(piece.text);
             progress.show(piece.progress);
         };
@@ -154,6 +177,7 @@ int runCheck(const Arguments& arguments)
     if (arguments.summary)
         printOutput(arguments.json ? summaryJson(tally) : summaryText(tally));
     flushOutput();
+    reportCoverage(arguments, job, total);
     const size_t valid = tally.count(Verdict::Valid);
     if (!arguments.summary && !arguments.json && !job.single)
         printMessage(concat(std::to_string(valid), " of ", json::counted(tally.records(), "record"), " valid"));

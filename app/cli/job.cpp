@@ -76,7 +76,12 @@ void Job::readRecipe()
     recipe = rules::compile(wanted, sources);
     for (const store::NamedText& source : schemas) {
         wanted.schema = source.text;
-        reportOn(*recipe.changedTo(wanted).contract().schema, source.name);
+        const schema::SchemaPtr schema = recipe.changedTo(wanted).contract().schema;
+        reportOn(*schema, source.name);
+        for (size_t rule = 0; rule < wanted.rules.size(); ++rule) {
+            if (const std::string fault = rules::faultIn(wanted.rules[rule], *schema); !fault.empty())
+                throw std::invalid_argument(concat("rule ", std::to_string(rule + 1), " is at fault: ", fault));
+        }
     }
 }
 

@@ -57,10 +57,18 @@ Tally::GroupId Tally::groupFor(const Like& like)
     return m_ids[m_name] = static_cast<GroupId>(m_groups.size() - 1);
 }
 
+void Tally::addValuesMet(const std::vector<size_t>& more)
+{
+    m_valuesMet.resize(std::max(m_valuesMet.size(), more.size()));
+    std::ranges::transform(more, m_valuesMet, m_valuesMet.begin(), std::plus());
+}
+
 void Tally::add(const schema::Judgement& judgement, std::vector<GroupId>& ids)
 {
     ++m_verdicts[static_cast<size_t>(judgement.verdict)];
     m_cutOff += judgement.cutOff ? 1 : 0;
+    if (!judgement.valuesMet.empty())
+        addValuesMet(judgement.valuesMet);
     const size_t first = ids.size();
     for (const schema::Problem& problem : judgement.problems) {
         const GroupId id = groupFor(problem);
@@ -77,6 +85,7 @@ std::vector<Tally::GroupId> Tally::merge(const Tally& other)
 {
     std::ranges::transform(m_verdicts, other.m_verdicts, m_verdicts.begin(), std::plus());
     m_cutOff += other.m_cutOff;
+    addValuesMet(other.m_valuesMet);
     std::vector<GroupId> ids;
     for (const Group& theirs : other.m_groups) {
         ids.push_back(groupFor(theirs));

@@ -44,13 +44,17 @@ public:
     double validShare() const;
     const std::vector<Group>& groups() const { return m_groups; }
     std::vector<GroupId> largestFirst() const;
+    /// For each rule, how many values it was tried on; empty if no rule ran.
+    const std::vector<size_t>& valuesMet() const { return m_valuesMet; }
 
 private:
     template <typename Like>
     GroupId groupFor(const Like& like);
+    void addValuesMet(const std::vector<size_t>& more);
 
     std::array<size_t, schema::verdictCount> m_verdicts{};
     size_t m_cutOff = 0;
+    std::vector<size_t> m_valuesMet;
     std::vector<Group> m_groups;
     std::unordered_map<std::string, GroupId> m_ids;
     std::string m_name;

@@ -6,17 +6,19 @@ namespace {
 /// Rules are never skipped.
 class UnrunnableRules final : public schema::RuleSet {
 public:
-    std::vector<Failure> check(const json::Document& /*document*/) const override
+    Findings check(const json::Document& /*document*/) const override
     {
         throw schema::EvaluationError("the recipe has rules, and this program has nothing to run them with");
     }
 };
 
-std::shared_ptr<const schema::RuleSet> compileRules(const std::vector<Rule>& rules, const Environment& environment)
+std::shared_ptr<const schema::RuleSet> compileRules(const std::vector<Rule>& rules, const schema::Schema& schema,
+                                                    const Environment& environment)
 {
     if (std::ranges::all_of(rules, json::isBlank, &Rule::expression))
         return nullptr;
-    return environment.compileRules ? environment.compileRules(rules) : std::make_shared<const UnrunnableRules>();
+    return environment.compileRules ? environment.compileRules(rules, schema)
+                                    : std::make_shared<const UnrunnableRules>();
 }
 
 } // namespace
@@ -49,8 +51,9 @@ void CompiledRecipe::compile(Shared shared, const Recipe* earlier)
     if (!sameOptions || recipe.schema != earlier->schema)
         shared.contract.schema = std::make_shared<const schema::Schema>(
             recipe.schema, schema::Options{recipe.formats, shared.environment.sources, recipe.schemaFiles});
-    if (!earlier || recipe.rules != earlier->rules)
-        shared.contract.rules = compileRules(recipe.rules, shared.environment);
+    // Where cases bring their own schemas, a rule may be for only some of them.
+    shared.contract.rules = compileRules(
+        recipe.rules, recipe.ownSchemas ? *schema::Contract::anySchema() : *shared.contract.schema, shared.environment);
     m_shared = std::make_shared<const Shared>(std::move(shared));
 }
 

@@ -9,7 +9,7 @@ namespace mendbench::repair {
 struct Environment {
     schema::Sources sources;
     /// The engine runs no JavaScript itself. Without this, every case of a recipe that has rules is an error.
-    std::function<std::shared_ptr<const schema::RuleSet>(const std::vector<Rule>&)> compileRules;
+    std::function<std::shared_ptr<const schema::RuleSet>(const std::vector<Rule>&, const schema::Schema&)> compileRules;
 };
 
 /// A recipe with its schema and rules compiled. It never changes, is cheap to copy, and threads can share it.

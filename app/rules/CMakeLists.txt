@@ -1,1 +1,2 @@
-mendbench_library(rules PUBLIC mendbench_repair PRIVATE Qt6::Qml)
+mendbench_library(rules PUBLIC mendbench_repair PRIVATE mendbench_system)
+add_dependencies(mendbench_rules mendbench-rules)

@@ -1,145 +1,110 @@
 #include "rules/rules.h"
 
-#include "json/pointer.h"
+#include "rules/mistakes.h"
+#include "rules/sandbox.h"
 
-#include <QCoreApplication>
-#include <QJSEngine>
-#include <QThread>
-
+#include <atomic>
 #include <charconv>
-#include <condition_variable>
-#include <thread>
 
 namespace mendbench::rules {
 namespace {
 
 using namespace json;
-using namespace std::chrono_literals;
 
-constexpr auto timeLimit = 1s;
 constexpr std::string_view blame = "rule ";
 
-/// One thread's engine, with a watchdog that interrupts a call that outlasts the limit.
-class Sandbox {
+/// Adds each value at a place, with its path.
+void findTargets(const Value& value, std::span<const std::string> steps, const std::string& path,
+                 std::vector<const Value*>& values, std::vector<std::string>& paths)
+{
+    if (steps.empty()) {
+        values.push_back(&value);
+        paths.push_back(concat("[", path, "]"));
+        return;
+    }
+    const auto enter = [&](const Value& inner, std::string_view name) {
+        if (steps[0] == "*" || steps[0] == name)
+            findTargets(inner, steps.subspan(1), concat(path, path.empty() ? "" : ",", quote(name)), values, paths);
+    };
+    for (const auto [key, member] : value.members())
+        enter(member, key.text());
+    size_t index = 0;
+    for (const Value& item : value.items())
+        enter(item, std::to_string(index++));
+}
+
+class ScriptRules final : public schema::RuleSet {
 public:
-    static Sandbox& forThisThread()
+    ScriptRules(const std::vector<Rule>& rules, const schema::Schema& schema)
+        : m_rules(rules.size())
     {
-        if (!current) {
-            current = std::make_unique<Sandbox>();
-            // The main thread's variables outlive the application, which an engine must not.
-            if (QThread::currentThread() == QCoreApplication::instance()->thread())
-                qAddPostRoutine([] { current.reset(); });
+        for (size_t i = 0; i < rules.size(); ++i) {
+            m_rules[i].source = rules[i];
+            m_rules[i].steps = stepsOf(rules[i].place);
+            if (!isBlank(rules[i].expression))
+                m_rules[i].mistake = mistakeInExpression(rules[i].expression);
+            if (!isBlank(rules[i].expression) && m_rules[i].mistake.empty())
+                m_rules[i].mistake = mistakeInPlace(rules[i].place, schema);
         }
-        return *current;
     }
 
-    Sandbox()
-        : m_parse(m_engine.evaluate("JSON.parse"))
-        ,
-        // The expression is compiled by Function, so it cannot close its own wrapper and run early.
-        m_compile(m_engine.evaluate(R"js((function (expression) {
-              const sum = (list, key) => Number(list.reduce((total, item) =>
-                  total + (key === undefined ? item : typeof key === "function" ? key(item) : item[key]), 0).toPrecision(15));
-              const isRecord = value => value !== null && typeof value === "object" && !Array.isArray(value);
-              const test = Function("$keys", "$names", "with ($keys) with ($names) return (" + expression + "\n);");
-              return (value, parent, root) => {
-                  try {
-                      return [test(isRecord(value) ? value : isRecord(parent) ? parent : {}, {value, parent, root, sum})];
-                  } catch (error) {
-                      return String(error);
-                  }
-              };
-          }))js"))
-        , m_watchdog([this](const std::stop_token& stop) { watch(stop); })
+    Findings check(const Document& document) const override
     {
-    }
-
-    QJSValue parse(std::string_view text) const { return m_parse.call({QString::fromUtf8(text.data(), text.size())}); }
-
-    QJSValue compiled(const std::string& expression)
-    {
-        if (m_functions.size() > 500)
-            m_functions.clear();
-        const auto [entry, added] = m_functions.try_emplace(expression);
-        if (added)
-            entry->second = call(m_compile, {QString::fromStdString(expression)}).value_or(QJSValue());
-        return entry->second;
-    }
-
-    /// Nothing if the call ran out of time.
-    std::optional<QJSValue> call(const QJSValue& function, const QJSValueList& arguments)
-    {
-        std::unique_lock lock(m_mutex);
-        m_deadline = std::chrono::steady_clock::now() + timeLimit;
-        if (std::exchange(m_idle, false))
-            m_wake.notify_one();
-        lock.unlock();
-        QJSValue result = function.call(arguments);
-        lock.lock();
-        m_deadline.reset();
-        if (!m_engine.isInterrupted())
-            return result;
-        m_engine.setInterrupted(false);
-        return std::nullopt;
+        constexpr int mostDeaths = 3;
+        Findings findings{.valuesMet = std::vector<size_t>(m_rules.size())};
+        std::vector<Trial> trials;
+        std::vector<std::pair<size_t, std::vector<const Value*>>> targets;
+        for (size_t i = 0; i < m_rules.size(); ++i) {
+            const Compiled& rule = m_rules[i];
+            if (isBlank(rule.source.expression))
+                continue;
+            if (!rule.mistake.empty() || rule.deaths >= mostDeaths)
+                throw fault(i, rule.mistake.empty() ? "it keeps passing its limit of time or memory" : rule.mistake);
+            findTargets(document.root(), rule.steps, {}, targets.emplace_back(i, 0).second,
+                        trials.emplace_back(Trial{rule.source.expression}).paths);
+        }
+        const std::vector<TrialResult> results = runInSandbox(trials, document);
+        for (size_t trial = 0; trial < results.size(); ++trial) {
+            const auto& [number, values] = targets[trial];
+            const Rule& rule = m_rules[number].source;
+            m_rules[number].deaths += results[trial].fatal ? 1 : 0;
+            if (!results[trial].fault.empty() || results[trial].holds.size() != values.size())
+                throw fault(number, results[trial].fault);
+            findings.valuesMet[number] = values.size();
+            for (size_t i = 0; i < values.size(); ++i) {
+                if (results[trial].holds[i] != '1')
+                    findings.failures.push_back({values[i],
+                                                 isBlank(rule.message) ? "expected " + rule.expression : rule.message,
+                                                 rule.expression});
+            }
+        }
+        return findings;
     }
 
 private:
-    static thread_local std::unique_ptr<Sandbox> current;
+    struct Compiled {
+        Rule source;
+        std::vector<std::string> steps;
+        std::string mistake;
+        /// A rule that keeps passing a limit is not run again, so that a long log still ends.
+        mutable std::atomic<int> deaths = 0;
+    };
 
-    void watch(const std::stop_token& stop)
+    static schema::EvaluationError fault(size_t rule, std::string_view reason)
     {
-        std::unique_lock lock(m_mutex);
-        while (m_wake.wait(lock, stop, [this] { return !m_idle; }) && !stop.stop_requested()) {
-            m_wake.wait_for(lock, stop, 50ms, [] { return false; });
-            m_idle = !m_deadline;
-            if (m_deadline && *m_deadline < std::chrono::steady_clock::now())
-                m_engine.setInterrupted(true);
-        }
+        return schema::EvaluationError(concat(blame, std::to_string(rule + 1), " is at fault: ", reason));
     }
 
-    QJSEngine m_engine;
-    QJSValue m_parse;
-    QJSValue m_compile;
-    std::map<std::string, QJSValue> m_functions;
-    std::mutex m_mutex;
-    std::condition_variable_any m_wake;
-    std::optional<std::chrono::steady_clock::time_point> m_deadline;
-    bool m_idle = true;
-    std::jthread m_watchdog;
+    std::vector<Compiled> m_rules;
 };
 
-thread_local std::unique_ptr<Sandbox> Sandbox::current;
-
-struct Target {
-    const Value* value;
-    QJSValue script;
-    QJSValue parent;
-};
-
-std::vector<Target> findTargets(const Target& root, std::string_view place)
-{
-    std::vector<Target> targets{root};
-    place = trimmed(place);
-    for (const std::string& token : pointerTokens(place == "/" ? "" : place)) {
-        std::vector<Target> next;
-        for (const Target& target : targets) {
-            for (const auto [key, value] : target.value->members()) {
-                if (token == "*" || token == key.text())
-                    next.push_back({&value,
-                                    target.script.property(QString::fromUtf8(key.text().data(), key.text().size())),
-                                    target.script});
-            }
-            quint32 index = 0;
-            for (const Value& item : target.value->items()) {
-                if (token == "*" || token == std::to_string(index))
-                    next.push_back({&item, target.script.property(index), target.script});
-                ++index;
-            }
-        }
-        targets = std::move(next);
+class HeldRules final : public schema::RuleSet {
+public:
+    Findings check(const Document& /*document*/) const override
+    {
+        throw schema::EvaluationError("the workspace's rules do not run until you trust it");
     }
-    return targets;
-}
+};
 
 } // namespace
 
@@ -169,64 +134,31 @@ std::vector<Rule> parseRules(std::string_view text)
         }
         if (isBlank(rule.expression))
             throw std::runtime_error(name + R"( has no "expression")");
-        if (const std::string error = syntaxError(rule.expression); !error.empty())
+        if (const std::string error = faultIn({.expression = rule.expression}, *schema::Contract::anySchema());
+            !error.empty())
             throw std::runtime_error(concat(name, ": ", error));
     }
     return rules;
 }
 
-std::string syntaxError(const std::string& expression)
+std::string faultIn(const Rule& rule, const schema::Schema& schema)
 {
-    const QJSValue function = Sandbox::forThisThread().compiled(expression);
-    return function.isCallable() ? "" : function.toString().toStdString();
+    if (isBlank(rule.expression))
+        return {};
+    std::string fault = runInSandbox({{rule.expression}}, Document("0"))[0].fault;
+    fault = fault.empty() ? mistakeInExpression(rule.expression) : fault;
+    return fault.empty() ? mistakeInPlace(rule.place, schema) : fault;
 }
 
-ScriptRules::ScriptRules(std::vector<Rule> rules)
-    : m_rules(std::move(rules))
-    , m_timeouts(m_rules.size())
+repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources, bool held)
 {
-}
-
-repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources)
-{
-    const auto compileRules = [](const std::vector<Rule>& rules) { return std::make_shared<const ScriptRules>(rules); };
+    const auto compileRules = [held](const std::vector<Rule>& rules,
+                                     const schema::Schema& schema) -> std::shared_ptr<const schema::RuleSet> {
+        if (held)
+            return std::make_shared<const HeldRules>();
+        return std::make_shared<const ScriptRules>(rules, schema);
+    };
     return repair::CompiledRecipe(std::move(recipe), {std::move(sources), compileRules});
-}
-
-std::vector<schema::RuleSet::Failure> ScriptRules::check(const Document& document) const
-{
-    constexpr int mostTimeouts = 3;
-    Sandbox& sandbox = Sandbox::forThisThread();
-    const Target root{&document.root(), sandbox.parse(document.text()), {}};
-    std::vector<Failure> failures;
-    for (size_t i = 0; i < m_rules.size(); ++i) {
-        const Rule& rule = m_rules[i];
-        if (isBlank(rule.expression))
-            continue;
-        const auto fault = [&](std::string_view reason) {
-            return schema::EvaluationError(concat(blame, std::to_string(i + 1), " is at fault: ", reason));
-        };
-        const QJSValue function = sandbox.compiled(rule.expression);
-        if (!function.isCallable())
-            throw fault(function.toString().toStdString());
-        for (const Target& target : findTargets(root, rule.place)) {
-            const auto result = m_timeouts[i] < mostTimeouts
-                                    ? sandbox.call(function, {target.script, target.parent, root.script})
-                                    : std::nullopt;
-            if (!result) {
-                ++m_timeouts[i];
-                throw fault("it ran past the limit of 1 second");
-            }
-            if (!result->isArray())
-                throw fault(shortened(result->toString().toStdString(), 200));
-            if (result->property(0).isUndefined())
-                throw fault("it gave undefined, not true or false");
-            if (!result->property(0).toBool())
-                failures.push_back({target.value, isBlank(rule.message) ? "expected " + rule.expression : rule.message,
-                                    rule.expression});
-        }
-    }
-    return failures;
 }
 
 std::optional<size_t> blamedRule(std::string_view error)

@@ -1,5 +1,6 @@
 #include "schema/pattern.h"
 
+#include "schema/long_repeats.h"
 #include "json/document.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -8,6 +9,7 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace mendbench::schema {
 namespace {
@@ -190,7 +192,11 @@ struct Pattern::Programs {
     Program plain;
     Program metered;
     bool jit = false;
+    /// Its repeated groups are calls, which capture nothing.
+    bool folded = false;
     std::once_flag meteredReady;
+
+    int match(std::string_view text, size_t from, int effort, pcre2_match_data* data);
 };
 
 Pattern::Pattern(std::string_view source)
@@ -202,33 +208,69 @@ Pattern::Pattern(std::string_view source)
     m_pureEcma = translator.pureEcma;
     m_programs->translated = std::move(translator.out);
     m_programs->plain = compile(m_programs->translated, 0, m_error);
+    if (std::string folded = m_programs->plain ? "" : foldLongRepeats(m_programs->translated); !folded.empty()) {
+        m_error.clear();
+        m_programs->translated = std::move(folded);
+        m_programs->plain = compile(m_programs->translated, 0, m_error);
+        m_programs->folded = true;
+    }
     m_programs->jit = m_programs->plain && pcre2_jit_compile(m_programs->plain.get(), PCRE2_JIT_COMPLETE) == 0;
 }
 
 Pattern::~Pattern() = default;
 
-std::optional<bool> Pattern::search(std::string_view text, int effort) const
+int Pattern::Programs::match(std::string_view text, size_t from, int effort, pcre2_match_data* data)
 {
     constexpr size_t longestUnmetered = 400;
     thread_local Matcher matcher;
-    Programs& programs = *m_programs;
-    const pcre2_code* program = programs.plain.get();
+    const pcre2_code* program = plain.get();
     if (text.size() > longestUnmetered) {
-        std::call_once(programs.meteredReady, [&] {
+        std::call_once(meteredReady, [&] {
             std::string tooLarge;
-            programs.metered = compile(programs.translated, PCRE2_AUTO_CALLOUT, tooLarge);
-            if (programs.metered)
-                pcre2_jit_compile(programs.metered.get(), PCRE2_JIT_COMPLETE);
+            metered = compile(translated, PCRE2_AUTO_CALLOUT, tooLarge);
+            if (metered)
+                pcre2_jit_compile(metered.get(), PCRE2_JIT_COMPLETE);
         });
-        program = programs.metered ? programs.metered.get() : program;
+        program = metered ? metered.get() : program;
         matcher.budget = 500'000 * effort + 50 * static_cast<int64_t>(text.size());
         matcher.position = 0;
     }
     pcre2_set_match_limit(matcher.context.get(), 10'000 * effort + 10 * text.size());
-    const auto match = programs.jit && program == programs.plain.get() ? pcre2_jit_match : pcre2_match;
-    const int result = match(program, reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0, PCRE2_NO_UTF_CHECK,
-                             matcher.data.get(), matcher.context.get());
+    const auto run = jit && program == plain.get() ? pcre2_jit_match : pcre2_match;
+    return run(program, reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), from, PCRE2_NO_UTF_CHECK,
+               data ? data : matcher.data.get(), matcher.context.get());
+}
+
+std::optional<bool> Pattern::search(std::string_view text, int effort) const
+{
+    const int result = m_programs->match(text, 0, effort, nullptr);
     return result >= PCRE2_ERROR_NOMATCH ? std::optional(result >= 0) : std::nullopt;
+}
+
+std::optional<std::vector<Pattern::Group>> Pattern::find(std::string_view text, size_t from) const
+{
+    const pcre2_code* program = m_programs->plain.get();
+    const std::unique_ptr<pcre2_match_data, Freer<pcre2_match_data_free>> data(
+        pcre2_match_data_create_from_pattern(program, nullptr));
+    const int result = m_programs->match(text, from, fullEffort, data.get());
+    if (result < PCRE2_ERROR_NOMATCH || (result >= 0 && m_programs->folded))
+        return std::nullopt;
+    std::vector<Group> groups(result < 0 ? 0 : pcre2_get_ovector_count(data.get()));
+    const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data.get());
+    for (size_t i = 0; std::cmp_less(i, result); ++i) {
+        if (offsets[2 * i] != PCRE2_UNSET)
+            groups[i].span = Span{offsets[2 * i], offsets[2 * i + 1]};
+    }
+    uint32_t names = 0;
+    uint32_t entrySize = 0;
+    PCRE2_SPTR entry = nullptr;
+    pcre2_pattern_info(program, PCRE2_INFO_NAMECOUNT, &names);
+    pcre2_pattern_info(program, PCRE2_INFO_NAMEENTRYSIZE, &entrySize);
+    pcre2_pattern_info(program, PCRE2_INFO_NAMETABLE, static_cast<void*>(&entry));
+    // An entry is a group's number in two bytes, and then its name.
+    for (; names > 0 && !groups.empty(); --names, entry += entrySize)
+        groups[entry[0] << 8 | entry[1]].name = reinterpret_cast<const char*>(entry + 2);
+    return groups;
 }
 
 } // namespace mendbench::schema

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "json/text.h"
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +25,14 @@ public:
     bool isPureEcma() const { return m_pureEcma; }
     /// Searches valid UTF-8. Gives nothing if the search takes more than a bounded amount of work.
     std::optional<bool> search(std::string_view text, int effort = fullEffort) const;
+
+    struct Group {
+        std::optional<json::Span> span;
+        std::string_view name;
+    };
+    /// The first match from `from` on, and then its groups; empty if there is none. Gives nothing where search() would,
+    /// and for a pattern that repeats so much that its groups are not kept.
+    std::optional<std::vector<Group>> find(std::string_view text, size_t from) const;
 
 private:
     struct Programs;

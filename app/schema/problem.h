@@ -82,6 +82,8 @@ struct Judgement {
     std::string error;
     /// Escapes in valid JSON that were probably meant as a backslash and a letter.
     std::vector<json::Span> hints;
+    /// For each rule, how many values it was tried on; empty if no rule ran.
+    std::vector<size_t> valuesMet;
 
     bool valid() const { return verdict == Verdict::Valid; }
     /// "semantic: /category is …", with the count of further problems.

@@ -39,6 +39,7 @@ const Judgement& Validator::judge(std::string_view text, const Contract& contrac
     m_judgement.problemCount = 0;
     m_judgement.problems.clear();
     m_judgement.hints.clear();
+    m_judgement.valuesMet.clear();
     m_judgement.error.clear();
     try {
         if (!contract.schema->ok())
@@ -120,7 +121,9 @@ void Validator::addRuleFailures(const RuleSet& rules)
 {
     std::vector<RuleSet::Failure> failures;
     try {
-        failures = rules.check(m_document);
+        RuleSet::Findings findings = rules.check(m_document);
+        failures = std::move(findings.failures);
+        m_judgement.valuesMet = std::move(findings.valuesMet);
     } catch (const EvaluationError&) {
         // A rule may fairly trip over a value that the schema has already refused.
         if (m_judgement.valid())

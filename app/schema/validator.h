@@ -13,9 +13,15 @@ public:
         std::string expression;
     };
 
+    struct Findings {
+        std::vector<Failure> failures;
+        /// For each rule, how many values it was tried on.
+        std::vector<size_t> valuesMet;
+    };
+
     virtual ~RuleSet() = default;
     /// Throws EvaluationError if a rule is itself at fault.
-    virtual std::vector<Failure> check(const json::Document& document) const = 0;
+    virtual Findings check(const json::Document& document) const = 0;
 };
 
 /// What an output must meet. Cheap to copy and safe to share.

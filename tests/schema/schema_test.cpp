@@ -1,6 +1,7 @@
 #include "schema/field_editor.h"
 #include "schema/infer.h"
 #include "schema/loosen.h"
+#include "schema/pattern.h"
 #include "support/random_json.h"
 #include "support/testing.h"
 
@@ -21,6 +22,17 @@ class SchemaTest : public QObject {
     }
 
 private slots:
+    void aPatternMayRepeatAGroupManyTimes()
+    {
+        const auto words = [](size_t count) { return json::joined(std::vector<std::string>(count, "wörd"), " "); };
+        for (const size_t most : {500, 513, 20'000}) {
+            const schema::Pattern limit(json::concat(R"(^(\S+\s+){39,)", std::to_string(most - 1), R"(}\S+$)"));
+            COMPARE_TEXT(limit.error(), "");
+            for (const size_t count : {size_t{39}, size_t{40}, size_t{72}, most - 1, most, most + 1})
+                QCOMPARE(limit.search(words(count)), std::optional(count >= 40 && count <= most));
+        }
+    }
+
     void refusesMillionsOfFaults()
     {
         std::string zeros = "[";

@@ -38,7 +38,7 @@ Original::Original(std::string_view text, const schema::Contract& contract, bool
     if (!contract.rules)
         return;
     try {
-        for (const auto& failure : contract.rules->check(m_document))
+        for (const auto& failure : contract.rules->check(m_document).failures)
             noteRuleFailure(failure);
     } catch (const schema::EvaluationError&) {
         return; // rules need the right shape; without it they asked for nothing

@@ -72,8 +72,8 @@ std::optional<size_t> RulesTab::chosen() const
 
 std::string RulesTab::faultOf(size_t rule) const
 {
-    const std::string& expression = m_session.recipe().rules[rule].expression;
-    if (std::string error = json::isBlank(expression) ? "" : rules::syntaxError(expression); !error.empty())
+    if (std::string error = rules::faultIn(m_session.recipe().rules[rule], *m_session.contract().schema);
+        !error.empty())
         return error;
     const std::string& error = m_controller.analysis()->last().judgement.error;
     return m_controller.isFresh() && &m_session.shown() == &m_session.repairDesk() && rules::blamedRule(error) == rule

@@ -1,0 +1,113 @@
+#include "rules/sandbox.h"
+
+#include "rules/mistakes.h"
+#include "system/helper_process.h"
+
+#include <QCoreApplication>
+
+#include <array>
+#include <mutex>
+#include <span>
+
+namespace mendbench::rules {
+namespace {
+
+using namespace json;
+using system::HelperProcess;
+
+/// Processes are kept for the next use, since one takes far longer to start than to run a rule.
+class Pool {
+public:
+    std::unique_ptr<HelperProcess> take()
+    {
+        const std::lock_guard lock(m_mutex);
+        if (m_idle.empty())
+            return std::make_unique<HelperProcess>(QCoreApplication::applicationDirPath().toStdString() +
+                                                   "/mendbench-rules");
+        std::unique_ptr<HelperProcess> process = std::move(m_idle.back());
+        m_idle.pop_back();
+        return process;
+    }
+
+    void giveBack(std::unique_ptr<HelperProcess> process)
+    {
+        const std::lock_guard lock(m_mutex);
+        m_idle.push_back(std::move(process));
+    }
+
+private:
+    std::mutex m_mutex;
+    std::vector<std::unique_ptr<HelperProcess>> m_idle;
+};
+
+bool mayChangeValues(std::string_view expression)
+{
+    constexpr std::array signs{"sort", "reverse", "splice", "pop", "push", "shift",
+                               "fill", "delete",  "assign", "++",  "--",   "{"};
+    return std::ranges::any_of(signs,
+                               [&](const char* sign) { return expression.find(sign) != std::string_view::npos; });
+}
+
+std::string requestFor(std::span<const Trial> trials, const Document& document)
+{
+    std::string request = "[";
+    for (const auto& [expression, paths] : trials)
+        request += concat(request.size() > 1 ? ",[" : "[", quote(expression), ",[", joined(paths, ","),
+                          mayChangeValues(expression) ? "],1]" : "],0]");
+    request += "]\n";
+    // A long number goes as marked text, since parsing would round it.
+    size_t done = 0;
+    for (const Value* value = &document.root(); value != document.root().after(); ++value) {
+        if (value->isNumber() && isLongInteger(value->text())) {
+            request +=
+                concat(Span{done, value->span().start}.in(document.text()), R"("\u0001long)", value->text(), "\"");
+            done = value->span().end;
+        }
+    }
+    return request.append(document.text().substr(done));
+}
+
+/// One fatal result stands for all the trials.
+std::vector<TrialResult> runTogether(std::span<const Trial> trials, const Document& document)
+{
+    static Pool pool;
+    std::unique_ptr<HelperProcess> process;
+    try {
+        process = pool.take();
+    } catch (const std::system_error& error) {
+        return {{.fault = concat("the program that runs rules did not start: ", error.what()), .fatal = true}};
+    }
+    process->send(requestFor(trials, document));
+    const std::optional<std::string> reply = process->receive();
+    if (!reply || std::ranges::count(*reply, '\n') != std::ssize(trials)) {
+        const bool late = process->end() == HelperProcess::End::OutOfTime;
+        return {
+            {.fault = late ? "it ran past the limit of 1 second" : "it crashed, or passed the limit of 1 GB of memory",
+             .fatal = true}};
+    }
+    pool.giveBack(std::move(process));
+    std::vector<TrialResult> results;
+    for (size_t start = 0, end = 0; start < reply->size(); start = end + 1) {
+        end = reply->find('\n', start);
+        const std::string line = reply->substr(start, end - start);
+        results.push_back(line.starts_with('!') ? TrialResult{.fault = shortened(line.substr(1), 200)}
+                                                : TrialResult{line});
+    }
+    return results;
+}
+
+} // namespace
+
+std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const Document& document)
+{
+    std::vector<TrialResult> results = runTogether(trials, document);
+    if (trials.size() < 2 || !results[0].fatal)
+        return results;
+    // Running them one by one shows which is to blame.
+    results.clear();
+    while (results.size() < trials.size() && (results.empty() || !results.back().fatal))
+        results.push_back(runTogether(std::span(trials).subspan(results.size(), 1), document)[0]);
+    return results;
+}
+
+} // namespace mendbench::rules

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "json/document.h"
+
+namespace mendbench::rules {
+
+/// One expression, to be tried at each of some paths.
+struct Trial {
+    std::string_view expression;
+    /// Each is a JSON list of keys and indexes.
+    std::vector<std::string> paths;
+};
+
+struct TrialResult {
+    /// For each path, '1' if the expression holds there and '0' if not.
+    std::string holds;
+    /// Why the expression is at fault, if it is.
+    std::string fault;
+    /// It passed a limit, and took its process with it.
+    bool fatal = false;
+};
+
+/// Runs trials in the program `mendbench-rules`, which has no I/O and limited time and memory. The results end with the
+/// first that is fatal. Safe on any thread; needs a QCoreApplication.
+std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const json::Document& document);
+
+} // namespace mendbench::rules

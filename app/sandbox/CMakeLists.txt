@@ -1,0 +1,7 @@
+add_executable(mendbench-rules main.cpp matcher.cpp matcher.h)
+target_link_libraries(mendbench-rules PRIVATE mendbench_schema mendbench_system Qt6::Qml)
+set_target_properties(mendbench-rules PROPERTIES AUTOMOC ON)
+# A sanitizer's own bookkeeping would pass any limit on memory.
+target_compile_definitions(mendbench-rules PRIVATE MENDBENCH_SANITIZED=$<BOOL:${MENDBENCH_SANITIZE}>)
+mendbench_resources(mendbench-rules rules/*.js)
+install(TARGETS mendbench-rules)

@@ -1,0 +1,106 @@
+// Answers one request. `jobs` is a JSON list of [expression, paths, whether it may change values], where a path is a
+// list of keys and indexes, and `text` is the output. The answer has a line for each job: a "1" or "0" for each path,
+// or "!" and why the rule is at fault.
+(function () {
+    "use strict";
+    const parse = JSON.parse;
+    const longMark = "\u0001long";
+
+    // A whole number that a double would round. Equal ones are one object, so === is exact; nothing else is allowed.
+    function longNumber(digits) {
+        const refuse = () => {
+            throw new RangeError(digits + " has too many digits to calculate with; compare it with ===, or use String()");
+        };
+        const inText = hint => hint === "string" ? digits : refuse();
+        return Object.freeze(Object.defineProperties({}, {[Symbol.toPrimitive]: {value: inText}, valueOf: {value: refuse},
+                                                          toString: {value: () => digits}, toJSON: {value: () => digits}}));
+    }
+
+    function read(text) {
+        if (!text.includes("\\u0001long"))
+            return parse(text);
+        const known = new Map();
+        const revive = value => {
+            if (typeof value === "string" && value.startsWith(longMark)) {
+                if (!known.has(value))
+                    known.set(value, longNumber(value.slice(longMark.length)));
+                return known.get(value);
+            }
+            if (value !== null && typeof value === "object")
+                Object.keys(value).forEach(key => { value[key] = revive(value[key]); });
+            return value;
+        };
+        return revive(parse(text));
+    }
+
+    // Each term is exact to 15 digits of its own size, so the total is rounded to 15 digits of the terms', not its own.
+    function sum(list, key) {
+        let total = 0;
+        let lost = 0;
+        let size = 0;
+        list.forEach(item => {
+            const term = key === undefined ? item : typeof key === "function" ? key(item) : item[key];
+            if (term !== null && typeof term !== "boolean" && (typeof term !== "number" || isNaN(term)))
+                throw new TypeError("sum() met " + (typeof term === "string" ? "text" : String(term)) + ", not a number");
+            const next = total + term;
+            lost += Math.abs(total) >= Math.abs(term) ? total - next + term : term - next + total;
+            total = next;
+            size += Math.abs(term);
+        });
+        const decimals = 14 - Math.floor(Math.log10(size));
+        return decimals < 0 || decimals > 100 ? total + lost : Number((total + lost).toFixed(decimals));
+    }
+
+    const isRecord = value => value !== null && typeof value === "object" && !Array.isArray(value);
+    const tests = new Map();
+
+    function compiled(expression) {
+        if (tests.size > 500)
+            tests.clear();
+        // The expression is compiled by Function, so it cannot close its own wrapper and run early.
+        if (!tests.has(expression))
+            tests.set(expression, Function("$keys", "$names", "with ($keys) with ($names) return (" + expression + "\n);"));
+        return tests.get(expression);
+    }
+
+    // JavaScript takes a function, any text and an empty list as true, which would pass everything.
+    function holds(result) {
+        if (result === true || (Array.isArray(result) && "input" in result))
+            return true;
+        if (result === undefined || result) {
+            const kind = result === undefined ? "undefined" : Array.isArray(result) ? "a list"
+                       : {string: "text", object: "an object"}[typeof result] || "a " + typeof result;
+            throw "it gave " + kind + ", not true or false";
+        }
+        return false;
+    }
+
+    function run(test, root, path) {
+        let parent;
+        let value = root;
+        for (let i = 0; i < path.length; ++i) {
+            parent = value;
+            value = value[path[i]];
+        }
+        return holds(test(isRecord(value) ? value : isRecord(parent) ? parent : {}, {value, parent, root, sum}));
+    }
+
+    return (jobs, text) => {
+        let root;
+        return parse(jobs).map(job => {
+            const paths = job[1];
+            let reply = "";
+            try {
+                const test = compiled(job[0]);
+                for (let i = 0; i < paths.length; ++i) {
+                    root = root === undefined ? read(text) : root;
+                    reply += run(test, root, paths[i]) ? "1" : "0";
+                }
+            } catch (error) {
+                reply = "!" + String(error).split("\n")[0];
+            }
+            root = job[2] ? undefined : root;
+            return reply + "\n";
+        }).join("");
+    };
+})
