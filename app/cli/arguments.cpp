@@ -24,10 +24,13 @@ void addSharedOptions(CLI::App& command, Arguments& arguments)
                   "input_tokens or output_tokens");
     command
         .add_option("--workspace", arguments.workspace,
-                    "Take the schema, rules, prompt, ceiling and logs from a workspace")
+                    "Take the schema, rules, prompt, ceiling, logs and outputs from a workspace")
         ->type_name("FILE");
     addRepeatable(command, "--schema", arguments.schemas, "FILE",
                   "Applies to every record; without it, a record's own schema does");
+    command.add_option("--schema-part", arguments.schemaPart, "Which schema applies, if the file holds several")
+        ->type_name("NAME");
+    command.add_flag("--trust", arguments.trust, "Let a workspace or schema reach outside its folder or Git checkout");
     addRepeatable(command, "--ref", arguments.references, "URI=DIR",
                   "Resolve references under that prefix from a folder");
     command.add_option("--rules", arguments.rules, "Business rules: a JSON list of {place, expression, message}")
@@ -168,6 +171,11 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
             runCompare);
     addLoopOptions(compare, arguments);
     addCompareOptions(compare, arguments);
+    program.add_subcommand("infer", "Print a schema that some good outputs meet")
+        ->callback([&arguments] { arguments.command = runInfer; })
+        ->add_option("outputs", arguments.examples, "Files that each hold one output")
+        ->type_name("FILE")
+        ->required();
     try {
         program.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

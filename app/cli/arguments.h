@@ -17,6 +17,9 @@ struct Arguments {
     std::vector<std::string> fields;
     std::string workspace;
     std::vector<std::string> schemas;
+    std::string schemaPart;
+    bool trust = false;
+    std::vector<std::string> examples;
     std::vector<std::string> references;
     std::string rules;
     bool noFormats = false;

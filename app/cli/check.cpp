@@ -38,6 +38,7 @@ public:
     {
         Piece piece{.progress = chunk.progress};
         piece.text.reserve(m_arguments.summary ? 0 : chunk.bytes.size());
+        m_judge.prepareFor(chunk, m_reader);
         chunk.forEachRecord(m_reader, [&](const logs::Record& record, auto...) { check(record, piece); });
         return piece;
     }
@@ -165,14 +166,13 @@ int runCheck(const Arguments& arguments)
             printOutput(piece.text);
             progress.show(piece.progress);
         };
-        if (job.single) {
-            Piece piece;
-            Checker(arguments, job).check(*job.single, piece);
-            deliver(piece);
-        } else {
-            logs::ChunkReader chunks(job.log);
-            chunks.process({}, [&] { return Checker(arguments, job); }, deliver);
-        }
+        Piece own;
+        Checker checker(arguments, job);
+        for (const logs::Record& record : job.single ? std::span(&*job.single, 1) : std::span(job.kept))
+            checker.check(record, own);
+        deliver(own);
+        if (!job.log.empty())
+            logs::ChunkReader(job.log).process({}, [&] { return Checker(arguments, job); }, deliver);
     }
     if (arguments.summary)
         printOutput(arguments.json ? summaryJson(tally) : summaryText(tally));

@@ -12,5 +12,6 @@ constexpr int exitError = 2;
 int runCheck(const Arguments& arguments);
 int runRepair(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
+int runInfer(const Arguments& arguments);
 
 } // namespace mendbench::cli

@@ -22,12 +22,14 @@ std::vector<repair::Case> readCases(const Arguments& arguments, const Job& job)
     runner::Sample<repair::Case> sample(arguments.sample.value_or(SIZE_MAX), arguments.seed);
     if (job.single)
         sample.offer(*job.single);
-    logs::RecordStream records(job.log);
     logs::RecordJudge judge(job.recipe);
-    while (auto record = records.next()) {
-        if (!arguments.onlyFailures || !judge.judge(*record, schema::Detail::Groups).problems.empty())
-            sample.offer(std::move(*record));
-    }
+    const auto offer = [&](logs::Record record) {
+        if (!arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
+            sample.offer(std::move(record));
+    };
+    std::ranges::for_each(job.kept, offer);
+    for (logs::RecordStream records(job.log); auto record = records.next();)
+        offer(std::move(*record));
     std::vector<repair::Case> cases = sample.take();
     if (cases.empty())
         throw std::invalid_argument(arguments.onlyFailures ? "the log holds no failures" : "the log holds no records");
@@ -133,6 +135,7 @@ int runCompare(const Arguments& arguments)
     // A wrong name must show before anything is spent.
     for (const std::string& path : arguments.reports) {
         reportFor(path, arguments, comparison);
+        system::WriteGuard::requireWritable(toQString(path));
         if (const QFileInfo folder(QFileInfo(toQString(path)).path()); !folder.isDir() || !folder.isWritable())
             throw system::FileError(toQString(path), "its folder does not exist, or cannot be written");
     }

@@ -3,6 +3,8 @@
 #include "system/platform.h"
 #include "json/text.h"
 
+#include <QString>
+
 #include <system_error>
 
 namespace mendbench::cli {
@@ -15,10 +17,31 @@ constexpr const char* clearLine = "\r\x1B[K";
     throw std::system_error(errno, std::generic_category(), "standard output");
 }
 
+/// Writes as \u009B and so on the characters past C0 that drive a terminal or reorder what it shows. In JSON, which has
+/// them only in strings, the value stays the same.
+std::string withControlsEscaped(std::string_view text)
+{
+    std::string out;
+    for (size_t at = 0; at < text.size();) {
+        const auto [code, size, valid] = json::characterAt(text, at);
+        const bool isControl =
+            (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        if (isControl || !valid)
+            out += QString::asprintf("\\u%04X", static_cast<unsigned>(code)).toStdString();
+        else
+            out += text.substr(at, size);
+        at += size;
+    }
+    return out;
+}
+
 } // namespace
 
 void printOutput(std::string_view text)
 {
+    static const bool isShown = system::isTerminal(stdout);
+    const std::string escaped = isShown ? withControlsEscaped(text) : "";
+    text = isShown ? escaped : text;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
         failToWrite();
 }
@@ -36,7 +59,8 @@ void printMessage(std::string_view message)
 
 std::string plain(std::string_view text)
 {
-    std::string out(text);
+    const bool isSimple = std::ranges::all_of(text, [](char c) { return json::isAscii(c) && c != 0x7F; });
+    std::string out = isSimple ? std::string(text) : withControlsEscaped(text);
     std::ranges::replace_if(out, json::isControl, ' ');
     return out;
 }

@@ -32,8 +32,12 @@ logs::Mapping readMapping(const std::vector<std::string>& fields, logs::Mapping 
 /// Throws if the schema is broken, and prints what else there is to know.
 void reportOn(const schema::Schema& schema, const std::string& name)
 {
+    const std::string remedy = !schema.refusedFiles().empty() ? "; pass --trust"
+                               : schema.mayBeExample()        ? concat(" with: mendbench-cli infer ", name)
+                               : !schema.parts().empty() && schema.rootPointer().empty() ? ", with --schema-part"
+                                                                                         : "";
     if (!schema.ok())
-        throw std::invalid_argument(concat(name, ": ", schema.error()));
+        throw std::invalid_argument(concat(name, ": ", schema.error(), remedy));
     if (!schema.wrapper().empty())
         printMessage(concat(name, ": took the schema at ", schema.rootPointer(), " of ", schema.wrapper()));
     json::PositionFinder positions(schema.text());
@@ -52,12 +56,54 @@ Job::Job(const Arguments& arguments)
         throw std::invalid_argument("only compare takes more than one --schema, --prompt or --model");
     if (!arguments.workspace.empty())
         m_workspace = store::WorkspaceFile(toQString(arguments.workspace)).load();
+    if (arguments.trust)
+        store::trust(m_workspace);
     readRecipe();
     readInput();
+    guardInputs();
+}
+
+void Job::requireTrusted(const QStringList& withheld) const
+{
+    if (!withheld.isEmpty() && !withheld[0].isEmpty())
+        throw std::invalid_argument(
+            concat(m_arguments.workspace, " names ", withheld[0].toStdString(), ", which is hidden or lies outside ",
+                   m_workspace.withheld.home.toStdString(), "; pass --trust to let it be read"));
+}
+
+void Job::followWorkspaceSchema()
+{
+    using State = store::Workspace::SchemaFile;
+    requireTrusted({m_workspace.withheld.schemaFile});
+    const std::string file = m_workspace.schemaFile.toStdString();
+    const State state = m_workspace.followSchemaFile();
+    if (state == State::Diverged)
+        throw std::invalid_argument(concat("the workspace's schema differs from ", file,
+                                           ", which it was opened from; pass that file as --schema, or open the "
+                                           "workspace in the window and save the one that you want"));
+    if (state != State::Unchanged)
+        printMessage(state == State::Reloaded
+                         ? concat("note: ", file, " has changed, and is used as it is now")
+                         : concat("warning: ", file, " is gone, so the workspace's copy of it is used"));
+}
+
+void Job::guardInputs() const
+{
+    const Arguments& given = m_arguments;
+    QStringList paths = m_workspace.logs + m_workspace.withheld.logs + QStringList{m_workspace.schemaFile};
+    for (const std::vector<std::string>& list :
+         {given.logs,
+          given.schemas,
+          given.prompts,
+          {given.outputFile, given.inputFile, given.expectedFile, given.workspace, given.rules}})
+        std::ranges::transform(list, std::back_inserter(paths), toQString);
+    m_guard.protect([paths](const QString& file) { return logs::isPartOf(paths, file); });
 }
 
 void Job::readRecipe()
 {
+    if (m_arguments.schemas.empty())
+        followWorkspaceSchema();
     repair::Recipe wanted = m_workspace.recipe;
     wanted.ceiling = m_arguments.ceiling.value_or(wanted.ceiling);
     wanted.mendLocally &= !m_arguments.noLocal;
@@ -95,18 +141,22 @@ schema::Sources Job::readSchemas(repair::Recipe& wanted)
         sources.references.emplace_back(reference.substr(0, equals), reference.substr(equals + 1));
     }
     for (const std::string& path : m_arguments.schemas) {
-        schemas.push_back({path, system::readTextFile(toQString(path))});
+        schemas.push_back({path, store::readSchemaFile(toQString(path))});
         if (json::isBlank(schemas.back().text))
             throw system::FileError(toQString(path), "the schema file is empty");
     }
     if (!schemas.empty()) {
         sources.folder = QFileInfo(toQString(schemas[0].name)).absolutePath().toStdString();
+        sources.home = m_arguments.trust ? "" : store::homeOf(toQString(schemas[0].name)).toStdString();
+        wanted.schemaPart.clear();
         wanted.schemaFiles.clear();
     } else if (!m_arguments.workspace.empty() && !json::isBlank(wanted.schema)) {
         schemas.push_back({m_arguments.workspace, wanted.schema});
         sources.folder = m_workspace.schemaSources().folder;
+        sources.home = m_workspace.schemaSources().home;
     }
     wanted.schema = schemas.empty() ? "" : schemas[0].text;
+    wanted.schemaPart = m_arguments.schemaPart.empty() ? wanted.schemaPart : m_arguments.schemaPart;
     wanted.ownSchemas = schemas.empty();
     return sources;
 }
@@ -135,13 +185,8 @@ void Job::readInput()
     for (const std::string& path : m_arguments.logs)
         paths << toQString(path);
     const bool own = !paths.isEmpty();
-    if (!own && m_workspace.logs.isEmpty()) {
-        if (m_workspace.subject.output.empty())
-            throw std::invalid_argument("there is nothing to read; give a file, - for standard input, or --log FILE");
-        single = logs::Record{m_workspace.subject};
-        single->id = m_arguments.workspace;
-        return;
-    }
+    if (!own)
+        readWorkspaceOutputs();
     const logs::Mapping mapping = readMapping(m_arguments.fields, own ? logs::Mapping() : m_workspace.logFields);
     log = logs::openLog(own ? paths : m_workspace.logs, mapping);
     for (const auto& file : log) {
@@ -151,6 +196,23 @@ void Job::readInput()
             printMessage(concat(file->path().toStdString(), ": took the field ", json::quote(field->second),
                                 " as the output; --field output=NAME names another"));
     }
+}
+
+void Job::readWorkspaceOutputs()
+{
+    requireTrusted(m_workspace.withheld.logs);
+    for (const repair::Case& subject : m_workspace.keptCases)
+        kept.push_back({subject});
+    if (!m_workspace.logs.isEmpty())
+        return;
+    if (m_workspace.subject.output.empty() && kept.empty())
+        throw std::invalid_argument("there is nothing to read; give a file, - for standard input, or --log FILE");
+    logs::Record current{m_workspace.subject};
+    current.id = m_arguments.workspace;
+    if (kept.empty())
+        single = std::move(current);
+    else if (!current.output.empty())
+        kept.insert(kept.begin(), std::move(current));
 }
 
 repair::Prompt Job::prompt(const std::string& name) const

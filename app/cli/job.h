@@ -5,6 +5,7 @@
 #include "providers/local_server.h"
 #include "runner/runner.h"
 #include "store/workspace.h"
+#include "system/files.h"
 
 namespace mendbench::cli {
 
@@ -16,6 +17,8 @@ public:
 
     /// The one output, if the input is not a log.
     std::optional<logs::Record> single;
+    /// A workspace's own outputs, which come before its log.
+    std::vector<logs::Record> kept;
     logs::Log log;
     /// With the first --schema and, unless the command is compare, the --prompt.
     repair::CompiledRecipe recipe;
@@ -33,9 +36,14 @@ private:
     void readRecipe();
     schema::Sources readSchemas(repair::Recipe& wanted);
     void readInput();
+    void readWorkspaceOutputs();
+    void followWorkspaceSchema();
+    void requireTrusted(const QStringList& withheld) const;
+    void guardInputs() const;
 
     const Arguments& m_arguments;
     store::Workspace m_workspace;
+    system::WriteGuard m_guard;
     std::unique_ptr<providers::LocalServer> m_server;
 };
 

@@ -193,13 +193,13 @@ int runRepair(const Arguments& arguments)
                 flushOutput();
             progress.show(piece.progress);
         };
-        if (job.single) {
+        for (const logs::Record& record : job.single ? std::span(&*job.single, 1) : std::span(job.kept)) {
             RepairedPiece piece;
-            repairer.repairOne(*job.single, piece);
+            repairer.repairOne(record, piece);
             deliver(piece);
-        } else {
-            repairLog(job, repairer, deliver);
         }
+        if (!job.log.empty())
+            repairLog(job, repairer, deliver);
     }
     if (arguments.summary)
         printOutput(summaryOf(total, arguments.json));

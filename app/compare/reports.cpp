@@ -111,7 +111,7 @@ repair::Recipe recipeToShip(const Comparison& comparison, size_t variant, int ce
 
 std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint& endpoint)
 {
-    const schema::Schema schema(recipe.schema, {.files = recipe.schemaFiles});
+    const schema::Schema schema(recipe.schema, {.files = recipe.schemaFiles, .part = recipe.schemaPart});
     providers::Endpoint served = endpoint;
     if (!served.localModel.empty())
         served.baseUrl = "http://127.0.0.1:8080/v1";

@@ -1,5 +1,6 @@
 #include "json/yaml.h"
 
+#include "json/document.h"
 #include "json/recover/notations.h"
 
 #include <yaml.h>
@@ -10,8 +11,10 @@ namespace {
 /// Turns libyaml's events into JSON text as they come.
 class YamlConverter {
 public:
-    explicit YamlConverter(std::string_view text)
+    /// With `authored`, a person wrote it: comments go, aliases are followed, and YAML types the scalars.
+    YamlConverter(std::string_view text, bool authored)
         : m_text(text)
+        , m_authored(authored)
     {
         yaml_parser_initialize(&m_parser);
         yaml_parser_set_input_string(&m_parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
@@ -29,7 +32,8 @@ public:
         const bool read = next() && next() && next() && writeValue(outline, 0) && next() && next() &&
                           m_event.type == YAML_STREAM_END_EVENT;
         // Every # that no scalar holds starts a comment.
-        return read && m_hashes == std::ranges::count(m_text, '#') ? std::optional(std::move(m_out)) : std::nullopt;
+        return read && (m_authored || m_hashes == std::ranges::count(m_text, '#')) ? std::optional(std::move(m_out))
+                                                                                   : std::nullopt;
     }
 
 private:
@@ -52,12 +56,37 @@ private:
         const std::string_view text = takeScalar();
         if (m_event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
             m_out += quote(text);
+        else if (isOneOf(text, {"", "~", "null"}))
+            m_out += "null";
+        else if (!m_authored)
+            m_out += recovery::typedByOutline(text, outline);
         else
-            m_out += isOneOf(text, {"", "~", "null"}) ? "null" : recovery::typedByOutline(text, outline);
-        return !m_event.data.scalar.tag && !m_event.data.scalar.anchor && !isOneOf(text, {"...", "…"});
+            m_out += isOneOf(lowerAscii(text), {"true", "false"}) ? lowerAscii(text)
+                     : isNumber(text)                             ? std::string(text)
+                                                                  : quote(text);
+        return !m_event.data.scalar.tag &&
+               (m_authored || (!m_event.data.scalar.anchor && !isOneOf(text, {"...", "…"})));
     }
 
     bool writeValue(const Outline& outline, size_t depth)
+    {
+        // Every event that can have an anchor has it in the same place.
+        const auto* anchor = reinterpret_cast<const char*>(m_event.data.alias.anchor);
+        const bool hasAnchor = m_authored && anchor && m_event.type >= YAML_ALIAS_EVENT;
+        const std::string name = hasAnchor ? anchor : "";
+        const size_t start = m_out.size();
+        if (m_event.type == YAML_ALIAS_EVENT) {
+            const auto found = m_anchors.find(name);
+            m_out += found == m_anchors.end() ? "" : found->second;
+            return m_out.size() > start && m_out.size() <= maxOutputBytes;
+        }
+        const bool written = writeNode(outline, depth);
+        if (hasAnchor)
+            m_anchors[name] = m_out.substr(start);
+        return written;
+    }
+
+    bool writeNode(const Outline& outline, size_t depth)
     {
         if (m_event.type == YAML_SCALAR_EVENT)
             return writeScalar(outline);
@@ -82,11 +111,19 @@ private:
         if (m_event.type != YAML_SCALAR_EVENT)
             return false;
         const std::string key(takeScalar());
-        m_out += quote(key) + ": ";
-        return next() && writeValue(outline.member(key), depth);
+        const bool merges = m_authored && key == "<<";
+        m_out += merges ? "" : quote(key) + ": ";
+        const size_t start = m_out.size();
+        if (!next() || !writeValue(outline.member(key), depth) || (merges && m_out[start] != '{'))
+            return false;
+        if (merges)
+            m_out.erase(start, 1).pop_back();
+        return true;
     }
 
     std::string_view m_text;
+    bool m_authored;
+    std::map<std::string, std::string> m_anchors;
     yaml_parser_t m_parser{};
     yaml_event_t m_event{};
     ptrdiff_t m_hashes = 0;
@@ -97,7 +134,17 @@ private:
 
 std::optional<std::string> yamlToJson(std::string_view text, const Outline& outline)
 {
-    return YamlConverter(text).run(outline);
+    return YamlConverter(text, false).run(outline);
+}
+
+std::string jsonIfYaml(std::string text)
+{
+    const std::string_view start = trimmed(text);
+    if (start.empty() || isOneOf(start[0], "{[\""))
+        return text;
+    const std::string converted = YamlConverter(text, true).run(Outline::anything()).value_or("");
+    const Document document(converted);
+    return document.ok() && document.root().isObject() ? pretty(document.root()) + '\n' : text;
 }
 
 } // namespace mendbench::json

@@ -3,6 +3,8 @@
 #include "system/files.h"
 #include "json/pointer.h"
 
+#include <utility>
+
 namespace mendbench::logs {
 namespace {
 
@@ -216,6 +218,10 @@ Format formatFor(const Mapping& mapping)
         if (!path.empty())
             (format.*fields.at(role)).emplace_back(path);
     }
+    // Each item that "*" finds is an output of its own.
+    format.spreads = !format.text.empty() && format.text[0].spreads();
+    if (format.spreads)
+        format.calls = std::exchange(format.text, {});
     return format;
 }
 

@@ -27,6 +27,8 @@ struct Format {
     Paths calls;
     Paths text;
     Paths stop;
+    /// `calls` is a user's path with "*"; any other path with one then gives an item for each output.
+    bool spreads = false;
 
     Paths input;
     Paths expected;

@@ -25,6 +25,7 @@ Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
 {
     Index piece;
     piece.progress = chunk.progress;
+    judge.prepareFor(chunk, reader);
     chunk.forEachRecord(reader, [&](const Record& record, uint64_t offset, size_t size, uint16_t part) {
         const schema::Judgement& judgement = judge.judge(record, schema::Detail::Groups);
         piece.tally.add(judgement, piece.groupIds);

@@ -6,6 +6,8 @@
 #include <QCollator>
 #include <QDateTime>
 #include <QDirIterator>
+#include <QRegularExpression>
+#include <QScopeGuard>
 #include <QStringDecoder>
 
 #include <zlib.h>
@@ -59,21 +61,30 @@ std::unique_ptr<QFile> unzipped(const QFile& source, const std::stop_token& stop
     return scratch.finish();
 }
 
+/// A file that people keep beside their outputs, and that is none.
+bool isCompanion(const QString& path)
+{
+    static const QRegularExpression name(R"((/readme(\.\w+)?|schema\.(json|ya?ml)|\.mendbench\.json)$)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    return name.match(path).hasMatch();
+}
+
 QStringList filesIn(const QString& folder)
 {
     QStringList paths;
     for (QDirIterator entries(folder, QDir::Files, QDirIterator::Subdirectories); entries.hasNext();)
         paths << entries.next();
+    paths.removeIf(isCompanion);
     QCollator order{QLocale(QLocale::English)};
     order.setNumericMode(true);
     std::ranges::sort(paths, order);
     return paths;
 }
 
-void spoolFolder(const QString& folder, Spool& spool)
+void spoolFolder(const QString& folder, const QStringList& files, Spool& spool)
 {
     size_t number = 0;
-    for (const QString& path : filesIn(folder)) {
+    for (const QString& path : files) {
         if (spool.stopped())
             return;
         try {
@@ -108,6 +119,20 @@ std::vector<QByteArray> firstLines(QFile& file)
 
 enum class Container { Lines, Documents, Table };
 
+/// As `{"results": [` does, with a record on each later line. A line-based log whose first line is cut off still ends
+/// in a whole one.
+bool opensLongDocument(QFile& file, std::string_view firstLine)
+{
+    firstLine = trimmed(firstLine);
+    if (!firstLine.starts_with('{') || !isOneOf(firstLine.back(), "[{,") ||
+        Document(firstLine.substr(0, firstLine.size() - 1)).ok())
+        return false;
+    file.seek(std::max<qint64>(0, file.size() - blockSize));
+    const QByteArray tail = file.readAll().trimmed();
+    file.seek(0);
+    return !Document(viewOf(tail).substr(viewOf(tail).rfind('\n') + 1)).ok();
+}
+
 Container containerOf(QFile& file, const QString& path)
 {
     const QByteArray head = file.peek(4096);
@@ -118,6 +143,8 @@ Container containerOf(QFile& file, const QString& path)
     if (name.endsWith(".csv") || name.endsWith(".tsv"))
         return Container::Table;
     const std::vector<QByteArray> lines = firstLines(file);
+    if (!lines.empty() && opensLongDocument(file, viewOf(lines[0])))
+        return Container::Documents;
     for (const QByteArray& line : lines) {
         const Document record(viewOf(line));
         if (record.ok() && (viewOf(line).starts_with('{') || &line == lines.data()))
@@ -136,16 +163,40 @@ LogFile::LogFile(const QString& path, const Mapping& mapping, const std::stop_to
     : m_path(path)
     , m_stamp(stampOf(path))
 {
-    if (QFileInfo(path).isDir()) {
-        Spool spool(stop);
-        spoolFolder(path, spool);
-        m_file = spool.finish();
-        m_copy = m_spooled = true;
-    } else {
-        openSource(mapping, stop);
-    }
+    openSource(mapping, stop);
     m_file->moveToThread(nullptr);
     chooseFormat(mapping);
+}
+
+LogFile::LogFile(const QString& folder, const QStringList& files, const std::vector<std::string>& faults,
+                 const Mapping& mapping, const std::stop_token& stop)
+    : m_path(folder)
+    , m_copy(true)
+    , m_spooled(true)
+    , m_stamp(stampOf(folder))
+{
+    Spool spool(stop);
+    spoolFolder(folder, files, spool);
+    for (size_t i = 0; i < faults.size(); ++i)
+        spool.addError(files.size() + i + 1, faults[i]);
+    m_file = spool.finish();
+    m_file->moveToThread(nullptr);
+    chooseFormat(mapping);
+}
+
+LogFile::~LogFile()
+{
+    if (m_released && m_copy)
+        m_file->remove();
+}
+
+void LogFile::releaseHandle()
+{
+    if (m_copy)
+        static_cast<QTemporaryFile&>(*m_file).setAutoRemove(false);
+    m_file = std::make_unique<QFile>(m_file->fileName());
+    m_file->moveToThread(nullptr);
+    m_released = true;
 }
 
 void LogFile::openSource(const Mapping& mapping, const std::stop_token& stop)
@@ -237,7 +288,10 @@ uint64_t LogFile::size() const
 size_t LogFile::read(uint64_t offset, char* into, size_t size) const
 {
     const std::lock_guard lock(m_mutex);
-    const qint64 count = m_file->seek(static_cast<qint64>(offset)) ? m_file->read(into, static_cast<qint64>(size)) : -1;
+    const auto close = qScopeGuard([this] { return m_released ? m_file->close() : void(); });
+    const bool isOpen = m_file->isOpen() || m_file->open(QIODevice::ReadOnly);
+    const qint64 count =
+        isOpen && m_file->seek(static_cast<qint64>(offset)) ? m_file->read(into, static_cast<qint64>(size)) : -1;
     if (count < 0)
         throw FileError(m_path, m_file->errorString());
     return count;
@@ -288,20 +342,53 @@ bool looksLikeLog(std::string_view text)
                                [&](const Format& format) { return walker.find(root, format.records) != nullptr; });
 }
 
+bool isPartOf(const QStringList& paths, const QString& file)
+{
+    const QString target = QFileInfo(file).canonicalFilePath();
+    const auto isTarget = [&](const QString& path) { return QFileInfo(path).canonicalFilePath() == target; };
+    return !target.isEmpty() && std::ranges::any_of(paths, [&](const QString& path) {
+        return QFileInfo(path).isDir()
+                   ? !isCompanion(target) && target.startsWith(QFileInfo(path).canonicalFilePath() + '/')
+                   : isTarget(path);
+    });
+}
+
 Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_token& stop)
 {
+    constexpr size_t mostKeptOpen = 32;
     Log log;
+    const auto add = [&](const std::shared_ptr<LogFile>& file) {
+        if (log.size() == UINT16_MAX)
+            throw FileError(file->path(), "at most 65,535 logs can be open together");
+        if (log.size() >= mostKeptOpen)
+            file->releaseHandle();
+        log.push_back(file);
+    };
     for (const QString& path : paths) {
-        QStringList inside = QFileInfo(path).isDir() ? filesIn(path) : QStringList();
-        if (std::ranges::none_of(inside, hasLogSuffix))
-            inside = QStringList{path};
-        else
-            inside.removeIf([](const QString& file) {
-                return !hasLogSuffix(file) &&
-                       !(file.endsWith(".json") && looksLikeLog(system::readTextFile(file, qint64{512} << 20)));
-            });
-        for (const QString& file : inside)
-            log.push_back(std::make_shared<const LogFile>(file, mapping, stop));
+        if (!QFileInfo(path).isDir()) {
+            add(std::make_shared<LogFile>(path, mapping, stop));
+            continue;
+        }
+        QStringList files = filesIn(path);
+        const bool holdsLogs = std::ranges::any_of(files, hasLogSuffix);
+        const auto outputs = std::ranges::stable_partition(files, [&](const QString& file) {
+            return hasLogSuffix(file) ||
+                   (holdsLogs && file.endsWith(".json") && looksLikeLog(system::readTextFile(file, qint64{512} << 20)));
+        });
+        std::vector<std::string> faults;
+        for (const QString& file : std::ranges::subrange(files.begin(), outputs.begin())) {
+            try {
+                add(std::make_shared<LogFile>(file, mapping, stop));
+            } catch (const UnknownFormat& unknown) {
+                // A stray table must not hide the outputs beside it.
+                if (outputs.empty())
+                    throw;
+                faults.emplace_back(unknown.what());
+            }
+        }
+        if (!outputs.empty() || !holdsLogs)
+            add(std::make_shared<LogFile>(path, QStringList(outputs.begin(), outputs.end()), faults,
+                                          holdsLogs ? Mapping() : mapping, stop));
     }
     return log;
 }

@@ -23,9 +23,18 @@ struct UnknownFormat : std::runtime_error {
 /// One source, opened for reading only, as lines of JSON. Safe to read from several threads.
 class LogFile {
 public:
-    /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, a folder of text files, or "-". A `mapping`
+    /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, or "-". A `mapping`
     /// that names the output overrides recognition. Throws system::FileError or UnknownFormat.
     LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop);
+    /// Some files of a folder, each as one output, and an error record for each of `faults`.
+    LogFile(const QString& folder, const QStringList& files, const std::vector<std::string>& faults,
+            const Mapping& mapping, const std::stop_token& stop);
+    LogFile(const LogFile&) = delete;
+    LogFile& operator=(const LogFile&) = delete;
+    ~LogFile();
+
+    /// From now on the file is open only while it is read, since a program may hold only so many.
+    void releaseHandle();
 
     const QString& path() const { return m_path; }
     const Format& format() const { return m_format; }
@@ -50,6 +59,7 @@ private:
     std::unique_ptr<QFile> m_file;
     bool m_copy = false;
     bool m_spooled = false;
+    bool m_released = false;
     Format m_format;
     Mapping m_mapping;
     std::vector<std::string> m_samples;
@@ -60,8 +70,10 @@ private:
 
 using Log = std::vector<std::shared_ptr<const LogFile>>;
 
-/// A folder that holds logs stands for those; any other is one source, with a record a file.
+/// A folder stands for the logs in it, and for one more source that has a record for each of its other files.
 Log openLog(const QStringList& paths, const Mapping& mapping = {}, const std::stop_token& stop = {});
+/// Whether a file exists, and is one of these logs or would be read from one of these folders.
+bool isPartOf(const QStringList& paths, const QString& file);
 /// By its name alone.
 bool hasLogSuffix(const QString& path);
 /// Whether a file's text is a log, rather than one output.

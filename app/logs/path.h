@@ -18,6 +18,7 @@ public:
     static uint64_t keyLengthsOf(const json::Value& value);
     /// Whether its first step is this key, in any letter case, or it is the whole record.
     bool startsAt(std::string_view key) const;
+    bool spreads() const { return std::ranges::find(m_steps, Step::Every, &Step::kind) != m_steps.end(); }
     size_t steps() const { return m_steps.size(); }
 
 private:

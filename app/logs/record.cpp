@@ -171,6 +171,9 @@ void RecordReader::addOutputs(const Value& choice, const Value& root, const Form
     const Value* stop = m_walker.find(choice, format.stop);
     stop = stop || &choice == &root ? stop : m_walker.find(root, format.stop);
     for (size_t i = first; stop && i < m_count; ++i) {
+        stop = format.spreads && format.stop[0].spreads() ? itemFor(m_records[i], root, format.stop) : stop;
+        if (!stop)
+            break;
         m_records[i].stopReason = stop->text();
         m_records[i].truncated =
             stop->isString() && !stop->text().empty() && repair::endingOf(stop->text()) != repair::Ending::Complete;
@@ -179,10 +182,19 @@ void RecordReader::addOutputs(const Value& choice, const Value& root, const Form
     }
 }
 
+const Value* RecordReader::itemFor(const Record& record, const Value& root, const Paths& paths)
+{
+    std::vector<const Value*> items;
+    m_walker.findAll(root, paths, items);
+    return items.size() == m_count ? items[&record - m_records.data()] : nullptr;
+}
+
 void RecordReader::describe(Record& record, const Value& root, const Format& format)
 {
     const uint64_t keyLengths = Path::keyLengthsOf(root);
     const auto find = [&](const Paths& paths) {
+        if (format.spreads && !paths.empty() && paths[0].spreads())
+            return itemFor(record, root, paths);
         return paths.empty() || (paths.size() == 1 && !paths[0].mayLeadFrom(keyLengths)) ? nullptr
                                                                                          : m_walker.find(root, paths);
     };

@@ -42,6 +42,8 @@ private:
     bool parse(std::string_view line);
     void extract(const json::Value& root, const Format& format, int depth);
     void addOutputs(const json::Value& choice, const json::Value& root, const Format& format);
+    /// The item of a field with "*" that goes with this record; null unless there is one for each.
+    const json::Value* itemFor(const Record& record, const json::Value& root, const Paths& paths);
     void describe(Record& record, const json::Value& root, const Format& format);
     void addContext(Record& record, const json::Value& root, const Format& format);
     Record& add();

@@ -85,13 +85,23 @@ double RecordStream::progress() const
            (m_to - m_from) * static_cast<double>(m_taken) / static_cast<double>(std::max<size_t>(m_pending.size(), 1));
 }
 
+void RecordJudge::prepareFor(const Chunk& chunk, RecordReader& reader)
+{
+    const auto& rules = m_recipe.contract().rules;
+    if (!rules)
+        return;
+    std::vector<std::string> outputs;
+    chunk.forEachRecord(reader, [&](const Record& record, auto...) { outputs.push_back(record.output); });
+    const auto prepared = rules->preparedFor(outputs);
+    m_contract.rules = prepared ? prepared : rules;
+}
+
 const schema::Contract& RecordJudge::contractFor(const Record& record)
 {
-    if (!m_recipe.usesOwnSchema(record))
-        return m_recipe.contract();
-    if (m_own.schema->text() != record.schema)
-        m_own = m_recipe.contractFor(record);
-    return m_own;
+    const schema::SchemaPtr& shared = m_recipe.contract().schema;
+    if (m_recipe.usesOwnSchema(record) ? m_contract.schema->text() != record.schema : m_contract.schema != shared)
+        m_contract.schema = m_recipe.contractFor(record).schema;
+    return m_contract;
 }
 
 const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail detail)

@@ -88,10 +88,12 @@ class RecordJudge {
 public:
     explicit RecordJudge(repair::CompiledRecipe recipe)
         : m_recipe(std::move(recipe))
-        , m_own(m_recipe.contract())
+        , m_contract(m_recipe.contract())
     {
     }
 
+    /// Runs any rules on a chunk's outputs together, which makes judging them quicker.
+    void prepareFor(const Chunk& chunk, RecordReader& reader);
     /// Both results last until the next call.
     const schema::Contract& contractFor(const Record& record);
     const schema::Judgement& judge(const Record& record, schema::Detail detail);
@@ -100,8 +102,8 @@ public:
 
 private:
     repair::CompiledRecipe m_recipe;
-    /// For the last record that had its own schema, which the next one mostly shares.
-    schema::Contract m_own;
+    /// For the last record, whose schema the next one mostly shares.
+    schema::Contract m_contract;
     schema::Validator m_validator;
     schema::Judgement m_adjusted;
 };

@@ -97,7 +97,7 @@ public:
                 m_escaped = !m_escaped && c == '\\';
             } else if (c == '"') {
                 m_inString = true;
-            } else if (c == '{' && m_previous == '\n' && m_depth > 0 && !m_inList && m_lineBased) {
+            } else if (c == '{' && m_previous == '\n' && m_depth > 0 && !m_inList && m_lineBased && !continuesList()) {
                 m_value.pop_back();
                 finish();
                 m_value = "{";
@@ -134,6 +134,13 @@ public:
 
 private:
     size_t limit() const { return m_inList ? maxRecordBytes : maxDocumentBytes; }
+
+    /// Whether the brace that was just added follows "[" or "},", and so is an item.
+    bool continuesList() const
+    {
+        const std::string_view before = trimmed(std::string_view(m_value).substr(0, m_value.size() - 1));
+        return before.ends_with('[') || before.ends_with("},");
+    }
 
     /// Handles a character outside any record's brackets; false if it belongs to a record.
     bool between(char c)

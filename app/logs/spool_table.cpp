@@ -1,6 +1,8 @@
 #include "logs/record.h"
 #include "logs/spool.h"
 
+#include <QScopeGuard>
+
 #include <csv.h>
 
 #include <utility>
@@ -15,11 +17,12 @@ class CsvParser {
 public:
     using RowHandler = std::function<void(const Cells&, size_t line)>;
 
-    CsvParser(char separator, RowHandler handler)
+    CsvParser(char separator, RowHandler handler, bool quoting = true)
         : m_handler(std::move(handler))
     {
         csv_init(&m_parser, 0);
         csv_set_delim(&m_parser, separator);
+        csv_set_quote(&m_parser, quoting ? '"' : '\0');
         csv_set_blk_size(&m_parser, 1 << 16);
         csv_set_space_func(&m_parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
     }
@@ -119,6 +122,42 @@ Layout findLayout(const QByteArray& head, const Mapping& mapping)
     return best;
 }
 
+/// Tables with tabs or bars are often written with no quoting, and a cell may then start with a quote of its own. A
+/// table is taken as such if no cell needed its quotes, and some quote is one that quoting would not have left.
+bool usesQuoting(QFile& source, char separator)
+{
+    if (isOneOf(separator, ",;"))
+        return true;
+    enum { CellStart, Bare, Quoted, AfterQuote } state = CellStart;
+    bool stray = false;
+    bool escaped = false;
+    bool hasBreak = false;
+    bool hasSeparator = false;
+    const auto rewind = qScopeGuard([&] { source.seek(0); });
+    for (QByteArray block; !(block = source.atEnd() && state == AfterQuote ? "\n" : source.read(1 << 20)).isEmpty();) {
+        for (const char c : block) {
+            const bool endsCell = c == separator || c == '\n' || c == '\r';
+            if (state == Quoted) {
+                hasBreak |= c == '\n';
+                hasSeparator |= c == separator;
+                state = c == '"' ? AfterQuote : Quoted;
+            } else if (c == '"' && state != Bare) {
+                escaped = state == AfterQuote;
+                hasBreak &= escaped;
+                hasSeparator &= escaped;
+                state = Quoted;
+            } else if (state == AfterQuote && endsCell && (escaped || hasBreak != hasSeparator)) {
+                return true;
+            } else {
+                // A quoted cell with both breaks and separators has most likely swallowed rows.
+                stray |= c == '"' || (state == AfterQuote && (!endsCell || hasBreak));
+                state = endsCell ? CellStart : Bare;
+            }
+        }
+    }
+    return !stray && state != Quoted;
+}
+
 /// A row that people add to a table and that is no record: its totals, its units, a rule of dashes, or a Markdown fence
 /// round it.
 bool isDecoration(const Cells& cells, size_t columns)
@@ -154,25 +193,30 @@ void appendCell(std::string& out, std::string_view cell)
 void spoolTable(QFile& source, const Mapping& mapping, Spool& spool)
 {
     const Layout layout = findLayout(source.peek(1 << 16), mapping);
+    const bool quoting = usesQuoting(source, layout.separator);
     Cells header;
     size_t row = 0;
-    CsvParser parser(layout.separator, [&](const Cells& cells, size_t line) {
-        if (row++ <= layout.headerRow) {
-            header = cells;
-            return;
-        }
-        // Joined files repeat the header.
-        if (cells == header || isDecoration(cells, header.size()))
-            return;
-        if (cells.size() > header.size())
-            return spool.addError(line, concat("the row has ", counted(cells.size(), "cell"), " but the header has ",
-                                               std::to_string(header.size()), "; a cell may lack its quotes"));
-        std::string record;
-        for (size_t i = 0; i < header.size(); ++i)
-            appendCell(record += concat(i == 0 ? "{" : ",", quote(trimmed(header[i])), ":"),
-                       i < cells.size() ? cells[i] : "");
-        spool.addRecord(line, record += '}');
-    });
+    CsvParser parser(
+        layout.separator,
+        [&](const Cells& cells, size_t line) {
+            if (row++ <= layout.headerRow) {
+                header = cells;
+                return;
+            }
+            // Joined files repeat the header.
+            if (cells == header || isDecoration(cells, header.size()))
+                return;
+            if (cells.size() > header.size())
+                return spool.addError(line,
+                                      concat("the row has ", counted(cells.size(), "cell"), " but the header has ",
+                                             std::to_string(header.size()), "; a cell may lack its quotes"));
+            std::string record;
+            for (size_t i = 0; i < header.size(); ++i)
+                appendCell(record += concat(i == 0 ? "{" : ",", quote(trimmed(header[i])), ":"),
+                           i < cells.size() ? cells[i] : "");
+            spool.addRecord(line, record += '}');
+        },
+        quoting);
     for (QByteArray line; !spool.stopped() && !(line = source.readLine()).isEmpty();) {
         if (!parser.feedLine({line.constData(), static_cast<size_t>(line.size())}))
             return spool.addError(parser.rowLine(),

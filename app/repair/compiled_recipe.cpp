@@ -48,9 +48,10 @@ void CompiledRecipe::compile(Shared shared, const Recipe* earlier)
         earlier && recipe.formats == earlier->formats && recipe.schemaFiles == earlier->schemaFiles;
     if (!sameOptions)
         shared.ownSchemas = std::make_shared<OwnSchemas>();
-    if (!sameOptions || recipe.schema != earlier->schema)
+    if (!sameOptions || recipe.schema != earlier->schema || recipe.schemaPart != earlier->schemaPart)
         shared.contract.schema = std::make_shared<const schema::Schema>(
-            recipe.schema, schema::Options{recipe.formats, shared.environment.sources, recipe.schemaFiles});
+            recipe.schema,
+            schema::Options{recipe.formats, shared.environment.sources, recipe.schemaFiles, recipe.schemaPart});
     // Where cases bring their own schemas, a rule may be for only some of them.
     shared.contract.rules = compileRules(
         recipe.rules, recipe.ownSchemas ? *schema::Contract::anySchema() : *shared.contract.schema, shared.environment);

@@ -24,6 +24,8 @@ struct Rule {
 struct Recipe {
     /// A blank one accepts any JSON.
     std::string schema;
+    /// Which one applies, if `schema` holds several: its name or its pointer.
+    std::string schemaPart;
     /// The files that schemas refer to, by address. These are used before any on disk.
     std::map<std::string, std::string> schemaFiles;
     bool formats = true;
@@ -41,6 +43,7 @@ struct Recipe {
     static void forEachField(Self& recipe, Visit visit)
     {
         visit("schema", recipe.schema);
+        visit("schema_part", recipe.schemaPart);
         visit("schema_files", recipe.schemaFiles);
         visit("formats", recipe.formats);
         visit("own_schemas", recipe.ownSchemas);

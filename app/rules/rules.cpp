@@ -50,22 +50,82 @@ public:
 
     Findings check(const Document& document) const override
     {
-        constexpr int mostDeaths = 3;
-        Findings findings{.valuesMet = std::vector<size_t>(m_rules.size())};
+        const Work work = workFor(document);
+        return findingsOf(work, runInSandbox(work.trials, document));
+    }
+
+    std::shared_ptr<const RuleSet> preparedFor(const std::vector<std::string>& outputs) const override
+    try {
+        if (m_batchFailed)
+            return nullptr;
+        auto prepared = std::make_shared<Prepared>(*this);
+        TrialBatch batch;
+        Document document;
+        size_t count = 0;
+        for (const std::string& output : outputs) {
+            if (document.parse(output) && prepared->firstResults.emplace(output, count).second) {
+                const Work work = workFor(document);
+                batch.add(work.trials, document);
+                count += work.trials.size();
+            }
+        }
+        prepared->results = batch.run();
+        if (prepared->results.empty() || !prepared->results[0].fatal)
+            return prepared;
+        m_batchFailed = true;
+        return nullptr;
+    } catch (const schema::EvaluationError&) {
+        return nullptr; // check() reports it
+    }
+
+private:
+    /// A trial for each rule that is not blank, with the rule's number and the values that it is tried on.
+    struct Work {
         std::vector<Trial> trials;
         std::vector<std::pair<size_t, std::vector<const Value*>>> targets;
+    };
+
+    struct Prepared final : RuleSet {
+        explicit Prepared(const ScriptRules& source)
+            : rules(source)
+        {
+        }
+
+        Findings check(const Document& document) const override
+        {
+            const auto first = firstResults.find(std::string(document.text()));
+            if (first == firstResults.end())
+                return rules.check(document);
+            const Work work = rules.workFor(document);
+            return rules.findingsOf(work, std::span(results).subspan(first->second, work.trials.size()));
+        }
+
+        const ScriptRules& rules;
+        std::unordered_map<std::string, size_t> firstResults;
+        std::vector<TrialResult> results;
+    };
+
+    Work workFor(const Document& document) const
+    {
+        constexpr int mostDeaths = 3;
+        Work work;
         for (size_t i = 0; i < m_rules.size(); ++i) {
             const Compiled& rule = m_rules[i];
             if (isBlank(rule.source.expression))
                 continue;
             if (!rule.mistake.empty() || rule.deaths >= mostDeaths)
                 throw fault(i, rule.mistake.empty() ? "it keeps passing its limit of time or memory" : rule.mistake);
-            findTargets(document.root(), rule.steps, {}, targets.emplace_back(i, 0).second,
-                        trials.emplace_back(Trial{rule.source.expression}).paths);
+            findTargets(document.root(), rule.steps, {}, work.targets.emplace_back(i, 0).second,
+                        work.trials.emplace_back(Trial{rule.source.expression}).paths);
         }
-        const std::vector<TrialResult> results = runInSandbox(trials, document);
+        return work;
+    }
+
+    Findings findingsOf(const Work& work, std::span<const TrialResult> results) const
+    {
+        Findings findings{.valuesMet = std::vector<size_t>(m_rules.size())};
         for (size_t trial = 0; trial < results.size(); ++trial) {
-            const auto& [number, values] = targets[trial];
+            const auto& [number, values] = work.targets[trial];
             const Rule& rule = m_rules[number].source;
             m_rules[number].deaths += results[trial].fatal ? 1 : 0;
             if (!results[trial].fault.empty() || results[trial].holds.size() != values.size())
@@ -81,7 +141,6 @@ public:
         return findings;
     }
 
-private:
     struct Compiled {
         Rule source;
         std::vector<std::string> steps;
@@ -96,6 +155,7 @@ private:
     }
 
     std::vector<Compiled> m_rules;
+    mutable std::atomic<bool> m_batchFailed = false;
 };
 
 class HeldRules final : public schema::RuleSet {

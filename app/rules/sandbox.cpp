@@ -7,7 +7,7 @@
 
 #include <array>
 #include <mutex>
-#include <span>
+#include <utility>
 
 namespace mendbench::rules {
 namespace {
@@ -48,7 +48,7 @@ bool mayChangeValues(std::string_view expression)
                                [&](const char* sign) { return expression.find(sign) != std::string_view::npos; });
 }
 
-std::string requestFor(std::span<const Trial> trials, const Document& document)
+std::string requestFor(const std::vector<Trial>& trials, const Document& document)
 {
     std::string request = "[";
     for (const auto& [expression, paths] : trials)
@@ -67,8 +67,22 @@ std::string requestFor(std::span<const Trial> trials, const Document& document)
     return request.append(document.text().substr(done));
 }
 
-/// One fatal result stands for all the trials.
-std::vector<TrialResult> runTogether(std::span<const Trial> trials, const Document& document)
+std::vector<TrialResult> runTogether(const std::vector<Trial>& trials, const Document& document)
+{
+    TrialBatch batch;
+    batch.add(trials, document);
+    return batch.run();
+}
+
+} // namespace
+
+void TrialBatch::add(const std::vector<Trial>& trials, const Document& document)
+{
+    m_requests.append(requestFor(trials, document)) += '\0';
+    m_count += trials.size();
+}
+
+std::vector<TrialResult> TrialBatch::run() const
 {
     static Pool pool;
     std::unique_ptr<HelperProcess> process;
@@ -77,9 +91,9 @@ std::vector<TrialResult> runTogether(std::span<const Trial> trials, const Docume
     } catch (const std::system_error& error) {
         return {{.fault = concat("the program that runs rules did not start: ", error.what()), .fatal = true}};
     }
-    process->send(requestFor(trials, document));
+    process->send(m_requests);
     const std::optional<std::string> reply = process->receive();
-    if (!reply || std::ranges::count(*reply, '\n') != std::ssize(trials)) {
+    if (!reply || std::cmp_not_equal(std::ranges::count(*reply, '\n'), m_count)) {
         const bool late = process->end() == HelperProcess::End::OutOfTime;
         return {
             {.fault = late ? "it ran past the limit of 1 second" : "it crashed, or passed the limit of 1 GB of memory",
@@ -96,8 +110,6 @@ std::vector<TrialResult> runTogether(std::span<const Trial> trials, const Docume
     return results;
 }
 
-} // namespace
-
 std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const Document& document)
 {
     std::vector<TrialResult> results = runTogether(trials, document);
@@ -106,7 +118,7 @@ std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const Do
     // Running them one by one shows which is to blame.
     results.clear();
     while (results.size() < trials.size() && (results.empty() || !results.back().fatal))
-        results.push_back(runTogether(std::span(trials).subspan(results.size(), 1), document)[0]);
+        results.push_back(runTogether({trials[results.size()]}, document)[0]);
     return results;
 }
 

@@ -24,4 +24,16 @@ struct TrialResult {
 /// first that is fatal. Safe on any thread; needs a QCoreApplication.
 std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const json::Document& document);
 
+/// The trials of many outputs, which run far quicker together than one by one.
+class TrialBatch {
+public:
+    void add(const std::vector<Trial>& trials, const json::Document& document);
+    /// A result for each trial in turn, or else just one that is fatal.
+    std::vector<TrialResult> run() const;
+
+private:
+    std::string m_requests;
+    size_t m_count = 0;
+};
+
 } // namespace mendbench::rules

@@ -1,5 +1,5 @@
 // mendbench-rules runs business rules for the other programs, so that a rule can exhaust only this process.
-// resources/rules/rules.js says what the messages are.
+// A message is some requests, each ended by a NUL; resources/rules/rules.js says what one holds.
 
 #include "sandbox/matcher.h"
 #include "system/files.h"
@@ -18,12 +18,18 @@ int main(int argc, char** argv)
     const auto load = [&](const char* path) { return engine.evaluate(system::toQString(system::readTextFile(path))); };
     load(":/rules/patterns.js").call({engine.newQObject(new sandbox::Matcher(engine))});
     const QJSValue answer = load(":/rules/rules.js").call();
-    while (const auto request = system::helper::receive()) {
-        system::helper::limitTime(1 + static_cast<double>(request->size()) / 1e6);
-        const size_t split = request->find('\n');
-        const QJSValue lines =
-            answer.call({system::toQString(request->substr(0, split)), system::toQString(request->substr(split + 1))});
-        system::helper::send(lines.toString().toStdString());
+    while (const auto message = system::helper::receive()) {
+        QString lines;
+        for (std::string_view rest = *message; !rest.empty();) {
+            const std::string_view request = rest.substr(0, rest.find('\0'));
+            const size_t split = request.find('\n');
+            system::helper::limitTime(1 + static_cast<double>(request.size()) / 1e6);
+            lines +=
+                answer.call({system::toQString(request.substr(0, split)), system::toQString(request.substr(split + 1))})
+                    .toString();
+            rest.remove_prefix(std::min(request.size() + 1, rest.size()));
+        }
+        system::helper::send(lines.toStdString());
     }
     return 0;
 }

@@ -156,8 +156,15 @@ private:
         readRange(node.length, "minLength", "maxLength");
         if (const Value* source = get("pattern"))
             node.pattern = pattern(*source);
-        if (const Value* format = get("format"); format && m_library.options().formats)
+        if (const Value* format = get("format"); format && m_library.options().formats) {
             node.format = findFormat(format->text());
+            // OpenAPI's names for how a value is stored ask nothing of it.
+            if (!node.format && !isOneOf(format->text(), {"int32", "int64", "float", "double", "binary", "password"}))
+                m_library.faults.push_back(
+                    {format,
+                     concat("the format ", preview(*format), " is unknown, so it checks nothing; use a pattern"),
+                     true});
+        }
     }
 
     void fillArrayRules(Node& node)

@@ -1,6 +1,7 @@
 #include "schema/library.h"
 
 #include "schema/uri.h"
+#include "json/yaml.h"
 
 #include <filesystem>
 #include <fstream>
@@ -24,6 +25,15 @@ std::string_view folderOf(std::string_view uri)
 }
 
 } // namespace
+
+bool isWithin(const std::string& folder, const std::string& path)
+{
+    std::error_code ignored;
+    const fs::path rest = fs::weakly_canonical(path, ignored).lexically_relative(fs::weakly_canonical(folder, ignored));
+    return !rest.empty() && std::none_of(rest.begin(), rest.end(), [](const fs::path& step) {
+        return step != "." && step.string().starts_with('.');
+    });
+}
 
 Library::Library(OwnedDocument document, Options options)
     : m_options(std::move(options))
@@ -185,12 +195,18 @@ const Library::File* Library::load(const std::string& uri, std::string& error)
         error = uri.starts_with("file:")
                     ? "open the schema from a file, so that the files beside it can be found"
                     : "references are never fetched; put the file beside the schema, or map its address with --ref";
+    } else if (const auto& [folder, references, home] = m_options.sources;
+               !home.empty() && !isWithin(home, path) &&
+               std::ranges::none_of(references, [&](const auto& mapped) { return uri.starts_with(mapped.first); })) {
+        refusedFiles.insert(path);
+        error = concat(path, " is hidden or lies outside ", home,
+                       ", and is not read until you trust the file that names it");
     } else if (failure || size > maxOutputBytes) {
         error = concat(path, ": ", failure ? failure.message() : "larger than 16 MB");
     } else {
         std::string text(size, '\0');
         std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size));
-        OwnedDocument document(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+        OwnedDocument document(jsonIfYaml(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)));
         if (document.ok())
             return &m_files.emplace_back(File{uri, std::move(document)});
         error = concat(path, " is not valid JSON at line ",
@@ -224,6 +240,12 @@ Library::Place Library::resolve(const Value& reference, const Resource& from)
         return anchor == m_anchors.end() ? fail("there is no such anchor") : placeOf(*anchor->second, *resource);
     }
     const Value* at = resource->root;
+    if (const Value* outer = at == m_root->root && !json::resolve(*at, fragment)
+                                 ? json::resolve(m_files[0].document.root(), fragment)
+                                 : nullptr) {
+        borrowed.insert(outer);
+        return placeOf(*outer, *resource);
+    }
     for (const std::string& token : pointerTokens(fragment)) {
         const Value* next = json::resolve(*at, childPointer("", token));
         if (!next) {

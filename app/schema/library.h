@@ -4,6 +4,8 @@
 #include "schema/schema.h"
 #include "json/pointer.h"
 
+#include <set>
+
 namespace mendbench::schema {
 
 /// The files, resources and compiled nodes of one schema. It resolves references and collects faults.
@@ -40,6 +42,9 @@ public:
     bool isSchema(const json::Value& value) const { return m_places.contains(&value); }
 
     std::vector<Malformation> faults;
+    /// Definitions that a wrapped schema refers to in the text round it, as in an OpenAPI document.
+    std::set<const json::Value*> borrowed;
+    std::set<std::string> refusedFiles;
     std::deque<Node> nodes;
     bool hasDynamicReferences = false;
 

@@ -27,6 +27,24 @@ void writeForPrompt(std::string& out, const Value& value, const Library& library
     out.replace(start, 1, value.isArray() ? "[" : "{") += value.isArray() ? ']' : '}';
 }
 
+/// Writes, as members, the definitions that a wrapped schema takes from the text round it, under the keys that lead to
+/// them.
+void writeBorrowed(std::string& out, const Value& holder, const Library& library)
+{
+    for (const auto [key, member] : holder.members()) {
+        const auto inside = library.borrowed.lower_bound(&member);
+        if (inside == library.borrowed.end() || !member.holds(**inside))
+            continue;
+        out += concat(out.ends_with('{') ? "" : ",", quote(key.text()), ":");
+        if (*inside == &member) {
+            writeForPrompt(out, member, library);
+        } else {
+            writeBorrowed(out += '{', member, library);
+            out += '}';
+        }
+    }
+}
+
 } // namespace
 
 Schema::Schema(std::string text, const Options& options)
@@ -62,10 +80,13 @@ void Schema::compile(const Options& options)
             m_diagnostics.push_back({{document.errorOffset(), document.errorOffset()}, "this is not valid JSON"});
         return;
     }
-    if (!looksLikeSchema(document.root()) && !takeWrapped(document.root()))
+    if (!looksLikeSchema(document.root()) && !takeWrapped(document.root(), options.part))
         return;
     m_library = std::make_unique<Library>(std::move(document), options);
     m_root = &compileInto(*m_library, *resolve(m_library->files()[0].document.root(), m_rootPointer));
+    if (const Value& source = *m_root->source; source.isObject() && source.size() > 0 && !checksAnything(source))
+        m_diagnostics.push_back(
+            {{source.span().start, source.span().start + 1}, "this schema checks nothing, so any JSON passes", true});
     for (const Malformation& fault : m_library->faults) {
         if (isInOwnText(*fault.at))
             m_diagnostics.push_back({fault.at->span(), fault.message, fault.warning});
@@ -74,20 +95,37 @@ void Schema::compile(const Options& options)
     }
 }
 
-bool Schema::takeWrapped(const Value& root)
+bool Schema::takeWrapped(const Value& root, const std::string& part)
 {
+    constexpr size_t longestList = 300;
     const std::vector<WrappedSchema> found = findWrappedSchemas(root);
-    if (found.empty()) {
-        m_diagnostics.push_back({{root.span().start, root.span().start + 1},
-                                 "this is not a JSON Schema, so it would check nothing; if it is an example of an "
-                                 "output, infer a schema from it"});
+    const auto refuse = [&](std::string cause) {
+        m_diagnostics.push_back({{root.span().start, root.span().start + 1}, std::move(cause)});
         return false;
-    }
-    m_rootPointer = found[0].pointer;
-    m_wrapper =
-        concat(found[0].wrapper, found.size() > 1 ? concat(", the first of ", std::to_string(found.size())) : "");
-    m_toolName = found[0].isTool ? found[0].name : "";
+    };
+    m_mayBeExample = found.empty();
+    if (found.empty())
+        return refuse("this is not a JSON Schema, so it would check nothing; if it is an example of an output, infer a "
+                      "schema from it");
+    if (found.size() > 1)
+        m_parts = namesOf(found);
+    const auto chosen = std::ranges::find_if(found, [&](const WrappedSchema& schema) {
+        return found.size() == 1 || schema.pointer == part || m_parts[&schema - found.data()] == part;
+    });
+    if (chosen == found.end())
+        return refuse(concat("this holds ", std::to_string(found.size()), " schemas",
+                             part.empty() ? "" : ", and none is " + quote(part), "; choose one of ",
+                             shortened(joined(m_parts, ", "), longestList)));
+    m_rootPointer = chosen->pointer;
+    m_wrapper = chosen->wrapper;
+    m_toolName = chosen->isTool ? chosen->name : "";
     return true;
+}
+
+std::vector<std::string> Schema::refusedFiles() const
+{
+    return m_library ? std::vector(m_library->refusedFiles.begin(), m_library->refusedFiles.end())
+                     : std::vector<std::string>();
 }
 
 Files Schema::referredFiles() const
@@ -115,6 +153,11 @@ const std::string& Schema::promptText() const
 {
     std::call_once(m_promptReady, [this] {
         writeForPrompt(m_promptText, *m_root->source, *m_library);
+        if (!m_library->borrowed.empty()) {
+            m_promptText.pop_back();
+            writeBorrowed(m_promptText, m_library->files()[0].document.root(), *m_library);
+            m_promptText += '}';
+        }
         for (const Library::File& file : m_library->files()) {
             if (&file != &m_library->files()[0] && m_library->isSchema(file.document.root()))
                 writeForPrompt(m_promptText +=

@@ -17,7 +17,12 @@ struct Sources {
     std::string folder;
     /// Address prefixes, and the folders that answer for them.
     std::vector<std::pair<std::string, std::string>> references;
+    /// If not empty, no file outside this folder is read, other than through `references`.
+    std::string home;
 };
+
+/// Whether a path, with its links followed, lies in a folder and is not hidden there, as `.env` is.
+bool isWithin(const std::string& folder, const std::string& path);
 
 /// Texts by address, which is relative to the schema if the reference was.
 using Files = std::map<std::string, std::string>;
@@ -27,6 +32,8 @@ struct Options {
     Sources sources;
     /// Used before any on disk.
     Files files;
+    /// Which schema to take from a text that holds several: its name or its pointer.
+    std::string part;
 };
 
 /// A fault in a schema's own text.
@@ -54,6 +61,12 @@ public:
     const std::string& rootPointer() const { return m_rootPointer; }
     /// Empty unless the schema was taken from a tool.
     const std::string& toolName() const { return m_toolName; }
+    /// What Options::part could be, if the text holds several schemas.
+    const std::vector<std::string>& parts() const { return m_parts; }
+    /// The text is JSON but holds no schema, so it may be an example of an output.
+    bool mayBeExample() const { return m_mayBeExample; }
+    /// The files that it refers to and Sources::home keeps it from.
+    std::vector<std::string> refusedFiles() const;
     /// The other files that it has read, in the form that Options takes.
     Files referredFiles() const;
 
@@ -72,13 +85,15 @@ public:
 
 private:
     void compile(const Options& options);
-    bool takeWrapped(const json::Value& root);
+    bool takeWrapped(const json::Value& root, const std::string& part);
 
     std::string m_text;
     std::string m_error;
     std::string m_wrapper;
     std::string m_rootPointer;
     std::string m_toolName;
+    std::vector<std::string> m_parts;
+    bool m_mayBeExample = false;
     std::vector<Diagnostic> m_diagnostics;
     std::unique_ptr<Library> m_library;
     const Node* m_root = nullptr;

@@ -4,6 +4,7 @@
 #include "json/pointer.h"
 
 #include <array>
+#include <map>
 
 namespace mendbench::schema {
 namespace {
@@ -63,8 +64,19 @@ void collectSchemas(const Value& value, const std::string& pointer, std::vector<
 
 } // namespace
 
+bool checksAnything(const Value& schema)
+{
+    for (const auto [key, member] : schema.members()) {
+        if (checksValues(key.text()) || isOneOf(key.text(), {"$ref", "$dynamicRef", "$recursiveRef", "format"}))
+            return true;
+    }
+    return false;
+}
+
 bool looksLikeSchema(const Value& value)
 {
+    if ((value.find("$defs") || value.find("definitions")) && !checksAnything(value))
+        return false;
     if (!value.isObject() || hasDecisiveKeyword(value))
         return !value.isArray();
     size_t checking = 0;
@@ -82,6 +94,18 @@ std::vector<WrappedSchema> findWrappedSchemas(const Value& root)
     std::vector<WrappedSchema> found;
     collectSchemas(root, "", found);
     return found;
+}
+
+std::vector<std::string> namesOf(const std::vector<WrappedSchema>& schemas)
+{
+    std::map<std::string_view, int> uses;
+    for (const WrappedSchema& schema : schemas)
+        ++uses[schema.name];
+    std::vector<std::string> names;
+    names.reserve(schemas.size());
+    for (const WrappedSchema& schema : schemas)
+        names.emplace_back(schema.name.empty() || uses[schema.name] > 1 ? schema.pointer : schema.name);
+    return names;
 }
 
 } // namespace mendbench::schema

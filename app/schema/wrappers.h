@@ -17,7 +17,12 @@ struct WrappedSchema {
 /// False for a value whose keys check nothing, such as an example of an output. Taken as a schema, it would pass all.
 bool looksLikeSchema(const json::Value& value);
 
+/// Whether a schema has any keyword that a value could fail.
+bool checksAnything(const json::Value& schema);
+
 /// Every schema in a value that is not one itself, in text order.
 std::vector<WrappedSchema> findWrappedSchemas(const json::Value& root);
+/// The name of each, or its pointer where that does not tell it from the others.
+std::vector<std::string> namesOf(const std::vector<WrappedSchema>& schemas);
 
 } // namespace mendbench::schema

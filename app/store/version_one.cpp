@@ -1,6 +1,7 @@
 #include "store/version_one.h"
 
 #include "repair/stored_form.h"
+#include "schema/wrappers.h"
 
 namespace mendbench::store {
 namespace {
@@ -14,6 +15,12 @@ Json gatherRecipe(const Json& stored)
     for (const char* key : {"formats", "rules", "prompt", "ceiling", "mend_locally"}) {
         if (stored.contains(key))
             recipe[key] = stored[key];
+    }
+    // Of several tools, it took the first.
+    if (const json::OwnedDocument text(repair::textOf(stored.at("schema")));
+        text.ok() && !schema::looksLikeSchema(text.root())) {
+        if (const auto found = schema::findWrappedSchemas(text.root()); found.size() > 1 && found[0].isTool)
+            recipe["schema_part"] = found[0].pointer;
     }
     return recipe;
 }

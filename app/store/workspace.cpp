@@ -3,6 +3,7 @@
 #include "store/stored_json.h"
 #include "store/version_one.h"
 #include "system/files.h"
+#include "json/yaml.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -19,12 +20,17 @@ Json namedText(const std::string& name, const std::string& text)
     return {{"name", name}, {"text", repair::linesOf(text)}};
 }
 
+} // namespace
+
 QByteArray digestOf(std::string_view text)
 {
     return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex();
 }
 
-} // namespace
+std::string readSchemaFile(const QString& path)
+{
+    return json::jsonIfYaml(system::readTextFile(path));
+}
 
 const std::string& defaultSchema()
 {
@@ -77,7 +83,37 @@ void Workspace::editPrompt(const repair::Prompt& edited)
 
 schema::Sources Workspace::schemaSources() const
 {
-    return {schemaFile.isEmpty() ? "" : QFileInfo(schemaFile).absolutePath().toStdString()};
+    return {schemaFile.isEmpty() ? "" : QFileInfo(schemaFile).absolutePath().toStdString(),
+            {},
+            withheld.home.toStdString()};
+}
+
+void Workspace::openSchema(const QString& path)
+{
+    recipe.schema = readSchemaFile(path);
+    recipe.schemaPart.clear();
+    recipe.schemaFiles.clear();
+    schemaFile = QFileInfo(path).absoluteFilePath();
+    schemaFileDigest = digestOf(recipe.schema);
+    withheld.schemaFile.clear();
+    withheld.home = homeOf(path);
+}
+
+Workspace::SchemaFile Workspace::followSchemaFile()
+{
+    if (!QFileInfo(schemaFile).isFile())
+        return schemaFile.isEmpty() ? SchemaFile::Unchanged : SchemaFile::Missing;
+    std::string text = readSchemaFile(schemaFile);
+    const json::Document theirs(text);
+    const json::Document ours(recipe.schema);
+    if (digestOf(text) == schemaFileDigest || text == recipe.schema ||
+        (theirs.ok() && ours.ok() && equal(theirs.root(), ours.root())))
+        return SchemaFile::Unchanged;
+    if (digestOf(recipe.schema) != schemaFileDigest)
+        return SchemaFile::Diverged;
+    schemaFileDigest = digestOf(text);
+    recipe.schema = std::move(text);
+    return SchemaFile::Reloaded;
 }
 
 std::string serialise(const Workspace& workspace, const QString& path)
@@ -88,7 +124,9 @@ std::string serialise(const Workspace& workspace, const QString& path)
     };
     Json stored{{versionKey, version},
                 {"recipe", toJson(workspace.recipe)},
-                {"schema_file", relative(workspace.schemaFile)},
+                {"schema_file",
+                 relative(workspace.schemaFile.isEmpty() ? workspace.withheld.schemaFile : workspace.schemaFile)},
+                {"schema_file_digest", workspace.schemaFileDigest.toStdString()},
                 {"schema_versions", Json::array()},
                 {"prompts", Json::array()},
                 {"case", toJson(workspace.subject)},
@@ -103,7 +141,7 @@ std::string serialise(const Workspace& workspace, const QString& path)
                                                                          : namedText(name, text));
     for (const repair::Case& kept : workspace.keptCases)
         stored["kept_cases"].push_back(toJson(kept));
-    for (const QString& log : workspace.logs)
+    for (const QString& log : workspace.logs + workspace.withheld.logs)
         stored["logs"].push_back(relative(log));
     return json::dumpIndented(stored);
 }
@@ -116,7 +154,8 @@ Workspace parseWorkspace(std::string_view text, const QString& path)
         const auto absolute = [&](const std::string& file) {
             return file.empty() ? QString() : QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(file)));
         };
-        Workspace workspace{repair::recipeFrom(stored.at("recipe")), absolute(stored.value("schema_file", ""))};
+        Workspace workspace{repair::recipeFrom(stored.at("recipe")), absolute(stored.value("schema_file", "")),
+                            QByteArray::fromStdString(stored.value("schema_file_digest", ""))};
         for (const Json& entry : stored.value("schema_versions", Json::array()))
             workspace.schemaVersions.push_back({entry.at("name"), repair::textOf(entry.at("text"))});
         for (const Json& entry : stored.value("prompts", Json::array())) {
@@ -151,6 +190,7 @@ Workspace WorkspaceFile::load()
     const std::string text = system::readTextFile(m_path, largestFile);
     Workspace workspace = parseWorkspace(text, m_path);
     m_digest = digestOf(text);
+    restrain(workspace, m_path, m_digest);
     return workspace;
 }
 
@@ -159,6 +199,7 @@ void WorkspaceFile::save(const Workspace& workspace)
     const std::string text = serialise(workspace, m_path);
     system::writeFile(m_path, text);
     m_digest = digestOf(text);
+    rememberTrust(workspace.withheld, m_path, m_digest);
 }
 
 bool WorkspaceFile::changedOnDisk() const

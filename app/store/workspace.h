@@ -2,6 +2,7 @@
 
 #include "logs/format.h"
 #include "repair/compiled_recipe.h"
+#include "store/trust.h"
 
 #include <QStringList>
 
@@ -22,6 +23,8 @@ struct Workspace {
     repair::Recipe recipe{.schema = defaultSchema()};
     /// The file that the schema was opened from, if any. Paths are absolute here, and relative in the stored file.
     QString schemaFile;
+    /// Of the schema in that file when it was last read; empty if that is unknown.
+    QByteArray schemaFileDigest;
     std::vector<NamedText> schemaVersions;
     /// The user's own. The recipe's prompt is one of these or a built-in one; usePrompt() and editPrompt() keep it so.
     std::vector<repair::Prompt> prompts;
@@ -30,6 +33,7 @@ struct Workspace {
     std::vector<repair::Case> keptCases;
     QStringList logs;
     logs::Mapping logFields;
+    Withheld withheld;
 
     /// Null if there is none of that name.
     const repair::Prompt* findPrompt(std::string_view name) const;
@@ -39,10 +43,19 @@ struct Workspace {
     void editPrompt(const repair::Prompt& edited);
     /// The prompt under the first free name of "NAME 2", "NAME 3" and so on.
     repair::Prompt renumbered(repair::Prompt prompt) const;
+    /// Takes the schema from a JSON or YAML file, and follows that file. Throws std::runtime_error.
+    void openSchema(const QString& path);
+    enum class SchemaFile { Unchanged, Reloaded, Diverged, Missing };
+    /// Reads the schema's file again if only that has changed. If the two differ and both may have, nothing is done.
+    SchemaFile followSchemaFile();
     /// Where the files that the schema refers to are.
     schema::Sources schemaSources() const;
     bool operator==(const Workspace&) const = default;
 };
+
+/// The JSON text of a schema's file, which may be YAML.
+std::string readSchemaFile(const QString& path);
+QByteArray digestOf(std::string_view text);
 
 /// `path` is where the text is or will be stored.
 std::string serialise(const Workspace& workspace, const QString& path);
@@ -59,7 +72,8 @@ public:
     /// Empty for a workspace that has never been saved.
     const QString& path() const { return m_path; }
     const QByteArray& digest() const { return m_digest; }
-    /// Both throw std::runtime_error, and then leave the file as it was.
+    /// Both throw std::runtime_error, and then leave the file as it was. What the user has not saved or trusted here is
+    /// withheld.
     Workspace load();
     void save(const Workspace& workspace);
     bool changedOnDisk() const;

@@ -4,7 +4,31 @@
 #include <QSaveFile>
 #include <QStringDecoder>
 
+#include <map>
+#include <mutex>
+
 namespace mendbench::system {
+namespace {
+
+std::mutex guardsMutex;
+std::map<const WriteGuard*, std::function<bool(const QString&)>> guards;
+
+} // namespace
+
+void WriteGuard::protect(std::function<bool(const QString&)> isProtected) const
+{
+    const std::lock_guard lock(guardsMutex);
+    guards.erase(this);
+    if (isProtected)
+        guards.emplace(this, std::move(isProtected));
+}
+
+void WriteGuard::requireWritable(const QString& path)
+{
+    const std::lock_guard lock(guardsMutex);
+    if (std::ranges::any_of(guards, [&](const auto& guard) { return guard.second(path); }))
+        throw FileError(path, "this file is being read, so it is not written over; choose another name");
+}
 
 std::string readTextFile(const QString& path, qint64 limit)
 {
@@ -29,12 +53,15 @@ std::string readTextFile(const QString& path, qint64 limit)
 
 FileError failedWrite(const QString& path, const QFileDevice& file)
 {
-    // A write that stops part of the way sets no error.
-    return {path, file.error() == QFile::NoError ? "there is no room for all of it" : file.errorString()};
+    // A write that stops part of the way sets no error, or one with no cause.
+    const bool hasCause = file.error() != QFile::NoError && file.errorString() != QFile().errorString() &&
+                          file.errorString() != qt_error_string(0);
+    return {path, hasCause ? file.errorString() : "there is no room for all of it; the disk may be full"};
 }
 
 void writeFile(const QString& path, const std::function<void(const Sink&)>& produce, bool ownerOnly)
 {
+    WriteGuard::requireWritable(path);
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || (ownerOnly && !file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)))
         throw FileError(path, file.errorString());
@@ -44,7 +71,7 @@ void writeFile(const QString& path, const std::function<void(const Sink&)>& prod
     });
     // commit() alone can miss a failure to write the last buffered bytes.
     if (!file.flush() || !file.commit())
-        throw FileError(path, file.errorString());
+        throw failedWrite(path, file);
 }
 
 void writeFile(const QString& path, std::string_view content, bool ownerOnly)

@@ -30,6 +30,20 @@ using Sink = std::function<void(std::string_view)>;
 void writeFile(const QString& path, const std::function<void(const Sink&)>& produce, bool ownerOnly = false);
 void writeFile(const QString& path, std::string_view content, bool ownerOnly = false);
 
+/// While it lives, writeFile() refuses the files that it protects, so that no export can replace what is being read.
+class WriteGuard {
+public:
+    WriteGuard() = default;
+    WriteGuard(const WriteGuard&) = delete;
+    WriteGuard& operator=(const WriteGuard&) = delete;
+    ~WriteGuard() { protect({}); }
+
+    /// `isProtected` may be called on any thread.
+    void protect(std::function<bool(const QString& path)> isProtected) const;
+    /// Throws FileError if any guard protects the file.
+    static void requireWritable(const QString& path);
+};
+
 inline QString toQString(std::string_view text)
 {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));

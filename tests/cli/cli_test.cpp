@@ -57,6 +57,109 @@ private slots:
         }
     }
 
+    void takesASchemaOutOfWhatHoldsItOrSaysHow()
+    {
+        const QString api = m_sandbox.write(
+            "api.yaml", "openapi: 3.1.0  # comments go\ncomponents:\n  schemas:\n"
+                        "    Days: &days {type: integer, enum: [1, 2]}\n    Copy: {<<: *days, minimum: 2}\n"
+                        "    Tides:\n      properties:\n        days: {$ref: '#/components/schemas/Days'}\n");
+        VERIFY_CONTAINS(runCli({"check", "-", "--schema", api}).err,
+                        "choose one of Days, Copy, Tides, with --schema-part");
+        QCOMPARE(runCli({"check", "-", "--schema", api, "--schema-part", "Copy"}, "3").status, 1);
+        const ModelServer server{{R"({"days": 2})"}};
+        runCli(QStringList{"repair", "-", "--schema", api, "--schema-part", "Tides"} + server.options(),
+               R"({"days": "soon"})");
+        VERIFY_CONTAINS(server.received().at(0).prompt,
+                        R"("components":{"schemas":{"Days":{"type":"integer","enum":[1,2]}}}})");
+
+        const QString example = m_sandbox.write("example.json", R"({"days": 3})");
+        VERIFY_CONTAINS(runCli({"check", "-", "--schema", example}).err, "mendbench-cli infer");
+        const QString inferred = m_sandbox.write("inferred.json", runCli({"infer", example}).out.toStdString());
+        QCOMPARE(runCli({"check", "-", "--schema", inferred}, R"({"days": "soon"})").status, 1);
+        const QString gemini = m_sandbox.write(
+            "gemini.json",
+            R"({"generationConfig": {"responseSchema": {"type": "ARRAY", "items": {"type": "STRING"}}}})");
+        QCOMPARE(runCli({"check", "-", "--schema", gemini}, "[1]").status, 1);
+    }
+
+    void saysWhatItDidNotCheck()
+    {
+        const auto notes = [&](const std::string& schema) {
+            return runCli({"check", "-", "--schema", m_sandbox.write("lax.json", schema)}, "1").err;
+        };
+        VERIFY_CONTAINS(runCli({"check", "--log", m_log}).err, "no schema for 2 records");
+        VERIFY_CONTAINS(notes(R"({"format": "phone"})"), "warning");
+        VERIFY_CONTAINS(notes(R"({"title": "Salt", "description": "A book"})"), "checks nothing");
+        const QString rules = m_sandbox.write("idle.json", R"([{"place": "/absent", "expression": "false"}])");
+        VERIFY_CONTAINS(runCli({"check", "--log", m_log, "--rules", rules, "--json"}).err, "rule 1 met 0 values");
+    }
+
+    void aWorkspaceFollowsItsSchemaFileAndChecksItsKeptOutputs()
+    {
+        const QString path = m_sandbox.path("ci/w.mendbench.json");
+        store::Workspace workspace = workspaceWith(R"({"a": 1})");
+        workspace.openSchema(m_sandbox.write("ci/schema.json", R"({"required": ["a"]})"));
+        store::WorkspaceFile(path).save(workspace);
+        QCOMPARE(runCli({"check", "--workspace", path}).status, 0);
+        m_sandbox.write("ci/schema.json", R"({"required": ["b"]})");
+        QCOMPARE(runCli({"check", "--workspace", path}).status, 1);
+        workspace.recipe.schema = R"({"type": "object"})";
+        workspace.keptCases = {{.id = "bad", .output = "nope"}};
+        store::WorkspaceFile(path).save(workspace);
+        VERIFY_CONTAINS(runCli({"check", "--workspace", path}).err, "schema differs");
+        m_sandbox.write("ci/schema.json", R"({"required": ["a"]})");
+        QVERIFY(runCli({"check", "--workspace", path}).out.startsWith("bad: syntax"));
+        VERIFY_CONTAINS(runCli({"repair", "--workspace", path}).out, "bad: failed");
+    }
+
+    void aReceivedFileStaysInItsCheckoutUntilItIsTrusted()
+    {
+        m_sandbox.write("private/s.json", "{}");
+        m_sandbox.write("repo/.git/config.json", "{}");
+        m_sandbox.write("repo/common.json", "{}");
+        m_sandbox.write("repo/sub/outputs/a.txt", "1");
+        QVERIFY(QFile::link(m_sandbox.path("private/s.json"), m_sandbox.path("repo/sub/outputs/link.json")));
+        const auto check = [&](const std::string& fields, const QStringList& more = {}) {
+            const QString path = m_sandbox.write(
+                "repo/sub/w.json", json::concat(R"({"mendbench_workspace": 1, "output": "1", )", fields, "}"));
+            return runCli(QStringList{"check", "--workspace", path} + more);
+        };
+        const auto referring = [](const std::string& file) {
+            return json::concat(R"("schema_file": "s.json", "schema": {"$ref": ")", file, "\"}");
+        };
+        QCOMPARE(check(referring("../common.json")).status, 0);
+        for (const std::string& fields :
+             {referring("../../private/s.json"), referring("../.git/config.json"), referring("outputs/link.json"),
+              std::string(R"("schema": "{}", "logs": ["../../private"])"),
+              std::string(R"("schema": "{}", "logs": ["outputs"])"),
+              std::string(R"("schema": "{}", "schema_file": "../../private/s.json")")}) {
+            VERIFY_CONTAINS(check(fields).err, "--trust");
+            QVERIFY(!check(fields, {"--trust"}).err.contains("error"));
+        }
+    }
+
+    void aReportNeverReplacesWhatIsRead()
+    {
+        const ModelServer server{{ticket("bug")}};
+        const QString member = m_sandbox.write("folder/a.json", ticket("urgent"));
+        for (const QString& target : {member, m_schema}) {
+            const std::string before = system::readTextFile(target);
+            VERIFY_CONTAINS(runCli(QStringList{"compare", "--log", m_sandbox.path("folder"), "--schema", m_schema,
+                                               "--report", target} +
+                                   server.options())
+                                .err,
+                            "not written over");
+            COMPARE_TEXT(system::readTextFile(target), before);
+        }
+        QCOMPARE(server.count(), 0U);
+    }
+
+    void noControlCharacterReachesTheTerminal()
+    {
+        const QString log = m_sandbox.write("sly.jsonl", R"({"id": "a\u009b31m\u202e", "output": "[\u007f"})");
+        QVERIFY(runCli({"check", "--log", log}).out.startsWith(R"(a\u009B31m\u202E: syntax)"));
+    }
+
     void printsOnlyJsonThatPasses()
     {
         QCOMPARE(runCli({"repair", "-"}, "```json\n[1,]\n```").out, "[1]\n");

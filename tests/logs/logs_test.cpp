@@ -211,6 +211,62 @@ private slots:
         }
     }
 
+    void aTableWithTabsMayOrMayNotBeQuoted()
+    {
+        const auto outputsOf = [&](const std::string& rows) {
+            const IndexPtr index = indexOf(m_sandbox.write("t.tsv", "id\toutput\n" + rows));
+            std::vector<std::string> outputs;
+            outputs.reserve(index->rows.size());
+            for (size_t row = 0; row < index->rows.size(); ++row)
+                outputs.push_back(index->record(row).output);
+            return json::joined(outputs, "|");
+        };
+        COMPARE_TEXT(outputsOf("1\t\"Bug\" it is\n2\t[]\n3\tsay \"bug\"\n"), R"("Bug" it is|[]|say "bug")");
+        COMPARE_TEXT(outputsOf("1\t\"open\n2\t[]\n3\tshut\"\n"), R"("open|[]|shut")");
+        COMPARE_TEXT(outputsOf("1\t\"bug\"\n2\t{\"a\": 1}"), R"("bug"|{"a": 1})");
+        COMPARE_TEXT(outputsOf("1\t\"[1,\n2]\"\n2\t{\"a\": 1}\n"), "[1,\n2]|{\"a\": 1}");
+        COMPARE_TEXT(outputsOf("1\t\"[]\"\n2\t\"{\"\"a\"\": 1}\""), R"([]|{"a": 1})");
+    }
+
+    void aWrappedListMayHaveARecordOnEachLine()
+    {
+        const std::string record = json::concat(R"({"output": )", json::quote(ticket("bug")), "}");
+        for (const char* start : {"{\"results\":[\n", "{\"results\": [", "{\n\"results\": [\n"}) {
+            for (const char* end : {"]}", "\n]}\n"}) {
+                const IndexPtr index = indexOf(
+                    m_sandbox.write("wrapped.json", json::concat(start, record, ",\n", record, ",\n", record, end)));
+                QVERIFY2(index->rows.size() == 3 && index->tally.count(Verdict::Valid) == 3, start);
+            }
+        }
+    }
+
+    void aStarGivesARecordForEachItem()
+    {
+        const QString path = m_sandbox.write(
+            "tries.jsonl",
+            R"({"tries": [{"raw": "{}", "by": "a", "why": "stop"}, {"raw": "[", "by": "b", "why": "length"}]})");
+        const Log log = openLog({path}, {{"output", "tries/*/raw"}, {"model", "tries/*/by"}, {"stop", "tries/*/why"}});
+        const Index index = buildIndex(log, {}, {});
+        QCOMPARE(index.rows.size(), 2U);
+        QVERIFY(index.record(1).output == "[" && index.record(1).model == "b" && index.record(1).truncated &&
+                !index.record(0).truncated);
+    }
+
+    void aFolderHidesNoFileHoweverManyItHas()
+    {
+        for (int number = 0; number < 150; ++number) {
+            m_sandbox.write(QString("many/%1.jsonl").arg(number), line("a", "1"));
+            m_sandbox.write(QString("many/%1.csv").arg(number), "output\n1\n");
+        }
+        m_sandbox.write("many/reply.txt", "{");
+        m_sandbox.write("many/prices.csv", "fruit,cost\npear,2\n");
+        m_sandbox.write("many/README.md", "Notes");
+        const Finished checked =
+            runProgram("/bin/sh", {"-c", R"(ulimit -n 100; exec "$0" check --summary --json --log "$1")", cliPath(),
+                                   m_sandbox.path("many")});
+        VERIFY_CONTAINS(checked.out, R"("records":302,"valid":300,"syntax":1,"shape":0,"semantic":0,"error":1)");
+    }
+
     void csvIsSafeInASpreadsheet()
     {
         COMPARE_TEXT(csvRow({"=1+1", " @x", "-5", "a\"b"}), "\"'=1+1\",\"' @x\",\"-5\",\"a\"\"b\"\r\n");

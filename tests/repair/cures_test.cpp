@@ -138,6 +138,14 @@ private slots:
                      "Prose after the answer brings another value, and may correct it: Korrektur: 240.");
     }
 
+    void anAnswerThatIsTakenBackIsDoubted()
+    {
+        const auto outcome = [](const char* prose) { return runOf(ticket("bug") + prose).result().outcome; };
+        for (const char* prose : {"\nIgnore that.", "\n\nSorry, this is wrong.", " Das ist falsch."})
+            QCOMPARE(outcome(prose), repair::Outcome::Review);
+        QCOMPARE(outcome("\nThe original was wrong."), repair::Outcome::Repaired);
+    }
+
     void aNotationWithNoEndIsNotTrustedAtTheTokenCap()
     {
         VERIFY_CONTAINS(repair::mend("title: Salt\npage_count: 21", contractOf(book), true).declined, "token cap");

@@ -117,6 +117,24 @@ private slots:
         QCOMPARE(judgement.valuesMet, (std::vector<size_t>{1, 2, 0}));
     }
 
+    void aLogGetsTheSameVerdictsAsItsOutputsAlone()
+    {
+        const Sandbox folder;
+        const QString rules =
+            folder.write("r.json", R"([{"expression": "true"}, {"place": "/*", "expression": "value.toFixed() > 0"}])");
+        QStringList alone;
+        std::string log;
+        for (const char* output : {"[1]", "[1, 0]", "[", "[null]", "[1]", "[]", "[0, 2]"}) {
+            alone << runCli({"check", "-", "--rules", rules, "--json"}, output).out.section(',', 1);
+            log += json::concat(R"({"output": )", json::quote(output), "}\n");
+        }
+        const QString together =
+            runCli({"check", "--log", folder.write("l.jsonl", log), "--rules", rules, "--json"}).out;
+        for (int line = 0; line < alone.size(); ++line)
+            COMPARE_TEXT(together.section('\n', line, line).section(',', 1).section("TypeError", 0, 0),
+                         alone[line].trimmed().section("TypeError", 0, 0));
+    }
+
     void hasNoInputOrOutput()
     {
         QVERIFY(judge({"", "[typeof XMLHttpRequest, typeof require, typeof Qt, typeof console].every(kind => kind === "

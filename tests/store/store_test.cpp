@@ -104,6 +104,22 @@ private slots:
         COMPARE_TEXT(DraftSlot().load()->workspace.subject.output, "unsaved");
     }
 
+    void aDraftThatKeepsEndingTheProgramIsSetAside()
+    {
+        const Sandbox home;
+        DraftSlot().save({workspaceWith("heavy"), {}, true});
+        for (int start = 0; start < 4; ++start) {
+            const DraftSlot slot;
+            QVERIFY(slot.load());
+            if (start < 2)
+                slot.confirmLoaded();
+        }
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, DraftSlot().load());
+        QVERIFY(!DraftSlot().load());
+        const QFileInfoList kept = QDir(home.path("data/mendbench/drafts")).entryInfoList({"*.workspace"});
+        COMPARE_TEXT(WorkspaceFile(kept.at(0).filePath()).load().subject.output, "heavy");
+    }
+
     void theHistoryIsPrivateAndShared()
     {
         const QString path = m_sandbox.path("shared.sqlite");
@@ -129,7 +145,7 @@ private slots:
 
     void opensEveryVersionOneSample()
     {
-        const Workspace workspace = WorkspaceFile(sample("workspace-1.json")).load();
+        Workspace workspace = WorkspaceFile(sample("workspace-1.json")).load();
         const repair::Prompt mine{"mine", "Fix:\n{{output}}"};
         const Workspace whole{.recipe = {.schema = "{\n  \"type\": \"array\"\n}",
                                          .rules = {{"/*", "value > 0", "it must be positive"}},
@@ -142,6 +158,8 @@ private slots:
                               .keptCases = {{.id = "Output 1", .output = "[0]"}},
                               .logs = {sample("logs/today.csv")},
                               .logFields = {{"output", "reply"}}};
+        QVERIFY(workspace.withheld.rules);
+        trust(workspace);
         QVERIFY(workspace == whole);
         QCOMPARE(parseSavedRun(system::readTextFile(sample("run-1.json")), {}).replay().result().outcome,
                  repair::Outcome::Review);
@@ -197,8 +215,15 @@ private slots:
         std::signal(SIGXFSZ, SIG_IGN);
         setrlimit(RLIMIT_FSIZE, &tight);
         const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &usual); });
-        for (const size_t size : {100'000, 300'000})
-            QVERIFY_THROWS_EXCEPTION(std::runtime_error, file.save(workspaceWith(std::string(size, 'x'))));
+        for (const size_t size : {100'000, 300'000}) {
+            QString cause;
+            try {
+                file.save(workspaceWith(std::string(size, 'x')));
+            } catch (const std::runtime_error& error) {
+                cause = error.what();
+            }
+            QVERIFY2(cause.contains("no room") || cause.contains("too large"), qPrintable(cause));
+        }
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, saveRun(history, "lost", 300'000));
         COMPARE_TEXT(file.load().subject.output, "kept");
         QCOMPARE(history.runs().size(), 1U);

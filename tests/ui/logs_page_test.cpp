@@ -115,7 +115,8 @@ private slots:
         window.click("follow");
         m_sandbox->append("live.jsonl", line(1, "1"));
         QTRY_COMPARE(shown(window), "r0 r1");
-        m_sandbox->write("live.jsonl", line(7, "1"));
+        QVERIFY(QFile::remove(m_sandbox->path("live.jsonl")));
+        m_sandbox->append("live.jsonl", line(7, "1"));
         QTRY_COMPARE(shown(window), "r7");
     }
 

@@ -210,6 +210,18 @@ private:
     std::set<std::string> m_words;
 };
 
+/// Taking an answer back needs no new value, so only its words show it.
+bool retracts(const Sentence& sentence)
+{
+    static const std::vector<Words> phrases{
+        {"ignore"}, {"disregard"}, {"scratch", "that"}, {"never", "mind"}, {"oops"},           {"wait"},
+        {"wrong"},  {"incorrect"}, {"mistake"},         {"not", "right"},  {"not", "correct"}, {"not", "use"},
+        {"ignora"}, {"ignorez"},   {"ignoriere"},       {"falsch"},        {"faux"},           {"incorrecto"}};
+    // After a repair, a model explains what was wrong with the original.
+    return !holdsRun(sentence.words, {"original"}) &&
+           std::ranges::any_of(phrases, [&](const Words& phrase) { return holdsRun(sentence.words, phrase); });
+}
+
 } // namespace
 
 void doubtLaterValues(const Recovered& recovered, Doubts& doubts)
@@ -227,11 +239,14 @@ void doubtLaterValues(const Recovered& recovered, Doubts& doubts)
         return;
     const Stated stated(recovered.answer, recovered.outline);
     for (size_t i = 0; i < sentences.size(); ++i) {
-        if (i == mostSentences ||
-            stated.isRevisedBy(Sentence(sentences[i]), sentences.size() <= mostSentencesOfRemark)) {
+        const Sentence sentence(sentences[i]);
+        const bool isRemark = sentences.size() <= mostSentencesOfRemark;
+        const bool takenBack = (isRemark || i == 0) && retracts(sentence);
+        if (i == mostSentences || takenBack || stated.isRevisedBy(sentence, isRemark)) {
             const size_t start = sentences[i].data() - text.data();
             return doubts.push_back({{start, start + sentences[i].size()},
-                                     "prose after the answer brings another value, and may correct it"});
+                                     takenBack ? "prose after the answer may take it back"
+                                               : "prose after the answer brings another value, and may correct it"});
         }
     }
 }

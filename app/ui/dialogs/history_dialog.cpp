@@ -57,7 +57,7 @@ HistoryDialog::HistoryDialog(Session& session, QWidget* parent)
     connect(m_search, &QLineEdit::textChanged, this, &HistoryDialog::refresh);
     connect(open, &QPushButton::clicked, this, &HistoryDialog::openSelected);
     connect(remove, &QPushButton::clicked, this, &HistoryDialog::deleteSelected);
-    connect(save, &QPushButton::clicked, this, [this] { exportTo(askExportPath(this, m_session, "runs")); });
+    connect(save, &QPushButton::clicked, this, [this] { exportTo(askExportPath(this, "runs")); });
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(forget, &QPushButton::clicked, this, [this] {
         if (askChoice(this, tr("Delete the cached replies? Running a batch or comparison again will then pay again."),

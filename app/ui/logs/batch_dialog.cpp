@@ -45,8 +45,7 @@ BatchDialog::BatchDialog(Session& session, std::shared_ptr<Batch> batch, QWidget
         emit started();
         m_batch->start(m_reuse->isChecked());
     });
-    connect(m_export, &QPushButton::clicked, this,
-            [this, &session] { exportTo(askExportPath(this, session, "results")); });
+    connect(m_export, &QPushButton::clicked, this, [this] { exportTo(askExportPath(this, "results")); });
     connect(m_results, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
         const size_t number = m_listed[m_results->indexOfTopLevelItem(item)].first;
         accept();

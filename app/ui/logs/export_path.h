@@ -1,13 +1,15 @@
 #pragma once
 
 #include "logs/export.h"
-#include "ui/session/session.h"
+
+#include <QString>
+
+class QWidget;
 
 namespace mendbench::ui {
 
 /// By the file's suffix.
 logs::ExportFormat exportFormatOf(const QString& path);
-/// Asks for a file to export to, and refuses one of the log's own.
-QString askExportPath(QWidget* parent, Session& session, const QString& name);
+QString askExportPath(QWidget* parent, const QString& name);
 
 } // namespace mendbench::ui

@@ -94,7 +94,7 @@ QWidget* LogsPage::buildContent()
     connect(open, &QToolButton::clicked, this, [this] { askToOpen(); });
     connect(reload, &QToolButton::clicked, &m_controller, &LogController::reload);
     connect(fields, &QToolButton::clicked, this, &LogsPage::editFields);
-    connect(save, &QPushButton::clicked, this, [this] { exportRecords(askExportPath(this, m_session, "records")); });
+    connect(save, &QPushButton::clicked, this, [this] { exportRecords(askExportPath(this, "records")); });
     m_batchButton->hide();
     connect(m_batchButton, &QPushButton::clicked, this, &LogsPage::showBatch);
     connect(m_repair, &QPushButton::clicked, this, &LogsPage::run);

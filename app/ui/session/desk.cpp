@@ -16,11 +16,12 @@ unsigned differences(const Workspace& one, const Workspace& other)
     const auto part = [](bool differs, Desk::Part bit) { return differs ? bit : 0U; };
     const repair::Recipe& a = one.recipe;
     const repair::Recipe& b = other.recipe;
-    const unsigned named = part(a.schema != b.schema || a.schemaFiles != b.schemaFiles || a.formats != b.formats ||
-                                    one.schemaFile != other.schemaFile,
-                                Desk::Schema) |
-                           part(a.rules != b.rules, Desk::Rules) |
-                           part(a.prompt != b.prompt || one.prompts != other.prompts, Desk::Prompts);
+    const unsigned named =
+        part(a.schema != b.schema || a.schemaFiles != b.schemaFiles || a.formats != b.formats ||
+                 a.schemaPart != b.schemaPart || one.schemaFile != other.schemaFile || one.withheld != other.withheld,
+             Desk::Schema) |
+        part(a.rules != b.rules, Desk::Rules) |
+        part(a.prompt != b.prompt || one.prompts != other.prompts, Desk::Prompts);
     return named |
            part(a != b && (named == 0 || a.ceiling != b.ceiling || a.mendLocally != b.mendLocally), Desk::Loop) |
            part(one.subject != other.subject, Desk::Output) | part(one.subject != other.subject, Desk::Input) |
@@ -118,7 +119,7 @@ Desk::Desk(Workspace workspace)
 
 void Desk::compile()
 {
-    m_recipe = rules::compile(m_workspace.recipe, m_workspace.schemaSources());
+    m_recipe = rules::compile(m_workspace.recipe, m_workspace.schemaSources(), m_workspace.withheld.rules);
 }
 
 Workspace Desk::settings()
@@ -136,7 +137,7 @@ void Desk::applySettings(Workspace settings)
     std::string output = std::exchange(m_workspace.subject.output, {});
     std::string input = std::exchange(m_workspace.subject.input, {});
     const unsigned parts = differences(m_workspace, settings);
-    const bool moved = settings.schemaFile != m_workspace.schemaFile;
+    const bool moved = settings.schemaFile != m_workspace.schemaFile || settings.withheld != m_workspace.withheld;
     m_workspace = std::move(settings);
     m_workspace.subject.output = std::move(output);
     m_workspace.subject.input = std::move(input);

@@ -20,6 +20,9 @@ store::Workspace lentWorkspace(repair::Case subject, repair::Recipe recipe, cons
                                                                     : subject.schema;
     }
     store::Workspace lent{.recipe = std::move(recipe), .prompts = own.prompts, .subject = std::move(subject)};
+    // A record is lent with the workspace's own rules.
+    lent.withheld.rules = own.withheld.rules &&
+                          std::ranges::find_first_of(lent.recipe.rules, own.recipe.rules) != lent.recipe.rules.end();
     lent.usePrompt(lent.recipe.prompt);
     return lent;
 }
@@ -37,7 +40,8 @@ bool Loan::hasRecipeEdits() const
 {
     const repair::Recipe& now = m_desk.workspace().recipe;
     const repair::Prompt* builtIn = repair::findBuiltInPrompt(now.prompt.name);
-    return now.schema != m_recipe.schema || now.rules != m_recipe.rules || (now.prompt != m_recipe.prompt && !builtIn);
+    return now.schema != m_recipe.schema || now.schemaPart != m_recipe.schemaPart || now.rules != m_recipe.rules ||
+           (now.prompt != m_recipe.prompt && !builtIn);
 }
 
 bool Loan::hasEdits() const
@@ -61,7 +65,8 @@ void Loan::adoptRecipe(Desk& own)
         if (sameFiles && (m_recipe.schema == owned.schema || lent.recipe.schema == owned.schema))
             workspace.recipe.schemaFiles = before.schemaFiles;
         else
-            workspace.schemaFile = lent.schemaFile;
+            std::tie(workspace.schemaFile, workspace.schemaFileDigest, workspace.withheld.home) =
+                std::tie(lent.schemaFile, lent.schemaFileDigest, lent.withheld.home);
         // An edit of the user's own prompt goes into that prompt; any other is added beside theirs.
         const auto edited = std::ranges::find(workspace.prompts, m_recipe.prompt);
         if (edited != workspace.prompts.end() && edited->name == lent.recipe.prompt.name)

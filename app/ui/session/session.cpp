@@ -1,6 +1,7 @@
 #include "ui/session/session.h"
-#include "ui/common/banner.h"
 
+#include "logs/log.h"
+#include "ui/common/banner.h"
 #include "ui/common/widgets.h"
 
 #include <QFileInfo>
@@ -20,6 +21,8 @@ Session::Session(bool forNewWork)
     connect(&m_own, &Desk::changed, this, [this](unsigned parts) {
         if ((parts & Schema) != 0)
             watchSchemaFile();
+        if ((parts & Logs) != 0)
+            guardLogs();
         if (!m_draftTimer.isActive())
             m_draftTimer.start();
     });
@@ -28,7 +31,7 @@ Session::Session(bool forNewWork)
         timer->setInterval(timer == &m_draftTimer ? 500 : 100);
     }
     connect(&m_draftTimer, &QTimer::timeout, this, &Session::saveDraft);
-    connect(&m_reloadTimer, &QTimer::timeout, this, &Session::reloadSchema);
+    connect(&m_reloadTimer, &QTimer::timeout, this, [this] { followSchemaFile(true); });
     // Editors save by replacing the file, which only its folder notices.
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_reloadTimer, qOverload<>(&QTimer::start));
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_reloadTimer, qOverload<>(&QTimer::start));
@@ -40,6 +43,7 @@ Session::~Session()
     if (m_draftTimer.isActive())
         saveDraft();
     m_draftJob.wait();
+    m_draft->confirmLoaded();
 }
 
 bool Session::restoreDraft()
@@ -48,6 +52,8 @@ bool Session::restoreDraft()
     attempt([&] { draft = m_draft->load(); });
     if (!draft)
         return false;
+    constexpr int survivedMilliseconds = 5000;
+    QTimer::singleShot(survivedMilliseconds, this, [this] { m_draft->confirmLoaded(); });
     reset(std::move(draft->workspace), draft->file);
     if (draft->modified)
         m_own.undoStack()->resetClean();
@@ -64,6 +70,35 @@ void Session::saveDraft()
             return true;
         },
         [](bool) {});
+}
+
+bool Session::saveDraftNow()
+{
+    m_draftTimer.stop();
+    m_draftJob.cancel();
+    m_draftJob.wait();
+    return attempt([this] { m_draft->save({m_own.workspace(), m_file, isModified()}); });
+}
+
+void Session::guardLogs()
+{
+    const store::Workspace& workspace = m_own.workspace();
+    m_logGuard.protect([paths = workspace.logs + workspace.withheld.logs](const QString& file) {
+        return logs::isPartOf(paths, file);
+    });
+}
+
+void Session::trust()
+{
+    const bool saved = !isModified();
+    m_own.edit(tr("Trust Workspace"), store::trust);
+    if (saved)
+        m_own.undoStack()->setClean();
+    if (!m_file.path().isEmpty())
+        store::rememberTrust({}, m_file.path(), m_file.digest());
+    if (m_loan && m_loan->desk().workspace().withheld.rules)
+        m_loan->desk().edit(tr("Trust Workspace"), store::trust);
+    followSchemaFile(false);
 }
 
 void Session::follow(Desk& desk)
@@ -84,6 +119,13 @@ void Session::setRepairPageInView(bool inView)
     m_undoGroup.setActiveStack(wanted->undoStack());
     if (std::exchange(m_shown, wanted) != wanted)
         emit changed(Everything);
+    emit valuesMetChanged();
+}
+
+void Session::setValuesMetInLog(const std::vector<size_t>& counts)
+{
+    if (std::exchange(m_valuesMetInLog, counts) != counts)
+        emit valuesMetChanged();
 }
 
 void Session::lend(repair::Case subject, repair::Recipe recipe)
@@ -129,15 +171,7 @@ void Session::setSchema(const QString& description, const std::string& text, con
 
 void Session::openSchema(const QString& path)
 {
-    attempt([&] {
-        const std::string text = system::readTextFile(path);
-        m_schemaOnDisk = m_shown == &m_own ? text : m_schemaOnDisk;
-        edit(tr("Open Schema"), [&](Workspace& workspace) {
-            workspace.recipe.schema = text;
-            workspace.recipe.schemaFiles.clear();
-            workspace.schemaFile = QFileInfo(path).absoluteFilePath();
-        });
-    });
+    attempt([&] { edit(tr("Open Schema"), [&](Workspace& workspace) { workspace.openSchema(path); }); });
 }
 
 void Session::watchSchemaFile()
@@ -152,38 +186,41 @@ void Session::watchSchemaFile()
         m_watcher.addPaths({path, QFileInfo(path).path()});
 }
 
-void Session::reloadSchema()
+void Session::followSchemaFile(bool insist)
 {
-    const QString path = m_own.workspace().schemaFile;
-    if (!QFileInfo(path).isFile())
+    const QFileInfo file(m_own.workspace().schemaFile);
+    // An empty file is most likely one that is being written.
+    if (!file.isFile() || file.size() == 0)
         return;
-    m_watcher.addPath(path);
+    m_watcher.addPath(file.filePath());
+    auto state = Workspace::SchemaFile::Unchanged;
     attempt([&] {
-        const std::string text = system::readTextFile(path);
-        const std::string& current = m_own.workspace().recipe.schema;
-        const bool editedHere = current != m_schemaOnDisk;
-        // An empty file is most likely one that is being written.
-        if (text.empty() || text == std::exchange(m_schemaOnDisk, text) || text == current)
-            return;
-        m_own.edit(tr("Reload Schema"), [&](Workspace& workspace) { workspace.recipe.schema = text; });
-        if (editedHere)
-            inform(tr("%1 changed on disk and was reloaded. Undo brings back your edits.")
-                       .arg(QFileInfo(path).fileName()));
+        m_own.edit(tr("Reload Schema"), [&](Workspace& workspace) {
+            state = workspace.followSchemaFile();
+            if (state != Workspace::SchemaFile::Diverged)
+                return;
+            const std::string text = store::readSchemaFile(file.filePath());
+            workspace.schemaFileDigest = store::digestOf(text);
+            if (insist)
+                workspace.recipe.schema = text;
+        });
     });
+    if (state == Workspace::SchemaFile::Diverged && !insist)
+        emit message(tr("This workspace's schema differs from %1, which it was opened from. Open that file again to "
+                        "use it, or save to keep the workspace's.")
+                         .arg(file.filePath()),
+                     Banner::caution());
+    else if (state == Workspace::SchemaFile::Diverged || (state == Workspace::SchemaFile::Reloaded && !insist))
+        inform(tr("%1 changed on disk and was reloaded. Undo brings back the schema as it was.").arg(file.fileName()));
 }
 
 void Session::reset(Workspace workspace, store::WorkspaceFile file)
 {
     endLoan();
     m_file = std::move(file);
-    m_schemaOnDisk = workspace.recipe.schema;
-    if (QFileInfo(workspace.schemaFile).isFile())
-        attempt([&] { m_schemaOnDisk = system::readTextFile(workspace.schemaFile); });
     m_own.reset(std::move(workspace));
     emit fileStateChanged();
-    if (m_schemaOnDisk != m_own.workspace().recipe.schema)
-        inform(tr("This workspace's schema differs from %1, which it was opened from. Open that file again to use it.")
-                   .arg(m_own.workspace().schemaFile));
+    followSchemaFile(false);
 }
 
 bool Session::open(const QString& path)
@@ -191,6 +228,15 @@ bool Session::open(const QString& path)
     return attempt([&] {
         store::WorkspaceFile file(path);
         Workspace workspace = file.load();
+        if (auto edited = store::DraftSlot::withEditsTo(path)) {
+            m_draftJob.cancel();
+            m_draftJob.wait();
+            std::exchange(m_draft, std::move(edited))->discard();
+            if (restoreDraft())
+                return inform(tr("Your unsaved edits to %1 are back. For the file as it was saved, open it again and "
+                                 "discard them.")
+                                  .arg(QFileInfo(path).fileName()));
+        }
         reset(std::move(workspace), file);
     });
 }

@@ -2,6 +2,7 @@
 
 #include "store/drafts.h"
 #include "store/history.h"
+#include "system/files.h"
 #include "ui/common/latest_job.h"
 #include "ui/common/looks.h"
 #include "ui/session/loan.h"
@@ -32,6 +33,10 @@ public:
     /// The desk of the page in view, which the side panel and the toolbar show and edit.
     Desk& shown() const { return *m_shown; }
     void setRepairPageInView(bool inView);
+    bool isRepairPageInView() const { return m_repairPageInView; }
+    /// For each rule, how many values it met in the open log.
+    const std::vector<size_t>& valuesMetInLog() const { return m_valuesMetInLog; }
+    void setValuesMetInLog(const std::vector<size_t>& counts);
 
     // Short for the same on shown().
     const store::Workspace& workspace() const { return m_shown->workspace(); }
@@ -60,7 +65,11 @@ public:
     const store::WorkspaceFile& file() const { return m_file; }
     bool isModified() const { return m_own.isModified(); }
     void reset(store::Workspace workspace = {}, store::WorkspaceFile file = {});
-    /// Both report a failure themselves.
+    /// Lets the workspace run its rules and read the files that it names.
+    void trust();
+    /// Writes the draft at once. False if that failed, so that unsaved edits would be lost.
+    bool saveDraftNow();
+    /// Both report a failure themselves. Opening brings back unsaved edits to that file, if a draft has any.
     bool open(const QString& path);
     bool saveAs(const QString& path);
 
@@ -78,6 +87,7 @@ signals:
     /// A loan has begun or ended. It comes before the two above.
     void loanChanged();
     void budgetChanged();
+    void valuesMetChanged();
     void fileStateChanged();
     void message(const QString& text, const mendbench::ui::Look& look);
 
@@ -85,8 +95,10 @@ private:
     void follow(Desk& desk);
     void replaceLoan(std::unique_ptr<Loan> loan);
     void watchSchemaFile();
-    void reloadSchema();
+    /// With `insist`, the file wins over edits that were made here.
+    void followSchemaFile(bool insist);
     void saveDraft();
+    void guardLogs();
 
     QUndoGroup m_undoGroup;
     Desk m_own;
@@ -95,12 +107,13 @@ private:
     bool m_repairPageInView = true;
     store::WorkspaceFile m_file;
     runner::Budget m_budget;
+    std::vector<size_t> m_valuesMetInLog;
     std::shared_ptr<store::History> m_history = std::make_shared<store::History>();
     std::shared_ptr<const store::DraftSlot> m_draft;
     QTimer m_draftTimer;
     QFileSystemWatcher m_watcher;
     QTimer m_reloadTimer;
-    std::string m_schemaOnDisk;
+    system::WriteGuard m_logGuard;
     LatestJob m_draftJob;
 };
 

@@ -5,6 +5,7 @@
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QToolButton>
 #include <QTreeWidget>
@@ -17,7 +18,7 @@ RulesTab::RulesTab(Session& session, RunController& controller)
     : m_session(session)
     , m_controller(controller)
     , m_list(listView(
-          tr("Rules"), "rules", {},
+          tr("Rules"), "rules", {tr("Rule"), tr("Values met")},
           tr("A rule checks what a schema cannot, such as that the lines add up to the total. Add one below.")))
     , m_remove(iconButton(tr("Remove"), "removeRule", "remove"))
     , m_place(lineEdit(tr("Place"), "rulePlace", tr("the whole output, or a path such as /lines/*")))
@@ -29,6 +30,9 @@ RulesTab::RulesTab(Session& session, RunController& controller)
     for (QToolButton* action : {add, m_remove})
         action->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     setFocusProxy(m_list);
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
     m_expression->setPlaceholderText("end >= start");
     m_form = panel(
         column({label(tr("Place")),
@@ -57,8 +61,9 @@ RulesTab::RulesTab(Session& session, RunController& controller)
     connect(m_expression, &CodeEditor::edited, this, &RulesTab::changeRule);
     connect(m_list, &QTreeWidget::currentItemChanged, this, &RulesTab::showRule);
     connect(&controller, &RunController::analysed, this, &RulesTab::refresh);
+    connect(&session, &Session::valuesMetChanged, this, &RulesTab::refresh);
     connect(&session, &Session::changed, this, [this](unsigned parts) {
-        if ((parts & Session::Rules) != 0)
+        if ((parts & (Session::Rules | Session::Schema)) != 0)
             refresh();
     });
     refresh();
@@ -72,6 +77,8 @@ std::optional<size_t> RulesTab::chosen() const
 
 std::string RulesTab::faultOf(size_t rule) const
 {
+    if (m_session.workspace().withheld.rules)
+        return "it does not run until you trust this workspace";
     if (std::string error = rules::faultIn(m_session.recipe().rules[rule], *m_session.contract().schema);
         !error.empty())
         return error;
@@ -84,14 +91,20 @@ std::string RulesTab::faultOf(size_t rule) const
 void RulesTab::refresh()
 {
     const auto& rules = m_session.recipe().rules;
+    const std::vector<size_t>& met = m_session.isRepairPageInView()
+                                         ? m_controller.analysis()->last().judgement.valuesMet
+                                         : m_session.valuesMetInLog();
     const int current = std::max(m_list->indexOfTopLevelItem(m_list->currentItem()), 0);
     {
         const QSignalBlocker blocker(m_list);
         m_list->clear();
         for (size_t i = 0; i < rules.size(); ++i) {
             const QString text = oneLine(rules[i].message.empty() ? rules[i].expression : rules[i].message);
-            addRow(m_list, {text.isEmpty() ? tr("New rule") : text},
-                   faultOf(i).empty() ? lookOf(schema::Verdict::Semantic).icon() : Banner::problem().icon());
+            const bool counted = i < met.size() && !json::isBlank(rules[i].expression);
+            const Look look = !faultOf(i).empty()      ? Banner::problem()
+                              : counted && met[i] == 0 ? Banner::caution()
+                                                       : lookOf(schema::Verdict::Semantic);
+            addRow(m_list, {text.isEmpty() ? tr("New rule") : text, counted ? number(met[i]) : "–"}, look.icon());
         }
         m_list->setCurrentItem(m_list->topLevelItem(std::min(current, m_list->topLevelItemCount() - 1)));
     }

@@ -1,14 +1,17 @@
 #include "ui/side/schema_tab.h"
-#include "ui/common/banner.h"
 
 #include "schema/infer.h"
+#include "ui/common/banner.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 #include "ui/side/fields_view.h"
+#include "json/yaml.h"
 
+#include <QComboBox>
 #include <QFileInfo>
 #include <QMenu>
+#include <QPushButton>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -25,6 +28,9 @@ SchemaTab::SchemaTab(Session& session)
     , m_editor(new CodeEditor(tr("Schema"), "schema"))
     , m_views(new QStackedWidget)
     , m_fault(new Banner("schemaFault"))
+    , m_part(comboBox(tr("Which schema"), "schemaPart"))
+    , m_infer(button(tr("Infer a schema from it"), "inferFromExample"))
+    , m_convert(button(tr("Convert this YAML to JSON"), "convertYaml"))
 {
     m_editor->setPlaceholderText(
         tr("Paste a JSON Schema, an OpenAI response_format or a tool definition. With none, any JSON passes."));
@@ -48,10 +54,21 @@ SchemaTab::SchemaTab(Session& session)
     more->setPopupMode(QToolButton::InstantPopup);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
     connect(open, &QToolButton::clicked, this, &SchemaTab::openFile);
-    setLayout(column({row({m_showFields, m_showJson, {}, open, more}, 2), {m_views, 1}, m_fault}, tightGap));
+    setLayout(
+        column({row({m_showFields, m_showJson, {}, open, more}, 2), m_part, {m_views, 1}, m_fault, m_infer, m_convert},
+               tightGap));
     layout()->setContentsMargins(0, tightGap, 0, 0);
     (QSettings().value("layout/schemaAsJson").toBool() ? m_showJson : m_showFields)->setChecked(true);
 
+    m_part->setPlaceholderText(tr("Choose which schema applies"));
+    m_part->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    connect(m_part, &QComboBox::textActivated, this, [this](const QString& part) {
+        m_session.edit(tr("Choose Schema"),
+                       [&](Workspace& workspace) { workspace.recipe.schemaPart = part.toStdString(); });
+    });
+    connect(m_infer, &QPushButton::clicked, this, [this] { inferFrom({m_session.recipe().schema}); });
+    connect(m_convert, &QPushButton::clicked, this,
+            [this] { m_session.setSchema(tr("Convert YAML"), json::jsonIfYaml(m_session.recipe().schema)); });
     connect(m_editor, &CodeEditor::edited, this,
             [this] { m_session.setSchema(tr("Edit Schema"), m_editor->text(), "schema"); });
     connect(m_editor, &CodeEditor::tooLong, this,
@@ -68,6 +85,13 @@ void SchemaTab::refresh()
     const schema::Schema& schema = *m_session.contract().schema;
     m_editor->setText(schema.text());
     m_editor->setMarks(marksFor(schema.diagnostics()));
+    m_part->clear();
+    for (const std::string& part : schema.parts())
+        m_part->addItem(toQString(part));
+    m_part->setCurrentIndex(m_part->findText(toQString(m_session.recipe().schemaPart)));
+    m_part->setVisible(m_part->count() > 0);
+    m_infer->setVisible(schema.mayBeExample());
+    m_convert->setVisible(!schema.ok() && json::jsonIfYaml(schema.text()) != schema.text());
     const QString& file = m_session.workspace().schemaFile;
     if (!schema.ok())
         m_fault->setMessage(sentence(toQString(schema.error())), Banner::problem());
@@ -115,7 +139,8 @@ void SchemaTab::fillMenu(QMenu& menu)
 
 void SchemaTab::openFile()
 {
-    for (const QString& path : askOpenPaths(this, tr("Open Schema"), tr("JSON (*.json);;All files (*)")))
+    for (const QString& path :
+         askOpenPaths(this, tr("Open Schema"), tr("JSON or YAML (*.json *.yaml *.yml);;All files (*)")))
         m_session.openSchema(path);
 }
 
@@ -157,6 +182,7 @@ void SchemaTab::inferFrom(const std::vector<std::string>& outputs)
         workspace.recipe.schema = schema::inferSchema(samples);
         workspace.recipe.schemaFiles.clear();
         workspace.schemaFile.clear();
+        workspace.withheld.schemaFile.clear();
     });
     m_session.inform(plural(std::ssize(samples), tr("Inferred a schema from %1 output. Undo brings the old one back."),
                             tr("Inferred a schema from %1 outputs. Undo brings the old one back.")));

@@ -4,7 +4,9 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QMenu;
+class QPushButton;
 class QStackedWidget;
 class QToolButton;
 
@@ -45,6 +47,9 @@ private:
     CodeEditor* m_editor;
     QStackedWidget* m_views;
     Banner* m_fault;
+    QComboBox* m_part;
+    QPushButton* m_infer;
+    QPushButton* m_convert;
 };
 
 } // namespace mendbench::ui

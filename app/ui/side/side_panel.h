@@ -13,6 +13,8 @@ class SidePanel final : public QTabWidget {
     Q_OBJECT
 
 public:
+    enum Tab { Schema, Rules, Prompt };
+
     SidePanel(Session& session, RunController& controller);
 
     SchemaTab* schemaTab() const { return m_schema; }

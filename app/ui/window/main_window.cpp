@@ -1,7 +1,7 @@
 #include "ui/window/main_window.h"
+
 #include "ui/common/banner.h"
 #include "ui/common/tab_order.h"
-
 #include "ui/common/widgets.h"
 #include "ui/compare/compare_page.h"
 #include "ui/dialogs/gallery.h"
@@ -15,7 +15,9 @@
 #include "ui/side/side_panel.h"
 #include "ui/window/menus.h"
 #include "ui/window/tool_bar.h"
+#include "ui/window/trust_banner.h"
 
+#include <QDir>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QLabel>
@@ -69,7 +71,7 @@ MainWindow::MainWindow(const Launch& launch)
     side->setObjectName("sidePanel");
     side->layout()->setContentsMargins(gap, tightGap, gap, gap);
     QSplitter* split = splitter(Qt::Horizontal, "window", {{m_pages, 73}, {side, 27}});
-    setCentralWidget(panel(column({m_message, {split, 1}}, 0)));
+    setCentralWidget(panel(column({m_message, trustBanner(m_session), {split, 1}}, 0)));
 
     const Menus* menus = new Menus(*this);
     m_toolBar = new ToolBar(m_session, m_models, menus->pageActions(), menus->toolActions());
@@ -123,8 +125,9 @@ void MainWindow::start(const Launch& launch)
         if (m_logs)
             m_logs->controller().preferOwnSchemas(false);
     }
-    if (given)
-        m_session.own().undoStack()->clear();
+    // Unsaved edits that came back with a named workspace stay marked as such.
+    if (QUndoStack* edits = m_session.own().undoStack(); given && edits->cleanIndex() >= 0)
+        edits->clear();
     if (&currentPage() == m_repair)
         m_repair->focusSteps();
     emit pageChanged();
@@ -153,6 +156,10 @@ LogsPage& MainWindow::builtLogsPage()
         return *m_logs;
     m_logs = new LogsPage(m_session, m_models);
     addPage(m_logs);
+    connect(&m_logs->controller(), &LogController::viewChanged, this, [this] {
+        const ViewPtr& view = m_logs->controller().view();
+        m_session.setValuesMetInLog(view ? view->index->tally.valuesMet() : std::vector<size_t>());
+    });
     connect(m_logs, &LogsPage::runChosen, this, [this](const store::SavedRun& run) { repairPage().openRun(run); });
     return *m_logs;
 }
@@ -192,10 +199,12 @@ bool MainWindow::openUnlessLog(const QString& path)
     if (store::looksLikeWorkspace(head)) {
         m_workspaceActions.open(path);
     } else if (head.find(R"("mendbench_comparison")") != std::string::npos) {
-        comparePage().openFile(path);
+        if (mayOpen(this, path))
+            comparePage().openFile(path);
     } else if (head.find(R"("mendbench_run")") != std::string::npos) {
-        repairPage().openExample(Gallery::load(path));
-    } else if (path.endsWith("schema.json", Qt::CaseInsensitive)) {
+        if (mayOpen(this, path))
+            repairPage().openExample(Gallery::load(path));
+    } else if (QDir::match("*schema.json *schema.yaml *schema.yml", file.fileName())) {
         m_session.openSchema(path);
     } else if (file.size() > system::defaultFileLimit && (file.suffix() == "json" || file.suffix() == "log")) {
         return false;
@@ -229,6 +238,36 @@ void MainWindow::editInSidePanel(int tab)
     setSidePanelShown(true);
     m_side->setCurrentIndex(tab);
     m_side->currentWidget()->setFocus();
+}
+
+void MainWindow::undo(bool redo)
+{
+    QUndoGroup& edits = m_session.undoGroup();
+    const QString description = redo ? edits.redoText() : edits.undoText();
+    unsigned parts = 0;
+    const QObject listener;
+    connect(&m_session, &Session::changed, &listener, [&](unsigned changed) { parts |= changed; });
+    redo ? edits.redo() : edits.undo();
+
+    const Page* page = &currentPage();
+    const int tab = (parts & Desk::Schema) != 0    ? SidePanel::Schema
+                    : (parts & Desk::Rules) != 0   ? SidePanel::Rules
+                    : (parts & Desk::Prompts) != 0 ? SidePanel::Prompt
+                                                   : -1;
+    bool wasInView = tab < 0 ? (parts & (Desk::Output | Desk::Loop | Desk::Logs)) != 0
+                             : isSidePanelShown() && m_side->currentIndex() == tab;
+    if (tab >= 0 && !wasInView && !m_presenting) {
+        setSidePanelShown(true);
+        m_side->setCurrentIndex(tab);
+    } else if ((parts & (Desk::Output | Desk::Input)) != 0 && page != m_repair) {
+        repairPage();
+        wasInView = false;
+    } else if (parts == Desk::Logs && page != m_logs) {
+        logsPage();
+        wasInView = false;
+    }
+    if (!wasInView && !(parts == Desk::Input && focusWidget() && focusWidget()->objectName() == "input"))
+        m_session.inform((redo ? tr("Redid “%1”.") : tr("Undid “%1”.")).arg(description));
 }
 
 bool MainWindow::focusNextPrevChild(bool next)
@@ -323,7 +362,8 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue("layout/geometry", saveGeometry());
-    event->setAccepted(leaveLoan(m_session, this));
+    event->setAccepted(leaveLoan(m_session, this) &&
+                       (!m_session.isModified() || m_session.saveDraftNow() || m_workspaceActions.mayDiscard()));
 }
 
 } // namespace mendbench::ui

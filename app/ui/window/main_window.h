@@ -46,6 +46,8 @@ public:
     /// Opens each file as what it is: a workspace, a schema, a comparison, an example, a log or one output.
     void openPaths(const QStringList& paths);
     void editInSidePanel(int tab);
+    /// Undoes or redoes an edit, and brings what it changed into view.
+    void undo(bool redo);
     void showModels();
     void showHistory();
     void showGallery();

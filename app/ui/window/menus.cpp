@@ -128,10 +128,15 @@ void Menus::addEditMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&Edit"));
     Session* session = &m_window.session();
-    menu->addAction(session->undoGroup().createUndoAction(this, tr("&Undo")));
-    menu->actions().last()->setShortcut(QKeySequence::Undo);
-    menu->addAction(session->undoGroup().createRedoAction(this, tr("&Redo")));
-    menu->actions().last()->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+    for (const bool redo : {false, true}) {
+        QUndoGroup& edits = session->undoGroup();
+        QAction* action = redo ? edits.createRedoAction(this, tr("&Redo")) : edits.createUndoAction(this, tr("&Undo"));
+        action->setShortcuts(redo ? QList<QKeySequence>{tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}
+                                  : QList<QKeySequence>{QKeySequence::Undo});
+        action->disconnect(&edits);
+        connect(action, &QAction::triggered, this, [this, redo] { m_window.undo(redo); });
+        menu->addAction(action);
+    }
     menu->addSeparator();
     // A text field takes these keys itself; here they come from the menu, or from anywhere else.
     const auto send = [this](const char* slot) {
@@ -256,8 +261,8 @@ void Menus::addLogMenu()
     add(menu, tr("Repair Records…"), {}, [logs] { logs()->run(); }, hasLog);
     add(menu, tr("Show Repair Results"), tr("Ctrl+Shift+L"), [logs] { logs()->showBatch(); });
     add(
-        menu, tr("&Export Records…"), {},
-        [this, logs] { logs()->exportRecords(askExportPath(&m_window, m_window.session(), "records")); }, hasLog);
+        menu, tr("&Export Records…"), {}, [this, logs] { logs()->exportRecords(askExportPath(&m_window, "records")); },
+        hasLog);
 }
 
 void Menus::addViewMenu()

@@ -15,6 +15,8 @@ public:
     {
     }
 
+    /// Offers to save any edits. False if the user cancels.
+    bool mayDiscard();
     void startNew();
     void open(const QString& path);
     /// Both are false if cancelled or failed.
@@ -27,8 +29,6 @@ public:
     static QStringList recentFiles();
 
 private:
-    bool mayDiscard();
-
     Session& m_session;
     QWidget* m_window;
 };
