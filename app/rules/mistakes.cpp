@@ -100,6 +100,7 @@ std::string mistakeInPlace(std::string_view place, const schema::Schema& schema)
         for (const Node* node : withInPlace(nodes))
             below.add(*node, step);
         const bool otherNotation = step.find('[') != std::string::npos ||
+                                   std::ranges::count(below.keys, step.substr(0, step.find('.'))) > 0 ||
                                    (!isPointer && (step.find('.') != std::string::npos || isOneOf(step, {"$", "#"})));
         if (!below.named && (otherNotation || step.empty()))
             return mistake("a place is a JSON Pointer, such as /lines/*/price");
@@ -125,10 +126,13 @@ std::string mistakeInExpression(const std::string& expression)
         R"re((?:^|(?<=[(,=:\[!&|?;{>])|(?<=return))\s*/(?![/*])(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\n])+/|)re"
         R"re([\p{L}_$][\p{L}\d_$]*|\.?\d[\w.]*|[=!]==?|[<>]=|=>|[-+*/%&|^]?=|\S)re");
     int braces = 0;
+    // Inside a function's braces, only what it returns or tests can be a mistaken assignment.
+    bool inCondition = false;
     for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(expression))) {
         const std::string text = match.captured().toStdString();
         braces += text == "{" ? 1 : text == "}" ? -1 : 0;
-        if (braces == 0 && text.ends_with('=') && (text.size() == 1 || isOneOf(text[0], "-+*/%&|^")))
+        inCondition = isOneOf(text, {"return", "if"}) || (inCondition && !isOneOf(text, {";", "{", "}", ")"}));
+        if ((braces == 0 || inCondition) && text.ends_with('=') && (text.size() == 1 || isOneOf(text[0], "-+*/%&|^")))
             return concat(text, " assigns a value; to compare, write ===");
         if (isLongInteger(text))
             return concat(text, " has more digits than JavaScript keeps; write String(value) === ", quote(text));

@@ -294,6 +294,12 @@ void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformatio
                     {&key,
                      concat(preview(key), " is not a keyword and has no effect; did you mean ", quote(*meant), "?"),
                      true});
+            else if (!schema.find("properties") &&
+                     (value.find("type") || isOneOf(value.text(), {"string", "number", "integer", "boolean"})))
+                found.push_back(
+                    {&key,
+                     concat(preview(key), R"( is not a keyword and has no effect; a field belongs under "properties")"),
+                     true});
         }
     }
 }

@@ -30,7 +30,7 @@ bool isWithin(const std::string& folder, const std::string& path)
 {
     std::error_code ignored;
     const fs::path rest = fs::weakly_canonical(path, ignored).lexically_relative(fs::weakly_canonical(folder, ignored));
-    return !rest.empty() && std::none_of(rest.begin(), rest.end(), [](const fs::path& step) {
+    return !rest.empty() && std::ranges::none_of(rest, [](const fs::path& step) {
         return step != "." && step.string().starts_with('.');
     });
 }

@@ -75,13 +75,17 @@ bool checksAnything(const Value& schema)
 
 bool looksLikeSchema(const Value& value)
 {
-    if ((value.find("$defs") || value.find("definitions")) && !checksAnything(value))
+    // Notes or definitions alone check nothing, and {"title": …, "description": …} is as likely an output.
+    const bool hasDefinitions = value.find("$defs") || value.find("definitions");
+    if (value.isObject() && value.size() > 0 && !checksAnything(value) && (hasDefinitions || !value.find("$schema")))
         return false;
     if (!value.isObject() || hasDecisiveKeyword(value))
         return !value.isArray();
     size_t checking = 0;
     size_t unknown = 0;
     for (const auto [key, member] : value.members()) {
+        if (key.text() == "items" && member.isArray() && member.size() > 0 && !looksLikeSchema((&member)[1]))
+            return false;
         checking += checksValues(key.text()) && keyword(value, key.text(), {}) ? 1 : 0;
         const bool wrapsSchema = key.text() == "format" && member.isObject();
         unknown += wrapsSchema || (!isKeyword(key.text()) && !key.text().starts_with("x-")) ? 1 : 0;

@@ -110,10 +110,10 @@ Json upgradeComparison(Json stored)
     for (Json& variant : stored.at("variants")) {
         Json recipe = shared;
         // A variant's schema outranked a case's own, and that the comparison's.
-        recipe["own_schemas"] = variant.at("schema") == "";
-        if (variant.at("schema") != "")
+        recipe["own_schemas"] = repair::textOf(variant.at("schema")).empty();
+        if (recipe["own_schemas"] == false)
             recipe["schema"] = variant.at("schema");
-        if (variant.at("model") != "")
+        if (!json::textAt(variant, {"model"}).empty())
             recipe["prompt"] = variant.at("prompt");
         recipe["mend_locally"] = variant.at("mend_locally");
         variant["recipe"] = std::move(recipe);

@@ -3,8 +3,12 @@
 (function (matcher) {
     "use strict";
 
+    // Qt 6.4 puts a backslash before every slash of a source, even one that has its own.
+    const escapesTwice = /\//.source.length > 2;
+    const sourceOf = pattern => escapesTwice ? pattern.source.split("\\/").join("/") : pattern.source;
+
     function matchFrom(pattern, text, from) {
-        const spans = from > text.length ? null : matcher.find(pattern.source, pattern.flags, text, from);
+        const spans = from > text.length ? null : matcher.find(sourceOf(pattern), pattern.flags, text, from);
         if (!spans || (pattern.sticky && spans[0][0] !== from))
             return null;
         const match = spans.map(span => span[0] < 0 ? undefined : text.slice(span[0], span[1]));
@@ -47,7 +51,7 @@
         return match;
     };
     RegExp.prototype.test = function (text) {
-        return this.global || this.sticky ? this.exec(text) !== null : matcher.test(this.source, this.flags, String(text));
+        return this.global || this.sticky ? this.exec(text) !== null : matcher.test(sourceOf(this), this.flags, String(text));
     };
 
     const methods = {

@@ -89,7 +89,11 @@ private slots:
         };
         VERIFY_CONTAINS(runCli({"check", "--log", m_log}).err, "no schema for 2 records");
         VERIFY_CONTAINS(notes(R"({"format": "phone"})"), "warning");
-        VERIFY_CONTAINS(notes(R"({"title": "Salt", "description": "A book"})"), "checks nothing");
+        VERIFY_CONTAINS(notes(R"({"type": "object", "days": {"type": "integer"}})"), "belongs under");
+        VERIFY_CONTAINS(notes(R"({"$schema": "https://json-schema.org/draft/2020-12/schema"})"), "checks nothing");
+        for (const char* example :
+             {R"({"title": "Salt", "description": "A book"})", R"({"items": [{"name": "Salt"}]})"})
+            VERIFY_CONTAINS(notes(example), "not a JSON Schema");
         const QString rules = m_sandbox.write("idle.json", R"([{"place": "/absent", "expression": "false"}])");
         VERIFY_CONTAINS(runCli({"check", "--log", m_log, "--rules", rules, "--json"}).err, "rule 1 met 0 values");
     }

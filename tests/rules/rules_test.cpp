@@ -64,6 +64,8 @@ private slots:
             "valid");
         row(R"(s.replace(/(\d)(\d)/g, '$2$1').endsWith('2143') && s.replace(/\d+/, n => n * 2).endsWith('2468'))",
             "valid");
+        row(R"(/^a\/[/]\\\/$/.test('a//\\/') && new RegExp('^a/b$').test('a/b'))", "valid");
+        row("lines.every(n => { return n = true; })", "assigns");
         row("!/(/.test(s)", "cannot be used");
         row("!new RegExp('[').test(s)", "SyntaxError");
         row("!/^(a+)+$/.test('a'.repeat(60) + '!')", "too many steps");
@@ -100,8 +102,8 @@ private slots:
         const std::string schema = R"({"properties": {"hours": {"type": "integer"}, "more": {}, "a.b": {},
             "lines": {"type": "array", "items": {"$ref": "#/$defs/line"}}},
             "$defs": {"line": {"properties": {"price": {}}, "additionalProperties": false}}})";
-        for (const char* place :
-             {"$.hours", "/Hours", "/hours/0", "/lines/price", "/lines/*/cost", "/lines[*]", "lines.price", "/lines/"})
+        for (const char* place : {"$.hours", "/Hours", "/hours/0", "/lines/price", "/lines/*/cost", "/lines[*]",
+                                  "lines.price", "/lines.price", "/lines/"})
             VERIFY_CONTAINS(judge({place, "true"}, "{}", schema).error, "nothing can be at");
         for (const char* place :
              {"", "/", "hours", "/a.b", "/lines/0/price", "/*/*/price", "/more/deep/er", "/comment"})

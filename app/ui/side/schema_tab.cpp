@@ -88,7 +88,8 @@ void SchemaTab::refresh()
     m_part->clear();
     for (const std::string& part : schema.parts())
         m_part->addItem(toQString(part));
-    m_part->setCurrentIndex(m_part->findText(toQString(m_session.recipe().schemaPart)));
+    m_part->setCurrentIndex(std::max(m_part->findText(toQString(m_session.recipe().schemaPart)),
+                                     m_part->findText(toQString(schema.toolName()))));
     m_part->setVisible(m_part->count() > 0);
     m_infer->setVisible(schema.mayBeExample());
     m_convert->setVisible(!schema.ok() && json::jsonIfYaml(schema.text()) != schema.text());
