@@ -32,6 +32,9 @@ shoot() { xdotool mousemove 1279 719; sleep 1; import -window root -depth 8 "ima
 start images/event.txt --schema images/event.schema.json
 keys ctrl+r
 until [[ -e $XDG_DATA_HOME/mendbench/history.sqlite ]]; do sleep 1; done
+# The run has ended once the window stands still.
+screen() { import -window root -crop 1280x120+0+60 rgb:- | cksum; }
+until [[ $(screen) == "$(sleep 30; screen)" ]]; do :; done
 keys alt+Left
 shoot repair
 kill $!
