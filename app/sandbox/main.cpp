@@ -14,6 +14,8 @@ int main(int argc, char** argv)
     if (MENDBENCH_SANITIZED == 0)
         system::helper::limitMemory(size_t{1} << 30);
     const QCoreApplication application(argc, argv);
+    // JSON.parse takes stack for each item of a list, and the usual 4 MB ends before the largest output does.
+    qputenv("QV4_JS_MAX_STACK_SIZE", QByteArray::number(256 << 20));
     QJSEngine engine;
     const auto load = [&](const char* path) { return engine.evaluate(system::toQString(system::readTextFile(path))); };
     load(":/rules/patterns.js").call({engine.newQObject(new sandbox::Matcher(engine))});

@@ -137,6 +137,13 @@ private slots:
                          alone[line].trimmed().section("TypeError", 0, 0));
     }
 
+    void readsAVeryLongList()
+    {
+        QVERIFY(judge({"", "value.length === 700000"},
+                      "[" + json::joined(std::vector<std::string>(700'000, "1"), ",") + "]")
+                    .valid());
+    }
+
     void hasNoInputOrOutput()
     {
         QVERIFY(judge({"", "[typeof XMLHttpRequest, typeof require, typeof Qt, typeof console].every(kind => kind === "
