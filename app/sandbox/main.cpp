@@ -11,8 +11,9 @@
 int main(int argc, char** argv)
 {
     using namespace mendbench;
-    if (MENDBENCH_SANITIZED == 0)
-        system::helper::limitMemory(size_t{1} << 30);
+#ifndef MENDBENCH_SANITIZED
+    system::helper::limitMemory(size_t{1} << 30);
+#endif
     const QCoreApplication application(argc, argv);
     // JSON.parse takes stack for each item of a list, and the usual 4 MB ends before the largest output does.
     qputenv("QV4_JS_MAX_STACK_SIZE", QByteArray::number(256 << 20));
