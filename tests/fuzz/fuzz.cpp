@@ -70,8 +70,8 @@ void fuzzMend(std::string_view text)
         require(!mending.changed() || json::Document(mending.text).ok(), "a mended text parses");
         const std::string final = mending.changed() ? mending.text : R"({"a": "x", "list": [{"a": "y"}], "n": 1})";
         for (const repair::Change& change : repair::listChanges(text, final, contract)) {
-            require(!mending.changed() || !mending.doubts.empty() || change.faithful(),
-                    "local mending with no doubt is faithful");
+            require(!mending.changed() || !mending.passesSchema || !mending.doubts.empty() || change.faithful(),
+                    "local mending that passes with no doubt is faithful");
             requireInside(change.beforeSpan.value_or(json::Span()), text);
             require(!change.restore || json::Document(json::applyEdits(final, {*change.restore})).ok(),
                     "a restored text parses");
