@@ -168,7 +168,7 @@ int runCheck(const Arguments& arguments)
         };
         Piece own;
         Checker checker(arguments, job);
-        for (const logs::Record& record : job.single ? std::span(&*job.single, 1) : std::span(job.kept))
+        for (const logs::Record& record : job.outputs)
             checker.check(record, own);
         deliver(own);
         if (!job.log.empty())

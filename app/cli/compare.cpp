@@ -20,14 +20,12 @@ using system::toQString;
 std::vector<repair::Case> readCases(const Arguments& arguments, const Job& job)
 {
     runner::Sample<repair::Case> sample(arguments.sample.value_or(SIZE_MAX), arguments.seed);
-    if (job.single)
-        sample.offer(*job.single);
     logs::RecordJudge judge(job.recipe);
     const auto offer = [&](logs::Record record) {
-        if (!arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
+        if (job.single || !arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
             sample.offer(std::move(record));
     };
-    std::ranges::for_each(job.kept, offer);
+    std::ranges::for_each(job.outputs, offer);
     for (logs::RecordStream records(job.log); auto record = records.next();)
         offer(std::move(*record));
     std::vector<repair::Case> cases = sample.take();

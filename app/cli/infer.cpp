@@ -13,8 +13,7 @@ int runInfer(const Arguments& arguments)
     std::vector<const json::Value*> samples;
     for (const std::string& path : arguments.examples) {
         const std::string text = system::readTextFile(system::toQString(path));
-        const repair::Mending mending = repair::mend(text, {});
-        if (!documents.emplace_back(mending.changed() ? mending.text : text).ok())
+        if (!documents.emplace_back(repair::parseMended(text)).ok())
             throw system::FileError(system::toQString(path), schema::judge(text, {}).headline().c_str());
         samples.push_back(&documents.back().root());
     }

@@ -169,10 +169,11 @@ void Job::readInput()
         const auto optionalFile = [](const std::string& path) {
             return path.empty() ? "" : system::readTextFile(toQString(path));
         };
-        single = logs::Record{{.id = m_arguments.outputFile,
-                               .input = optionalFile(m_arguments.inputFile),
-                               .output = system::readTextFile(toQString(m_arguments.outputFile)),
-                               .expected = optionalFile(m_arguments.expectedFile)}};
+        single = true;
+        outputs.push_back({{.id = m_arguments.outputFile,
+                            .input = optionalFile(m_arguments.inputFile),
+                            .output = system::readTextFile(toQString(m_arguments.outputFile)),
+                            .expected = optionalFile(m_arguments.expectedFile)}});
         if (logs::hasLogSuffix(toQString(m_arguments.outputFile)))
             printMessage(
                 concat("note: ", m_arguments.outputFile, " is read as one output; use --log to read it as a log"));
@@ -202,17 +203,16 @@ void Job::readWorkspaceOutputs()
 {
     requireTrusted(m_workspace.withheld.logs);
     for (const repair::Case& subject : m_workspace.keptCases)
-        kept.push_back({subject});
+        outputs.push_back({subject});
     if (!m_workspace.logs.isEmpty())
         return;
-    if (m_workspace.subject.output.empty() && kept.empty())
+    if (m_workspace.subject.output.empty() && outputs.empty())
         throw std::invalid_argument("there is nothing to read; give a file, - for standard input, or --log FILE");
     logs::Record current{m_workspace.subject};
     current.id = m_arguments.workspace;
-    if (kept.empty())
-        single = std::move(current);
-    else if (!current.output.empty())
-        kept.insert(kept.begin(), std::move(current));
+    single = outputs.empty();
+    if (!current.output.empty())
+        outputs.insert(outputs.begin(), std::move(current));
 }
 
 repair::Prompt Job::prompt(const std::string& name) const

@@ -15,10 +15,10 @@ public:
     /// Throws on a wrong call or a file that cannot be read.
     explicit Job(const Arguments& arguments);
 
-    /// The one output, if the input is not a log.
-    std::optional<logs::Record> single;
-    /// A workspace's own outputs, which come before its log.
-    std::vector<logs::Record> kept;
+    /// The outputs that come before the log: the one that was named, or a workspace's own.
+    std::vector<logs::Record> outputs;
+    /// There is one output and no log, so results need no id.
+    bool single = false;
     logs::Log log;
     /// With the first --schema and, unless the command is compare, the --prompt.
     repair::CompiledRecipe recipe;

@@ -193,7 +193,7 @@ int runRepair(const Arguments& arguments)
                 flushOutput();
             progress.show(piece.progress);
         };
-        for (const logs::Record& record : job.single ? std::span(&*job.single, 1) : std::span(job.kept)) {
+        for (const logs::Record& record : job.outputs) {
             RepairedPiece piece;
             repairer.repairOne(record, piece);
             deliver(piece);

@@ -225,6 +225,12 @@ Mending mend(std::string_view text, const schema::Contract& contract, bool trunc
                : mend(validator, *contract.schema, truncated);
 }
 
+OwnedDocument parseMended(std::string_view text, bool truncated)
+{
+    Mending mending = mend(text, {}, truncated);
+    return OwnedDocument(mending.changed() ? std::move(mending.text) : std::string(text));
+}
+
 Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated)
 {
     Mending mending{std::string(text)};

@@ -67,6 +67,9 @@ Mending mend(const schema::Validator& validator, const schema::Schema& schema, b
 /// A text that passes is left untouched.
 Mending mend(std::string_view text, const schema::Contract& contract, bool truncated = false);
 
+/// A text as JSON, mended with no schema if it needs that. The result is not ok() if mending declines.
+json::OwnedDocument parseMended(std::string_view text, bool truncated = false);
+
 /// The best reading of any text as JSON, guesses included and marked. It is what a repair is compared with, and is
 /// never offered as one. `text` is always set, and is not JSON if there was nothing to salvage.
 Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated);

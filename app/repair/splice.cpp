@@ -57,8 +57,7 @@ std::string replyForm(const std::vector<std::string>& focus)
 std::string splice(std::string_view output, const std::vector<std::string>& focus, std::string_view reply,
                    bool unfinished)
 {
-    const Mending mended = mend(reply, {}, unfinished);
-    const Document answer(mended.changed() ? mended.text : reply);
+    const OwnedDocument answer = parseMended(reply, unfinished);
     std::string result(output);
     if (!answer.ok() || answer.hasRepeatedKeys() ||
         (unfinished && !answer.root().isObject() && !answer.root().isArray()))

@@ -33,6 +33,12 @@ void findTargets(const Value& value, std::span<const std::string> steps, const s
         enter(item, std::to_string(index++));
 }
 
+std::string mistakeIn(const Rule& rule, const schema::Schema& schema)
+{
+    const std::string mistake = mistakeInExpression(rule.expression);
+    return mistake.empty() ? mistakeInPlace(rule.place, schema) : mistake;
+}
+
 class ScriptRules final : public schema::RuleSet {
 public:
     ScriptRules(const std::vector<Rule>& rules, const schema::Schema& schema)
@@ -42,9 +48,7 @@ public:
             m_rules[i].source = rules[i];
             m_rules[i].steps = stepsOf(rules[i].place);
             if (!isBlank(rules[i].expression))
-                m_rules[i].mistake = mistakeInExpression(rules[i].expression);
-            if (!isBlank(rules[i].expression) && m_rules[i].mistake.empty())
-                m_rules[i].mistake = mistakeInPlace(rules[i].place, schema);
+                m_rules[i].mistake = mistakeIn(rules[i], schema);
         }
     }
 
@@ -205,9 +209,8 @@ std::string faultIn(const Rule& rule, const schema::Schema& schema)
 {
     if (isBlank(rule.expression))
         return {};
-    std::string fault = runInSandbox({{rule.expression}}, Document("0"))[0].fault;
-    fault = fault.empty() ? mistakeInExpression(rule.expression) : fault;
-    return fault.empty() ? mistakeInPlace(rule.place, schema) : fault;
+    const std::string fault = runInSandbox({{rule.expression}}, Document("0"))[0].fault;
+    return fault.empty() ? mistakeIn(rule, schema) : fault;
 }
 
 repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources, bool held)

@@ -4,7 +4,6 @@
 #include "store/workspace.h"
 #include "system/files.h"
 
-#include <QCryptographicHash>
 #include <QDirIterator>
 
 namespace mendbench::store {
@@ -15,9 +14,7 @@ using system::toQString;
 
 QString decisionPath(const QString& path)
 {
-    const QByteArray name =
-        QCryptographicHash::hash(QFileInfo(path).canonicalFilePath().toUtf8(), QCryptographicHash::Sha256);
-    return dataPath("trusted/" + name.toHex() + ".json");
+    return dataPath("trusted/" + digestOf(QFileInfo(path).canonicalFilePath().toStdString()) + ".json");
 }
 
 /// A folder counts with all its files, since one may be a link.

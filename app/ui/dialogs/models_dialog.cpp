@@ -307,10 +307,8 @@ void ModelsDialog::test()
         const auto notify = [this](const QString& notice) { m_result->setMessage(notice, Banner::caution()); };
         m_job.start(
             [model, notify](const LatestJob::Context& context) {
-                return model->complete(
-                    {{{"user", R"(Reply with this JSON only: {"ok": true})"}}},
-                    {{}, [&](const std::string& notice) { context.post([=] { notify(toQString(notice)); }); }},
-                    context.stop);
+                return model->complete({{{"user", R"(Reply with this JSON only: {"ok": true})"}}},
+                                       {{}, context.relay(notify)}, context.stop);
             },
             [this](const repair::Reply& reply) {
                 if (reply.isAttempt())

@@ -172,8 +172,7 @@ void SchemaTab::inferFrom(const std::vector<std::string>& outputs)
     std::vector<json::OwnedDocument> documents;
     std::vector<const json::Value*> samples;
     for (const std::string& output : outputs) {
-        const repair::Mending mending = repair::mend(output, {});
-        if (documents.emplace_back(mending.changed() ? mending.text : output).ok())
+        if (documents.emplace_back(repair::parseMended(output)).ok())
             samples.push_back(&documents.back().root());
     }
     if (samples.empty())
