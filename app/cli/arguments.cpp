@@ -20,8 +20,8 @@ void addSharedOptions(CLI::App& command, Arguments& arguments)
     command.add_option("--log", arguments.logs, "Logs in any known format, folders, or - for standard input")
         ->type_name("FILE");
     addRepeatable(command, "--field", arguments.fields, "ROLE=PATH",
-                  "Where a log keeps output, input, expected, id, model, time, schema, tool, attempt, stop, error, "
-                  "input_tokens or output_tokens");
+                  "Where a log keeps its records, or their output, input, system, expected, id, model, time, schema, "
+                  "tool, attempt, stop, error, input_tokens or output_tokens");
     command
         .add_option("--workspace", arguments.workspace,
                     "Take the schema, rules, prompt, ceiling, logs and outputs from a workspace")
@@ -51,6 +51,20 @@ void addRateGate(CLI::App& command, const char* name, Arguments& arguments, cons
             throw CLI::ValidationError(name, "give a rate from 0 to 1, such as 0.95, or a percentage, such as 95%");
     };
     command.add_option_function<std::string>(name, read, help)->type_name("RATE");
+}
+
+void addCheckOptions(CLI::App& command, Arguments& arguments)
+{
+    addRateGate(command, "--min-valid", arguments, "Exit with 0 if at least this share is valid, and with 1 if not");
+    command.add_flag("--with-input", arguments.withInput, "Add each record's input to its line")->needs("--json");
+    command
+        .add_flag("--explain", arguments.explain,
+                  "Add when the valid share changed, the fields that go with failing, and retry rates")
+        ->needs("--summary");
+    addRepeatable(command, "--by", arguments.breakdown, "FIELD",
+                  "The same, broken down by this field; give two to cross them")
+        ->needs("--summary")
+        ->expected(1, 2);
 }
 
 void addSpendingOptions(CLI::App& command, Arguments& arguments)
@@ -152,8 +166,7 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
         addSharedOptions(added, arguments);
         return added;
     };
-    addRateGate(add("check", "Validate, layer by layer", runCheck), "--min-valid", arguments,
-                "Exit with 0 if at least this share is valid, and with 1 if not");
+    addCheckOptions(add("check", "Validate, layer by layer", runCheck), arguments);
     CLI::App& repair = add("repair", "Run the repair loop; with no model, mend locally only", runRepair);
     repair
         .add_option("--input", arguments.inputFile, "What the model was asked: text, or a JSON list of chat messages")

@@ -26,6 +26,9 @@ struct Arguments {
 
     bool json = false;
     bool summary = false;
+    bool withInput = false;
+    bool explain = false;
+    std::vector<std::string> breakdown;
     std::optional<double> minimumRate;
 
     std::optional<int> ceiling;

@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/job.h"
+#include "cli/summary.h"
 #include "compare/figures.h"
 #include "logs/export.h"
 #include "logs/tally.h"
-#include "json/writer.h"
 
 namespace mendbench::cli {
 namespace {
@@ -12,16 +12,18 @@ namespace {
 using json::concat;
 using schema::Verdict;
 
-constexpr size_t groupsShown = 10;
-constexpr std::array verdicts = {Verdict::Valid, Verdict::Syntax, Verdict::Shape, Verdict::Semantic, Verdict::Error};
+/// Stands for a file in the location of an output that is in no log; the offset is then its number.
+constexpr uint16_t noFile = UINT16_MAX;
 
 /// The results for some records, ready to print.
 struct Piece {
     logs::Tally tally;
+    logs::CauseSamples samples;
     std::string text;
     std::string firstError;
     /// Records that had no schema.
     size_t unchecked = 0;
+    size_t passedOver = 0;
     double progress = 1;
 };
 
@@ -39,23 +41,29 @@ public:
         Piece piece{.progress = chunk.progress};
         piece.text.reserve(m_arguments.summary ? 0 : chunk.bytes.size());
         m_judge.prepareFor(chunk, m_reader);
-        chunk.forEachRecord(m_reader, [&](const logs::Record& record, auto...) { check(record, piece); });
+        piece.passedOver =
+            chunk.forEachRecord(m_reader, [&](const logs::Record& record, const logs::Location& location) {
+                check(record, location, piece);
+            });
         return piece;
     }
 
-    void check(const logs::Record& record, Piece& piece)
+    void check(const logs::Record& record, const logs::Location& location, Piece& piece)
     {
         const schema::Judgement& judgement =
             m_judge.judge(record, m_arguments.summary ? schema::Detail::Groups : schema::Detail::Full);
-        piece.unchecked += m_job.schemas.empty() && record.schema.empty() && record.error.empty() ? 1 : 0;
+        piece.unchecked +=
+            m_job.schemas.empty() && record.schema.empty() && record.error.empty() && judgement.verdict != Verdict::Text
+                ? 1
+                : 0;
         m_groups.clear();
         piece.tally.add(judgement, m_groups);
         if (piece.firstError.empty() && !judgement.error.empty())
             piece.firstError = record.error.empty() ? concat(record.id, ": ", judgement.error) : record.error;
         if (m_arguments.summary)
-            return;
-        if (m_arguments.json)
-            logs::appendVerdictLine(piece.text, record, judgement);
+            piece.samples.add(record, location, judgement, m_judge.document());
+        else if (m_arguments.json)
+            logs::appendVerdictLine(piece.text, record, judgement, m_arguments.withInput);
         else
             describe(record, judgement, piece.text);
     }
@@ -72,67 +80,19 @@ private:
             addLine("and ", json::counted(judgement.problemCount - judgement.problems.size(), "more problem"));
         if (judgement.verdict == Verdict::Error)
             addLine("error: ", judgement.error);
-        if (judgement.valid() && m_job.single)
-            addLine("valid", "");
+        if (m_job.single && (judgement.valid() || judgement.verdict == Verdict::Text))
+            addLine(verdictName(judgement.verdict), "");
         if (!judgement.hints.empty())
             addLine("hint: ", json::describe({json::Fault::LostBackslash, judgement.hints[0]}, record.output));
     }
 
     const Arguments& m_arguments;
     const Job& m_job;
-    logs::RecordReader m_reader{logs::RecordReader::ForChecking};
+    logs::RecordReader m_reader{m_arguments.withInput ? logs::RecordReader::WithInput
+                                                      : logs::RecordReader::ForChecking};
     logs::RecordJudge m_judge;
     std::vector<logs::Tally::GroupId> m_groups;
 };
-
-std::vector<const logs::Group*> topGroups(const logs::Tally& tally)
-{
-    std::vector<const logs::Group*> groups;
-    for (const logs::Tally::GroupId id : tally.largestFirst()) {
-        if (groups.size() < groupsShown)
-            groups.push_back(&tally.groups()[id]);
-    }
-    return groups;
-}
-
-std::string summaryJson(const logs::Tally& tally)
-{
-    std::string out;
-    json::Writer writer(out);
-    writer.line([&] {
-        writer.field("records", tally.records());
-        for (const Verdict verdict : verdicts)
-            writer.field(verdictName(verdict), tally.count(verdict));
-        writer.field("cut_off", tally.cutOff());
-        if (!tally.valuesMet().empty()) {
-            writer.objects("rules", tally.valuesMet(), [&](size_t count) { writer.field("values", count); });
-        }
-        writer.objects("groups", topGroups(tally), [&](const logs::Group* group) {
-            writer.field("layer", verdictName(group->layer))
-                .field("path", group->path)
-                .field("rule", group->rule)
-                .field("title", group->title());
-            writer.field("records", group->records).field("values", group->commonestValues());
-        });
-    });
-    return out;
-}
-
-std::string summaryText(const logs::Tally& tally)
-{
-    std::vector<std::vector<std::string>> totals{{"records", std::to_string(tally.records())}};
-    for (const Verdict verdict : verdicts) {
-        totals.push_back({std::string(verdictName(verdict)), std::to_string(tally.count(verdict)),
-                          compare::percent(tally.count(verdict), tally.records())});
-        if (verdict == Verdict::Syntax && tally.cutOff() > 0)
-            totals.back().push_back(concat("of which ", std::to_string(tally.cutOff()), " cut off"));
-    }
-    std::vector<std::vector<std::string>> groups;
-    for (const logs::Group* group : topGroups(tally))
-        groups.push_back({std::to_string(group->records), std::string(verdictName(group->layer)), group->title(),
-                          group->commonestValues()});
-    return alignedTable(totals) + (groups.empty() ? "" : "\nTop failures\n" + alignedTable(groups));
-}
 
 /// Says what was not checked, or how much was.
 void reportCoverage(const Arguments& arguments, const Job& job, const Piece& total)
@@ -141,6 +101,9 @@ void reportCoverage(const Arguments& arguments, const Job& job, const Piece& tot
         printMessage(concat(
             "note: there was no schema", job.single ? "" : " for " + json::counted(total.unchecked, "record"),
             job.recipe.contract().rules ? ", so only syntax and rules were checked" : ", so only syntax was checked"));
+    if (total.passedOver > 0 && !arguments.summary)
+        printMessage(concat("note: passed over ", json::counted(total.passedOver, "line that is", "lines that are"),
+                            " no model call"));
     const std::vector<size_t>& met = total.tally.valuesMet();
     for (size_t rule = 0; rule < met.size(); ++rule) {
         if (met[rule] == 0 || !arguments.json)
@@ -161,6 +124,8 @@ int runCheck(const Arguments& arguments)
         ProgressBar progress(!arguments.summary);
         const auto deliver = [&](const Piece& piece) {
             tally.merge(piece.tally);
+            total.samples.merge(piece.samples);
+            total.passedOver += piece.passedOver;
             firstError = firstError.empty() ? piece.firstError : firstError;
             total.unchecked += piece.unchecked;
             printOutput(piece.text);
@@ -168,25 +133,34 @@ int runCheck(const Arguments& arguments)
         };
         Piece own;
         Checker checker(arguments, job);
-        for (const logs::Record& record : job.outputs)
-            checker.check(record, own);
+        for (size_t number = 0; number < job.outputs.size(); ++number)
+            checker.check(job.outputs[number], {.offset = number, .file = noFile}, own);
         deliver(own);
         if (!job.log.empty())
             logs::ChunkReader(job.log).process({}, [&] { return Checker(arguments, job); }, deliver);
     }
-    if (arguments.summary)
-        printOutput(arguments.json ? summaryJson(tally) : summaryText(tally));
+    if (arguments.summary) {
+        const auto read = [&](const logs::Location& at) {
+            return at.file == noFile ? job.outputs[at.offset] : readRecord(job.log, at);
+        };
+        printOutput(summaryOf({tally, total.passedOver, total.samples.advise(job.recipe, read)}, arguments, job));
+    }
     flushOutput();
     reportCoverage(arguments, job, total);
     const size_t valid = tally.count(Verdict::Valid);
+    const size_t texts = tally.count(Verdict::Text);
     if (!arguments.summary && !arguments.json && !job.single)
-        printMessage(concat(std::to_string(valid), " of ", json::counted(tally.records(), "record"), " valid"));
+        printMessage(concat(std::to_string(valid), " of ", json::counted(tally.records() - texts, "record"), " valid",
+                            texts > 0 ? concat(", beside ", json::counted(texts, "plain chat turn")) : ""));
     if (arguments.summary && !firstError.empty())
         printMessage("first error: " + firstError);
     if (tally.records() == 0)
-        throw std::invalid_argument("the log holds no records");
+        throw std::invalid_argument(total.passedOver > 0 ? "the log holds no model calls" : "the log holds no records");
+    if (texts == tally.records() && !job.single)
+        throw std::invalid_argument("every record is a plain chat turn, so nothing was checked; to judge them all the "
+                                    "same, name their field with --field output=PATH");
     const bool passed =
-        arguments.minimumRate ? tally.validShare() >= *arguments.minimumRate - 1e-12 : valid == tally.records();
+        arguments.minimumRate ? tally.validShare() >= *arguments.minimumRate - 1e-12 : valid + texts == tally.records();
     if (arguments.minimumRate && !passed)
         printMessage(concat(compare::percent(tally.validShare()), " is valid, below the minimum of ",
                             compare::percent(*arguments.minimumRate)));

@@ -22,6 +22,8 @@ std::vector<repair::Case> readCases(const Arguments& arguments, const Job& job)
     runner::Sample<repair::Case> sample(arguments.sample.value_or(SIZE_MAX), arguments.seed);
     logs::RecordJudge judge(job.recipe);
     const auto offer = [&](logs::Record record) {
+        if (repair::isChatTurn(record, *job.recipe.contract().schema))
+            return;
         if (job.single || !arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
             sample.offer(std::move(record));
     };

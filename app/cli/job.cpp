@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "logs/doubts.h"
 #include "providers/http_model.h"
 #include "rules/rules.h"
 #include "system/files.h"
@@ -30,8 +31,10 @@ logs::Mapping readMapping(const std::vector<std::string>& fields, logs::Mapping 
 }
 
 /// Throws if the schema is broken, and prints what else there is to know.
-void reportOn(const schema::Schema& schema, const std::string& name)
+void reportOn(const schema::Schema& schema, const std::string& name, bool forLog)
 {
+    if (schema.awaitsTool() && forLog)
+        return; // each call chooses its own tool
     const std::string remedy = !schema.refusedFiles().empty() ? "; pass --trust"
                                : schema.mayBeExample()        ? concat(" with: mendbench-cli infer ", name)
                                : !schema.parts().empty() && schema.rootPointer().empty() ? ", with --schema-part"
@@ -123,8 +126,8 @@ void Job::readRecipe()
     for (const store::NamedText& source : schemas) {
         wanted.schema = source.text;
         const schema::SchemaPtr schema = recipe.changedTo(wanted).contract().schema;
-        reportOn(*schema, source.name);
-        for (size_t rule = 0; rule < wanted.rules.size(); ++rule) {
+        reportOn(*schema, source.name, m_arguments.outputFile.empty());
+        for (size_t rule = 0; rule < wanted.rules.size() && schema->ok(); ++rule) {
             if (const std::string fault = rules::faultIn(wanted.rules[rule], *schema); !fault.empty())
                 throw std::invalid_argument(concat("rule ", std::to_string(rule + 1), " is at fault: ", fault));
         }
@@ -190,6 +193,7 @@ void Job::readInput()
         readWorkspaceOutputs();
     const logs::Mapping mapping = readMapping(m_arguments.fields, own ? logs::Mapping() : m_workspace.logFields);
     log = logs::openLog(own ? paths : m_workspace.logs, mapping);
+    logs::questionGuesses(log, recipe);
     for (const auto& file : log) {
         const auto field = file->mapping().find("output");
         if (field != file->mapping().end() && !mapping.contains("output") &&

@@ -100,6 +100,8 @@ private:
     static void describeSingle(const repair::Run& run, const repair::Result& result, std::string& out)
     {
         const repair::Step& last = run.steps()[result.step];
+        if (result.outcome == Outcome::Text)
+            return printMessage("text: a plain chat turn, with nothing to repair");
         if (!last.judgement.valid()) {
             printMessage(result.outcome == Outcome::Error ? "error: " + result.error : result.error);
             if (!last.declined.empty())
@@ -122,7 +124,7 @@ private:
     runner::Runner m_runner;
 };
 
-std::string summaryOf(const RepairedPiece& total, bool asJson)
+std::string repairSummary(const RepairedPiece& total, bool asJson)
 {
     const repair::OutcomeCounts& counts = total.outcomes;
     std::string out;
@@ -131,9 +133,10 @@ std::string summaryOf(const RepairedPiece& total, bool asJson)
     writer.line([&] {
         writer.field("records", counts.runs());
         for (const Outcome outcome :
-             {Outcome::Valid, Outcome::Repaired, Outcome::Review, Outcome::Failed, Outcome::Error}) {
+             {Outcome::Valid, Outcome::Repaired, Outcome::Review, Outcome::Failed, Outcome::Error, Outcome::Text}) {
             writer.field(outcomeName(outcome), counts.count(outcome));
-            rows.push_back({std::string(outcomeName(outcome)), std::to_string(counts.count(outcome))});
+            if (outcome != Outcome::Text || counts.count(outcome) > 0)
+                rows.push_back({std::string(outcomeName(outcome)), std::to_string(counts.count(outcome))});
         }
         writer.field("calls", total.calls)
             .field("input_tokens", total.inputTokens)
@@ -202,12 +205,12 @@ int runRepair(const Arguments& arguments)
             repairLog(job, repairer, deliver);
     }
     if (arguments.summary)
-        printOutput(summaryOf(total, arguments.json));
+        printOutput(repairSummary(total, arguments.json));
     const repair::OutcomeCounts& counts = total.outcomes;
     if (counts.runs() == 0)
         throw std::invalid_argument("the log holds no records");
     const size_t passed = arguments.acceptUsable ? counts.usable() : counts.faithful();
-    return counts.errors() > 0 ? exitError : passed < counts.runs() ? exitFailed : exitPassed;
+    return counts.errors() > 0 ? exitError : passed < counts.judged() ? exitFailed : exitPassed;
 }
 
 } // namespace mendbench::cli

@@ -135,6 +135,9 @@ struct Guide {
 /// Reads a text that is not strict JSON, in linear time.
 Recovery recover(std::string_view text, const Guide& guide = {});
 
+/// Whether a text seems to hold, or to start, a JSON object or list, however broken.
+bool holdsJson(std::string_view text);
+
 /// In valid JSON, the escapes that were probably meant as a backslash and a letter, as in `\frac`.
 std::vector<Span> suspectEscapes(const Document& document);
 

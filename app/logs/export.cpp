@@ -118,12 +118,18 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
     return line;
 }
 
-void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement)
+void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement, bool withInput)
 {
     Writer writer(out);
     writer.line([&] {
         writeId(writer, record, record.numericId);
         repair::writeJudgement(writer, judgement);
+        if (!record.tool.empty())
+            writer.field("tool", record.tool);
+        if (withInput && record.input.empty())
+            writer.rawField("input", "null");
+        else if (withInput)
+            repair::writeTextOrJson(writer, "input", record.input);
     });
 }
 

@@ -23,6 +23,7 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
                        bool numericId = false);
 
 /// The line of `check --json`.
-void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement);
+void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement,
+                       bool withInput = false);
 
 } // namespace mendbench::logs

@@ -1,7 +1,10 @@
 #include "logs/format.h"
 
+#include "logs/calls/finder.h"
+#include "logs/calls/names.h"
 #include "system/files.h"
 #include "json/pointer.h"
+#include "json/recovery.h"
 
 #include <utility>
 
@@ -12,15 +15,12 @@ using namespace json;
 
 const std::map<std::string_view, Paths Format::*> fields = {
     {"when", &Format::when},
-    {"records", &Format::records},
-    {"shared_time", &Format::sharedTime},
-    {"embeds", &Format::embeds},
-    {"choices", &Format::choices},
     {"calls", &Format::calls},
     {"text", &Format::text},
     {"output", &Format::text},
     {"stop", &Format::stop},
     {"input", &Format::input},
+    {"system", &Format::system},
     {"expected", &Format::expected},
     {"tool", &Format::tool},
     {"id", &Format::id},
@@ -30,25 +30,22 @@ const std::map<std::string_view, Paths Format::*> fields = {
     {"error", &Format::error},
     {"attempt", &Format::attempt},
     {"steps", &Format::steps},
+    {"chat", &Format::chat},
     {"input_tokens", &Format::inputTokens},
-    {"cached_tokens", &Format::cachedTokens},
     {"output_tokens", &Format::outputTokens},
-    {"token_cap", &Format::tokenCap},
 };
 
 /// Likeliest first, in lower case and without separators. The first of each also serves where no sample has the field.
 const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
-    {"output",
-     {"output",        "modeloutput", "rawoutput",   "llmoutput",    "outputtext", "completion", "response",
-      "modelresponse", "llmresponse", "rawresponse", "responsetext", "reply",      "generation", "generatedtext",
-      "prediction",    "answer",      "result",      "content",      "text",       "raw",        "json"}},
-    {"input", {"input", "messages", "prompt", "question"}},
+    {"input", {"input", "messages", "prompt", "userprompt", "question", "query"}},
+    {"system", {"system", "systemprompt", "systemmessage", "systeminstruction"}},
     {"expected", {"expected", "expectedoutput", "expectedanswer", "groundtruth"}},
     {"tool", {"tool", "toolname"}},
     {"id", {"id", "requestid", "customid", "traceid", "runid", "recordid", "caseid", "uuid"}},
     {"model", {"model", "modelname", "modelid", "engine", "deployment"}},
-    {"time", {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime"}},
-    {"schema", {"schema", "jsonschema", "responseschema", "responseformat"}},
+    {"time",
+     {"time", "timestamp", "ts", "createdat", "created", "datetime", "date", "starttime", "asctime", "datetimeutc"}},
+    {"schema", {"schema", "jsonschema", "responseschema", "responseformat", "schemajson", "tools"}},
     {"attempt", {"attempt", "attemptnumber", "attemptno", "retry", "retrycount", "try"}},
     {"stop", {"finishreason", "stopreason", "donereason", "finish"}},
     {"error", {"error", "errormessage", "exception"}},
@@ -56,32 +53,18 @@ const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
     {"output_tokens", {"outputtokens", "completiontokens", "tokensout"}},
 };
 
-std::string simplified(std::string_view name)
-{
-    std::string out = lowerAscii(name);
-    std::erase_if(out, [](char c) { return isOneOf(c, "_- @"); });
-    return out;
-}
-
 void collectPaths(const Value& object, const std::string& prefix, int depth, std::vector<std::string>& paths)
 {
     constexpr size_t mostPaths = 200;
     for (const auto [key, value] : object.members()) {
+        if (key.text() == surroundingsKey)
+            continue;
         const std::string path = childPointer(prefix, key.text());
         if (paths.size() < mostPaths && std::ranges::find(paths, path.substr(1)) == paths.end())
             paths.push_back(path.substr(1));
         if (depth > 1)
             collectPaths(value, path, depth - 1, paths);
     }
-}
-
-/// As "raw_answer" and "finalOutput" do, but not "output_schema".
-bool endsInOutputWord(std::string_view name)
-{
-    return std::ranges::any_of(std::array{"output", "answer", "response", "completion", "reply", "generation"},
-                               [simple = simplified(name)](const char* word) {
-                                   return simple.ends_with(word) && !simple.starts_with("expected");
-                               });
 }
 
 std::string guessOutput(std::span<const OwnedDocument> samples, const std::vector<std::string>& paths)
@@ -91,7 +74,7 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
     int bestScore = 0;
     for (const std::string& path : paths) {
         const std::string name = lastToken(path);
-        if (simplified(path) == "output")
+        if (simpleName(path) == "output")
             return path;
         const auto jsonText = [&](const Document& sample) {
             const Value* value = resolve(sample.root(), path);
@@ -121,8 +104,7 @@ bool Format::reads(std::string_view key) const
 {
     return std::ranges::any_of(fields, [&](const auto& entry) {
         const auto member = entry.second;
-        const bool holdsOutput = member == &Format::text || member == &Format::calls || member == &Format::choices ||
-                                 member == &Format::embeds;
+        const bool holdsOutput = member == &Format::text || member == &Format::calls;
         return member != &Format::when && std::ranges::any_of(this->*member, [&](const Path& path) {
                    return path.startsAt(key) && (holdsOutput || path.steps() <= 1);
                });
@@ -136,7 +118,6 @@ const std::vector<Format>& knownFormats()
         std::vector<Format> all;
         for (const Value& entry : list.root().items()) {
             Format& format = all.emplace_back(Format{std::string(entry.find("name")->text())});
-            format.typedValues = entry.find("typed_values") != nullptr;
             for (const auto [key, value] : entry.members()) {
                 for (const Value* path = value.isArray() ? &value + 1 : &value;
                      fields.contains(key.text()) && path != value.after(); ++path)
@@ -158,9 +139,9 @@ const Format* recogniseFormat(const Value& record, PathWalker& walker)
     return nullptr;
 }
 
-bool isUsualOutputName(std::string_view name)
+bool isOwnExport(const Value& record)
 {
-    return std::ranges::count(usualNames.at("output"), simplified(name)) > 0;
+    return (record.find("verdict") && record.find("problems")) || (record.find("outcome") && record.find("steps"));
 }
 
 std::vector<std::string> fieldPaths(std::span<const OwnedDocument> samples)
@@ -193,9 +174,9 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
                     path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
                 // Deeper in a record, these names mean other things too often.
                 const bool tooDeep =
-                    isOneOf(role, {"input", "expected", "tool"}) && path.find('/') != std::string::npos;
+                    isOneOf(role, {"input", "system", "expected", "tool"}) && path.find('/') != std::string::npos;
                 return output != "." && path != output && !insideValue && !tooDeep &&
-                       simplified(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
+                       simpleName(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
             });
             if (found != paths.end())
                 given.try_emplace(std::string(role), *found);
@@ -215,13 +196,55 @@ Format formatFor(const Mapping& mapping)
                                  : wholeRecord          ? ""
                                  : role == "stop"       ? "finish_reason"
                                                         : std::string(role);
-        if (!path.empty())
+        if (!path.empty() && role != "records")
             (format.*fields.at(role)).emplace_back(path);
     }
+    format.chat.emplace_back("chat_turn");
     // Each item that "*" finds is an output of its own.
     format.spreads = !format.text.empty() && format.text[0].spreads();
     if (format.spreads)
         format.calls = std::exchange(format.text, {});
+    return format;
+}
+
+Format formatForCalls(const Mapping& mapping)
+{
+    Format format{.name = "model calls", .findsCalls = true};
+    Mapping paths = mapping;
+    paths.try_emplace("attempt", "attempt");
+    for (const auto& [role, path] : paths) {
+        if (!path.empty() && fields.contains(role))
+            (format.*fields.at(role)).emplace_back(path);
+    }
+    return format;
+}
+
+std::optional<Format> recogniseLog(std::span<const OwnedDocument> samples, const Mapping& mapping)
+{
+    PathWalker walker;
+    for (const Document& sample : samples) {
+        if (const Format* known = recogniseFormat(sample.root(), walker))
+            return *known;
+    }
+    CallFinder finder;
+    bool shaped = false;
+    bool showsFormats = false;
+    bool anyJson = false;
+    for (const Document& sample : samples) {
+        if (isOwnExport(sample.root()))
+            return std::nullopt;
+        for (const Call& call : finder.find(sample.root())) {
+            showsFormats |=
+                call.facts.has(Fact::Schema) || call.facts.has(Fact::Tools) || call.facts.has(Fact::JsonMode);
+            anyJson |= holdsJson(call.reply.words());
+        }
+        shaped |= finder.foundShapes();
+    }
+    if (!shaped)
+        return std::nullopt;
+    Format format = formatForCalls(mapping);
+    // Where a log has JSON replies and never says that any was asked for, its silence about the others means nothing.
+    format.tellsChatApart = showsFormats || !anyJson;
     return format;
 }
 

@@ -4,26 +4,25 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
 namespace mendbench::logs {
 
-/// Where a kind of record keeps each thing. resources/log-formats.json describes the known ones.
+/// Where a kind of record keeps each thing. resources/log-formats.json describes those that have no message shape.
 struct Format {
     std::string name;
     /// All of these must exist in a record.
     Paths when;
-    /// For a file that is one document: where its records are, and a time that they share.
-    Paths records;
-    Paths sharedTime;
-    /// Values are wrapped as OTLP does it.
-    bool typedValues = false;
-    /// Where a record of another known format lies inside this one.
-    Paths embeds;
+    /// Calls are found by their shapes; the paths below only override what is found.
+    bool findsCalls = false;
+    /// A request that names no format did ask for none.
+    bool tellsChatApart = false;
+    /// A record may follow other text on its line, and a line may have none.
+    bool isText = false;
 
-    /// Each choice gives its tool calls' arguments as outputs, or else its text parts joined.
-    Paths choices;
+    /// The outputs are the tool calls' arguments, or else the text parts joined.
     Paths calls;
     Paths text;
     Paths stop;
@@ -31,6 +30,7 @@ struct Format {
     bool spreads = false;
 
     Paths input;
+    Paths system;
     Paths expected;
     Paths tool;
     Paths id;
@@ -40,10 +40,9 @@ struct Format {
     Paths error;
     Paths attempt;
     Paths steps;
+    Paths chat;
     Paths inputTokens;
-    Paths cachedTokens;
     Paths outputTokens;
-    Paths tokenCap;
 
     /// Whether a record's key holds its output, or is by itself one of the things above.
     bool reads(std::string_view key) const;
@@ -53,9 +52,9 @@ const std::vector<Format>& knownFormats();
 const Format* recogniseFormat(const json::Value& record, PathWalker& walker);
 
 /// What the user may point at a field of a log that is in no known format.
-constexpr std::array<std::string_view, 13> roles = {"output", "input",        "expected",     "id",      "model",
-                                                    "time",   "schema",       "tool",         "attempt", "stop",
-                                                    "error",  "input_tokens", "output_tokens"};
+constexpr std::array<std::string_view, 15> roles = {"output",  "input", "system",  "expected",     "id",
+                                                    "model",   "time",  "records", "schema",       "tool",
+                                                    "attempt", "stop",  "error",   "input_tokens", "output_tokens"};
 /// From role to path. An empty path means "none".
 using Mapping = std::map<std::string, std::string>;
 
@@ -65,6 +64,11 @@ std::vector<std::string> fieldPaths(std::span<const json::OwnedDocument> samples
 /// likely.
 Mapping guessMapping(std::span<const json::OwnedDocument> samples, Mapping given);
 Format formatFor(const Mapping& mapping);
-bool isUsualOutputName(std::string_view name);
+/// Nothing unless the samples are of a known format or hold messages.
+std::optional<Format> recogniseLog(std::span<const json::OwnedDocument> samples, const Mapping& mapping);
+/// For a log whose calls are found by their shapes.
+Format formatForCalls(const Mapping& mapping);
+/// A line of Mendbench's own export, whose findings are no fields of the case.
+bool isOwnExport(const json::Value& record);
 
 } // namespace mendbench::logs

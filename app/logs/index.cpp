@@ -1,5 +1,6 @@
 #include "logs/index.h"
 
+#include "logs/calls/embedded.h"
 #include "repair/run_json.h"
 #include "system/files.h"
 
@@ -26,24 +27,20 @@ Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
     Index piece;
     piece.progress = chunk.progress;
     judge.prepareFor(chunk, reader);
-    chunk.forEachRecord(reader, [&](const Record& record, uint64_t offset, size_t size, uint16_t part) {
+    piece.passedOver = chunk.forEachRecord(reader, [&](const Record& record, const Location& location) {
         const schema::Judgement& judgement = judge.judge(record, schema::Detail::Groups);
         piece.tally.add(judgement, piece.groupIds);
         piece.ids += std::string_view(record.id).substr(0, 200);
-        Row row{offset,
-                static_cast<uint32_t>(size),
-                record.line,
+        Row row{location,
                 static_cast<uint32_t>(record.time.value_or(0)),
                 static_cast<int32_t>(record.outputTokens.value_or(-1)),
                 static_cast<uint32_t>(piece.ids.size()),
                 static_cast<uint32_t>(piece.groupIds.size()),
-                chunk.fileNumber,
-                part,
                 internModel(piece.models, record.model),
                 judgement.verdict,
-                judgement.cutOff,
-                false,
-                record.attempt.has_value()};
+                piece.samples.add(record, location, judgement, judge.document()),
+                static_cast<uint8_t>(std::min<int64_t>(record.attempt.value_or(-1) + 1, UINT8_MAX)),
+                judgement.cutOff};
         row.mendable = !judgement.problems.empty() && judge.mendsLocally(record);
         piece.mendable += row.mendable ? 1 : 0;
         piece.withOwnSchema += record.schema.empty() ? 0 : 1;
@@ -76,6 +73,8 @@ void append(Index& index, const Index& piece)
     index.ids += piece.ids;
     for (const Tally::GroupId id : piece.groupIds)
         index.groupIds.push_back(groups[id]);
+    index.samples.merge(piece.samples);
+    index.passedOver += piece.passedOver;
     index.mendable += piece.mendable;
     index.withOwnSchema += piece.withOwnSchema;
     index.unreadableTimeLine = std::max(index.unreadableTimeLine, piece.unreadableTimeLine);
@@ -85,9 +84,10 @@ void append(Index& index, const Index& piece)
 /// Drops the row of a half-written last line, which will be read again. False if it was more than an error.
 bool dropUnfinishedLine(Index& index)
 {
+    // Where the half line gave no row, it was counted as passed over, and a fresh start is the way to take that back.
     if (index.rows.empty() || index.rows.back().file + 1U != index.log.size() ||
         index.rows.back().offset < index.cursors.back().offset)
-        return true;
+        return index.passedOver == 0 || index.cursors.back().offset >= index.ends.back();
     if (index.rows.back().verdict != Verdict::Error || index.rows.back().part > 0)
         return false;
     index.rows.pop_back();
@@ -110,30 +110,34 @@ std::span<const Tally::GroupId> Index::groups(size_t row) const
 
 Record Index::record(size_t row) const
 {
-    const Row& place = rows[row];
-    const LogFile& file = *log[place.file];
-    RecordReader reader;
-    std::string line(place.size, '\0');
-    try {
-        if (file.read(place.offset, line.data(), line.size()) == line.size()) {
-            const auto records = file.records(line, place.line, reader);
-            if (place.part < records.size() && records[place.part].id.starts_with(id(row)))
-                return records[place.part];
-        }
-        return reader.fail(place.line, "the log has changed since it was read")[0];
-    } catch (const system::FileError& error) {
-        return reader.fail(place.line, error.what())[0];
-    }
+    const Record found = readRecord(log, rows[row]);
+    return found.id.starts_with(id(row)) || !found.error.empty() ? found
+                                                                 : RecordReader().fail(found.line, changedLog)[0];
 }
 
-repair::Run Index::run(size_t row) const
+std::string Index::rawRecord(size_t row) const
 {
-    std::vector<Record> chain{record(row)};
-    for (size_t other = 0; rows[row].numbered && other < rows.size() && chain.size() <= 100; ++other) {
-        if (other != row && rows[other].numbered && rows[other].verdict != Verdict::Error && id(other) == id(row))
-            chain.push_back(record(other));
-    }
-    std::ranges::stable_sort(chain, {}, &Record::attempt);
+    const LogFile& file = *log[rows[row].file];
+    std::string line(rows[row].size, '\0');
+    line.resize(file.read(rows[row].offset, line.data(), line.size()));
+    RecordReader reader;
+    const json::Value* root = file.parse(line, reader);
+    return root ? plainCopy(*root) : line;
+}
+
+std::optional<std::pair<uint32_t, uint32_t>> Index::timeSpan() const
+{
+    std::pair<uint32_t, uint32_t> span{UINT32_MAX, 0};
+    for (const Row& row : rows)
+        span = {row.time > 0 ? std::min(span.first, row.time) : span.first, std::max(span.second, row.time)};
+    return span.first < span.second ? std::optional(span) : std::nullopt;
+}
+
+repair::Run Index::run(std::span<const uint32_t> chainRows) const
+{
+    std::vector<Record> chain;
+    for (const uint32_t row : chainRows)
+        chain.push_back(record(row));
     const Record& first = chain.front();
     const json::Document steps(first.steps);
     std::vector<repair::Turn> turns = steps.ok() ? repair::readTurns(steps.root()) : std::vector<repair::Turn>();
@@ -171,6 +175,9 @@ Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std
         });
     index.cursors = chunks.cursors();
     index.progress = 1;
+    if (!stop.stop_requested())
+        index.advice =
+            index.samples.advise(recipe, [&](const Location& location) { return readRecord(log, location); });
     return index;
 }
 

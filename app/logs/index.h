@@ -1,29 +1,27 @@
 #pragma once
 
-#include "logs/scan.h"
+#include "logs/advice.h"
 #include "logs/tally.h"
 #include "repair/run.h"
 
 namespace mendbench::logs {
 
 /// What the table needs of one record. Its text stays on disk.
-struct Row {
-    uint64_t offset = 0;
-    uint32_t size = 0;
-    uint32_t line = 0;
+struct Row : Location {
     uint32_t time = 0; ///< 0 if unknown
     int32_t outputTokens = -1;
     uint32_t idEnd = 0;
     uint32_t groupsEnd = 0;
-    uint16_t file = 0;
-    uint16_t part = 0;
     uint16_t model = 0;
     schema::Verdict verdict = schema::Verdict::Valid;
+    /// Only if it fails.
+    Cause cause = Cause::Other;
+    /// One more than the log's own number of a try in a retry chain; 0 if it gives none.
+    uint8_t attempt = 0;
     bool cutOff : 1 = false;
     bool mendable : 1 = false;
-    bool numbered : 1 = false; ///< an attempt in a retry chain
 
-    bool fails() const { return verdict != schema::Verdict::Valid && verdict != schema::Verdict::Error; }
+    bool fails() const { return isFailure(verdict); }
 };
 
 /// A judged log. Once built it does not change, so threads can share it.
@@ -32,7 +30,12 @@ struct Index {
     repair::CompiledRecipe recipe;
     std::vector<Row> rows;
     Tally tally;
+    CauseSamples samples;
+    /// Made once the whole log is judged.
+    std::vector<Advice> advice;
     size_t mendable = 0;
+    /// Lines that are no model call.
+    size_t passedOver = 0;
     size_t withOwnSchema = 0;
     /// A time that could not be read, such as the ambiguous 01/02/2026, lies on this line.
     uint32_t unreadableTimeLine = 0;
@@ -48,8 +51,12 @@ struct Index {
     std::span<const Tally::GroupId> groups(size_t row) const;
     /// Reads a row's record again. If the file has changed under it, the record says so as its error.
     Record record(size_t row) const;
-    /// The record with its retry chain or exported steps, as a run.
-    repair::Run run(size_t row) const;
+    /// The JSON of a row's line, with keys hidden, or the line itself if it has none.
+    std::string rawRecord(size_t row) const;
+    /// A record with its exported steps, or the records of a retry chain, as a run.
+    repair::Run run(std::span<const uint32_t> chainRows) const;
+    /// The first and last time; nothing unless they differ.
+    std::optional<std::pair<uint32_t, uint32_t>> timeSpan() const;
 };
 
 using IndexPtr = std::shared_ptr<const Index>;

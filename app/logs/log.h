@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logs/record.h"
+#include "logs/source.h"
 
 #include <QFile>
 
@@ -9,15 +10,16 @@
 
 namespace mendbench::logs {
 
+class LogFile;
+
 /// Thrown when no field of a log is evidently the output. It carries what a mapping dialog needs.
 struct UnknownFormat : std::runtime_error {
-    UnknownFormat(const std::string& message, std::vector<std::string> firstRecords)
-        : std::runtime_error(message)
-        , samples(std::move(firstRecords))
-    {
-    }
+    UnknownFormat(const LogFile& file, std::string why);
 
+    /// Without the command line's remedy.
+    std::string cause;
     std::vector<std::string> samples;
+    std::string document;
 };
 
 /// One source, opened for reading only, as lines of JSON. Safe to read from several threads.
@@ -40,31 +42,36 @@ public:
     const Format& format() const { return m_format; }
     /// The fields in use, if the format is not a known one.
     const Mapping& mapping() const { return m_mapping; }
+    /// The output's field was chosen by its name, rather than given or known by its shape.
+    bool isGuessed() const { return m_isGuessed; }
     const std::vector<std::string>& samples() const { return m_samples; }
+    /// The first document that records were taken out of, if any.
+    const std::string& document() const { return m_source.document; }
     /// False if the lines are read from the source itself, which may then grow.
-    bool isCopy() const { return m_copy; }
+    bool isCopy() const { return m_source.isCopy; }
     uint64_t size() const;
     /// Returns how many bytes there were.
     size_t read(uint64_t offset, char* into, size_t size) const;
-    /// The records of one of this file's lines; none if it is blank.
+    /// The records of one of this file's lines; none if it is blank or no model call.
     std::span<const Record> records(std::string_view line, uint32_t lineNumber, RecordReader& reader) const;
+    bool isBlank(std::string_view line) const;
+    /// The JSON of one of this file's lines; null if it has none. It lasts until the reader's next use.
+    const json::Value* parse(std::string_view line, RecordReader& reader) const;
     /// Whether the source now differs from the `bytesRead` that were read by more than lines added to its end.
     bool wasRewritten(uint64_t bytesRead) const;
 
 private:
-    void openSource(const Mapping& mapping, const std::stop_token& stop);
-    void chooseFormat(const Mapping& mapping);
+    void chooseFormat(const Mapping& mapping, const std::stop_token& stop);
+    Mapping mappingFor(std::span<const json::OwnedDocument> samples, const Mapping& given);
 
     QString m_path;
-    std::unique_ptr<QFile> m_file;
-    bool m_copy = false;
-    bool m_spooled = false;
+    std::pair<qint64, qint64> m_stamp;
+    Source m_source;
     bool m_released = false;
+    bool m_isGuessed = false;
     Format m_format;
     Mapping m_mapping;
     std::vector<std::string> m_samples;
-    QByteArray m_head;
-    std::pair<qint64, qint64> m_stamp;
     mutable std::mutex m_mutex;
 };
 

@@ -1,5 +1,7 @@
 #include "logs/record.h"
 
+#include "logs/calls/embedded.h"
+#include "logs/calls/names.h"
 #include "logs/times.h"
 #include "json/recovery.h"
 
@@ -13,7 +15,8 @@ using namespace json;
 /// Stands in for NaN and Infinity while a record is parsed.
 constexpr std::string_view notFinite = "-0.0e-999999";
 
-/// Also takes "1,250" and "64.0", as spreadsheets write counts.
+} // namespace
+
 std::optional<int64_t> countOf(const Value* value)
 {
     if (!value)
@@ -27,22 +30,17 @@ std::optional<int64_t> countOf(const Value* value)
     return count >= 0 ? std::optional(count) : std::nullopt;
 }
 
-/// An output that the log holds as parsed JSON keeps its own text, unless that is indented for the file around it.
-void appendOutput(std::string& output, const Value& value)
-{
-    if (value.isContainer() && value.text().find('\r') != std::string_view::npos)
-        output += pretty(value);
-    else
-        output += value.text();
-}
-
-std::string errorText(const Value& error)
+std::string failureText(const Value& error)
 {
     const Value* inner = error.find("error") ? error.find("error") : error.find("message");
-    return inner && !inner->isNull() ? errorText(*inner) : shortened(error.text(), 300);
+    return inner && !inner->isNull() ? failureText(*inner) : "the request failed: " + shortened(error.text(), 300);
 }
 
-} // namespace
+void setStopReason(Record& record, std::string_view reason)
+{
+    record.stopReason = reason;
+    record.truncated = !reason.empty() && repair::endingOf(reason) != repair::Ending::Complete;
+}
 
 Record& RecordReader::add()
 {
@@ -54,13 +52,14 @@ Record& RecordReader::add()
           &record.input, &record.expected, &record.tool, &record.fields})
         text->clear();
     record.time = record.inputTokens = record.outputTokens = record.attempt = std::nullopt;
-    record.numericId = record.truncated = record.unreadableTime = false;
+    record.numericId = record.truncated = record.isChat = record.unreadableTime = false;
     return record;
 }
 
 std::span<const Record> RecordReader::fail(uint32_t lineNumber, std::string_view cause)
 {
     m_count = 0;
+    m_document.parse({});
     Record& record = add();
     record.id = std::to_string(lineNumber);
     record.line = lineNumber;
@@ -69,7 +68,7 @@ std::span<const Record> RecordReader::fail(uint32_t lineNumber, std::string_view
 }
 
 /// Python writes NaN in logs, joined files have byte order marks, and lines cut from a list end in a comma.
-bool RecordReader::parse(std::string_view line)
+bool RecordReader::parseTidied(std::string_view line)
 {
     if (m_document.parse(line) || m_document.status() != ParseStatus::Invalid)
         return m_document.ok();
@@ -90,35 +89,58 @@ bool RecordReader::parse(std::string_view line)
     return m_document.parse(m_tidied);
 }
 
+const Value* RecordReader::parse(std::string_view line, const Format& format)
+{
+    constexpr int mostTries = 4;
+    m_tidied.clear();
+    m_prefix = {};
+    if (!format.isText)
+        return parseTidied(line) ? &m_document.root() : nullptr;
+    const size_t end = line.rfind('}') + 1;
+    size_t start = line.find('{');
+    for (int tries = 0; tries < mostTries && start < end; ++tries, start = line.find('{', start + 1)) {
+        const std::string_view json = line.substr(start, end - start);
+        m_prefix = line.substr(0, start);
+        if (json.starts_with("{'") ? m_document.parse(m_tidied = embeddedJson(json)) : parseTidied(json))
+            return &m_document.root();
+        if (json.starts_with("{\""))
+            break; // what follows is only a part of it
+    }
+    m_document.parse({});
+    return nullptr;
+}
+
+std::span<const Record> RecordReader::failToParse(std::string_view line, uint32_t lineNumber, const Format& format)
+{
+    if (format.isText) {
+        const size_t start = line.find("{\"");
+        if (start == std::string_view::npos)
+            return {};
+        m_document.parse(line = line.substr(start));
+    }
+    const ParseStatus status = m_document.status();
+    if (status == ParseStatus::Invalid && recover(line).cutOff())
+        return fail(lineNumber, "the record is cut off; it may still be being written");
+    return fail(lineNumber, status == ParseStatus::NotUtf8 ? "the record is not UTF-8; save the file as UTF-8"
+                            : status == ParseStatus::TooDeep
+                                ? "the record's nesting passes the limit of 512 levels"
+                                : concat("the record is not JSON: ", quote(shortened(line, 60))));
+}
+
 std::span<const Record> RecordReader::read(std::string_view line, uint32_t lineNumber, const Format& format)
 {
-    m_tidied.clear();
-    if (!parse(line)) {
-        const ParseStatus status = m_document.status();
-        if (status == ParseStatus::Invalid && recover(line).cutOff())
-            return fail(lineNumber, "the record is cut off; it may still be being written");
-        return fail(lineNumber, status == ParseStatus::NotUtf8 ? "the record is not UTF-8; save the file as UTF-8"
-                                : status == ParseStatus::TooDeep
-                                    ? "the record's nesting passes the limit of 512 levels"
-                                    : concat("the record is not JSON: ", quote(shortened(line, 60))));
-    }
-    const Value& root = m_document.root();
+    const Value* root = parse(line, format);
+    if (!root)
+        return failToParse(line, lineNumber, format);
     m_walker.forget();
-    m_count = 0;
-    extract(root, format, 0);
-    // A log may mix formats.
-    if (!m_records[0].error.empty()) {
-        static const Format plain = formatFor({});
-        const Format* other = recogniseFormat(root, m_walker);
-        other = !other && root.find("output") ? &plain : other;
-        if (other && other->name != format.name) {
-            m_count = 0;
-            extract(root, *other, 0);
-        }
-    }
+    extract(*root, format);
+    if (m_count == 1 && !m_records[0].error.empty() && !format.findsCalls)
+        readAsAnotherFormat(*root, format);
     for (size_t i = 0; i < m_count; ++i) {
         Record& record = m_records[i];
         record.line = lineNumber;
+        if (!m_prefix.empty() && !record.time)
+            record.time = parseTime(m_prefix.substr(0, m_prefix.find(" - ")));
         if (record.id.empty())
             record.id = std::to_string(lineNumber);
         if (m_count > 1) {
@@ -133,53 +155,55 @@ std::span<const Record> RecordReader::read(std::string_view line, uint32_t lineN
     return {m_records.data(), m_count};
 }
 
-void RecordReader::extract(const Value& root, const Format& format, int depth)
+void RecordReader::extract(const Value& root, const Format& format)
 {
-    if (const Value* embedded = depth == 0 && !format.embeds.empty() ? m_walker.find(root, format.embeds) : nullptr) {
-        const Value& inner = m_walker.entered(*embedded);
-        if (const Format* innerFormat = recogniseFormat(inner, m_walker))
-            extract(inner, *innerFormat, 1);
-    }
-    if (m_count == 0 && format.choices.empty()) {
-        addOutputs(root, root, format);
-    } else if (m_count == 0) {
-        std::vector<const Value*> choices;
-        m_walker.findAll(root, format.choices, choices);
-        for (const Value* choice : choices.empty() ? std::vector{&root} : choices)
-            addOutputs(*choice, root, format);
-    }
+    m_count = 0;
+    if (format.findsCalls)
+        addCalls(root, format);
+    else
+        addOutputs(root, format);
     for (size_t i = 0; i < m_count; ++i)
         describe(m_records[i], root, format);
 }
 
-void RecordReader::addOutputs(const Value& choice, const Value& root, const Format& format)
+void RecordReader::readAsAnotherFormat(const Value& root, const Format& format)
 {
-    const size_t first = m_count;
+    static const Format plain = formatFor({});
+    static const Format calls = formatForCalls({});
+    const Format* other = recogniseFormat(root, m_walker);
+    if (!other && !m_finder.find(root).empty() && m_finder.foundShapes())
+        other = &calls;
+    other = !other && root.find("output") ? &plain : other;
+    if (other && other->name != format.name)
+        return extract(root, *other);
+    const auto reached = [&](const Paths& paths) {
+        return std::ranges::any_of(paths, [&](const Path& path) { return m_walker.reaches(root, path); });
+    };
+    // A line with none of a call's fields is some other message of the program's.
+    const bool isCall = other || !root.isObject() || reached(format.text) || reached(format.calls) ||
+                        reached(format.input) || m_walker.find(root, format.error) || m_walker.find(root, format.stop);
+    m_count = isCall ? m_count : 0;
+}
+
+void RecordReader::addOutputs(const Value& root, const Format& format)
+{
     m_found.clear();
     if (!format.calls.empty())
-        m_walker.findAll(choice, format.calls, m_found);
+        m_walker.findAll(root, format.calls, m_found);
     for (const Value* arguments : m_found)
-        appendOutput(add().output, *arguments);
-    if (m_found.empty()) {
-        Record& record = add();
-        m_walker.findAll(choice, format.text, m_found);
-        for (const Value* part : m_found)
-            appendOutput(record.output, *part);
-        if (m_found.empty())
-            record.error = "the record has no output";
+        add().output = outputText(*arguments);
+    if (!m_found.empty())
+        return;
+    Record& record = add();
+    m_walker.findAll(root, format.text, m_found);
+    for (const Value* part : m_found) {
+        if (part->isString())
+            record.output += part->text();
+        else
+            record.output += outputText(*part);
     }
-    const Value* stop = m_walker.find(choice, format.stop);
-    stop = stop || &choice == &root ? stop : m_walker.find(root, format.stop);
-    for (size_t i = first; stop && i < m_count; ++i) {
-        stop = format.spreads && format.stop[0].spreads() ? itemFor(m_records[i], root, format.stop) : stop;
-        if (!stop)
-            break;
-        m_records[i].stopReason = stop->text();
-        m_records[i].truncated =
-            stop->isString() && !stop->text().empty() && repair::endingOf(stop->text()) != repair::Ending::Complete;
-        if (!m_records[i].error.empty())
-            m_records[i].error += concat("; its stop reason is ", preview(*stop));
-    }
+    if (m_found.empty())
+        record.error = "the record has no output";
 }
 
 const Value* RecordReader::itemFor(const Record& record, const Value& root, const Paths& paths)
@@ -193,7 +217,7 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
 {
     const uint64_t keyLengths = Path::keyLengthsOf(root);
     const auto find = [&](const Paths& paths) {
-        if (format.spreads && !paths.empty() && paths[0].spreads())
+        if (!paths.empty() && !format.calls.empty() && (format.spreads ? paths[0].spreads() : &paths == &format.tool))
             return itemFor(record, root, paths);
         return paths.empty() || (paths.size() == 1 && !paths[0].mayLeadFrom(keyLengths)) ? nullptr
                                                                                          : m_walker.find(root, paths);
@@ -202,7 +226,13 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
         record.id = id->text();
         record.numericId = id->isNumber();
     }
-    if (const Value* model = record.model.empty() ? find(format.model) : nullptr)
+    if (const Value* stop = find(format.stop)) {
+        setStopReason(record, stop->text());
+        record.truncated &= stop->isString();
+        if (!record.error.empty())
+            record.error += concat("; its stop reason is ", preview(*stop));
+    }
+    if (const Value* model = find(format.model))
         record.model = model->text();
     if (const Value* schema = find(format.schema))
         record.schema = schema->text();
@@ -213,22 +243,20 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
         record.unreadableTime = !record.time;
     }
     if (const Value* error = record.output.empty() ? find(format.error) : nullptr; error && !error->isBoolean())
-        record.error = "the request failed: " + errorText(*error);
+        record.error = failureText(*error);
     if (const Value* attempt = find(format.attempt))
         record.attempt = countOf(attempt);
     if (const Value* count = find(format.inputTokens))
         record.inputTokens = countOf(count);
-    for (const Path& path : format.cachedTokens)
-        record.inputTokens = repair::add(record.inputTokens, countOf(m_walker.find(root, {path})).value_or(0));
     if (const Value* count = find(format.outputTokens))
         record.outputTokens = countOf(count);
-    if (record.stopReason.empty() && record.outputTokens && record.outputTokens == countOf(find(format.tokenCap)))
-        record.truncated = true;
     if (const Value* tool = find(format.tool); tool && tool->isString())
         record.tool = tool->text();
     else if (tool && tool->isObject() && record.schema.empty())
         record.schema = tool->text();
-    if (m_extent == Whole)
+    if (const Value* chat = find(format.chat))
+        record.isChat = chat->isTrue();
+    if (m_extent != ForChecking)
         addContext(record, root, format);
 }
 
@@ -236,19 +264,35 @@ void RecordReader::addContext(Record& record, const Value& root, const Format& f
 {
     if (const Value* input = m_walker.find(root, format.input))
         record.input = input->text();
+    if (const Value* system = m_walker.find(root, format.system); system && system->isString()) {
+        std::vector<Speech> speeches{{Speaker::System, std::string(system->text())}};
+        const Document messages(record.input);
+        for (const Value& item : messages.ok() ? messages.root().items() : Value::Children<false>{}) {
+            if (const auto message = asMessage(item); message && message->speaker != Speaker::System)
+                appendSpeeches(speeches, *message);
+        }
+        if (speeches.size() == 1)
+            speeches.push_back({Speaker::User, record.input});
+        record.input = conversationJson(speeches);
+    }
+    if (m_extent == WithInput)
+        return;
     if (const Value* expected = m_walker.find(root, format.expected))
         record.expected = expected->text();
-    record.fields.clear();
     // An export of Mendbench's has the other fields gathered already, beside its own findings.
-    if ((root.find("verdict") && root.find("problems")) || !format.steps.empty()) {
+    if (isOwnExport(root)) {
         record.fields = root.find("fields") ? root.find("fields")->text() : "";
         return;
     }
+    std::vector<const Value*> read = format.findsCalls ? m_finder.used() : std::vector<const Value*>();
+    size_t others = 0;
     for (const auto [key, value] : root.members()) {
-        if (!format.reads(key.text()))
-            record.fields += concat(record.fields.empty() ? "{" : ",", quote(key.text()), ":", compact(value));
+        if (format.reads(key.text()) || key.text() == streamKey || key.text() == surroundingsKey)
+            read.push_back(&value);
+        else
+            ++others;
     }
-    record.fields += record.fields.empty() ? "" : "}";
+    record.fields = others > 0 ? plainCopy(root, std::move(read)) : "";
 }
 
 } // namespace mendbench::logs

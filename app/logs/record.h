@@ -1,5 +1,6 @@
 #pragma once
 
+#include "logs/calls/finder.h"
 #include "logs/format.h"
 #include "repair/run.h"
 
@@ -19,11 +20,20 @@ struct Record : repair::Case {
     uint32_t line = 0;
 };
 
+/// Also takes "1,250" and "64.0", as spreadsheets write counts.
+std::optional<int64_t> countOf(const json::Value* value);
+/// "the request failed: …", from an error as a server or a library writes it.
+std::string failureText(const json::Value& error);
+/// Sets the stop reason, and with it whether the output was left unfinished.
+void setStopReason(Record& record, std::string_view reason);
+
 /// Reads records of any format from lines of JSON. It reuses its memory, so each thread needs its own.
 class RecordReader {
 public:
     enum Extent {
         Whole,
+        /// Without the expected answer and the other fields.
+        WithInput,
         /// Without the input, the expected answer and the other fields, which may be long and decide no verdict.
         ForChecking
     };
@@ -33,15 +43,23 @@ public:
     {
     }
 
-    /// One record for each choice or tool call, and at least one. They last until the next call.
+    /// One record for each choice or tool call; none if the line is no model call. They last until the next call.
     std::span<const Record> read(std::string_view line, uint32_t lineNumber, const Format& format);
     /// A record that only reports an error on a line.
     std::span<const Record> fail(uint32_t lineNumber, std::string_view cause);
+    /// A line's JSON, which lasts until the next call; null if it has none.
+    const json::Value* parse(std::string_view line, const Format& format);
+    /// The JSON of the line that was last read; null if it had none.
+    const json::Value* lastRead() const { return m_document.ok() ? &m_document.root() : nullptr; }
 
 private:
-    bool parse(std::string_view line);
-    void extract(const json::Value& root, const Format& format, int depth);
-    void addOutputs(const json::Value& choice, const json::Value& root, const Format& format);
+    bool parseTidied(std::string_view line);
+    std::span<const Record> failToParse(std::string_view line, uint32_t lineNumber, const Format& format);
+    void extract(const json::Value& root, const Format& format);
+    /// A log may mix formats, and have lines that are no model call.
+    void readAsAnotherFormat(const json::Value& root, const Format& format);
+    void addOutputs(const json::Value& root, const Format& format);
+    void addCalls(const json::Value& root, const Format& format);
     /// The item of a field with "*" that goes with this record; null unless there is one for each.
     const json::Value* itemFor(const Record& record, const json::Value& root, const Paths& paths);
     void describe(Record& record, const json::Value& root, const Format& format);
@@ -52,6 +70,8 @@ private:
     json::Document m_document;
     std::string m_tidied;
     PathWalker m_walker;
+    CallFinder m_finder;
+    std::string_view m_prefix;
     std::vector<const json::Value*> m_found;
     std::vector<Record> m_records;
     size_t m_count = 0;

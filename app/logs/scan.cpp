@@ -1,6 +1,7 @@
 #include "logs/scan.h"
 
 #include "repair/mend.h"
+#include "system/files.h"
 
 #include <utility>
 
@@ -16,6 +17,22 @@ uint32_t countLines(std::string_view bytes)
 }
 
 } // namespace
+
+Record readRecord(const Log& log, const Location& location)
+{
+    const LogFile& file = *log[location.file];
+    RecordReader reader;
+    std::string line(location.size, '\0');
+    try {
+        if (file.read(location.offset, line.data(), line.size()) == line.size()) {
+            if (const auto records = file.records(line, location.line, reader); location.part < records.size())
+                return records[location.part];
+        }
+        return reader.fail(location.line, changedLog)[0];
+    } catch (const system::FileError& error) {
+        return reader.fail(location.line, error.what())[0];
+    }
+}
 
 ChunkReader::ChunkReader(Log log, std::vector<Cursor> from, std::vector<uint64_t> ends)
     : m_log(std::move(log))
@@ -99,7 +116,9 @@ void RecordJudge::prepareFor(const Chunk& chunk, RecordReader& reader)
 const schema::Contract& RecordJudge::contractFor(const Record& record)
 {
     const schema::SchemaPtr& shared = m_recipe.contract().schema;
-    if (m_recipe.usesOwnSchema(record) ? m_contract.schema->text() != record.schema : m_contract.schema != shared)
+    const bool same =
+        m_recipe.usesOwnSchema(record) ? m_contract.schema->text() == record.schema : m_contract.schema == shared;
+    if (!same || !m_contract.schema->tools().empty())
         m_contract.schema = m_recipe.contractFor(record).schema;
     return m_contract;
 }
@@ -108,7 +127,9 @@ const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail
 {
     if (!record.error.empty())
         return m_adjusted = {.verdict = schema::Verdict::Error, .error = record.error};
-    const schema::Judgement& judgement = m_validator.judge(record.output, contractFor(record), detail);
+    if (repair::isChatTurn(record, *contractFor(record).schema))
+        return m_adjusted = {.verdict = schema::Verdict::Text};
+    const schema::Judgement& judgement = m_validator.judge(record.output, m_contract, detail);
     if (!record.truncated || judgement.verdict != schema::Verdict::Syntax)
         return judgement;
     m_adjusted = judgement;
@@ -118,7 +139,9 @@ const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail
 
 bool RecordJudge::mendsLocally(const Record& record)
 {
-    const schema::Contract& contract = contractFor(record);
+    const schema::Contract& contract = m_contract;
+    if (!contract.schema->undeclaredTool().empty())
+        return false;
     const repair::Mending mending = repair::mend(m_validator, *contract.schema, record.truncated);
     return mending.changed() && mending.doubts.empty() &&
            (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid()

@@ -12,6 +12,20 @@ struct Cursor {
     uint32_t line = 1;
 };
 
+/// Where a record lies: its line, and which of that line's records it is.
+struct Location {
+    uint64_t offset = 0;
+    uint32_t size = 0;
+    uint32_t line = 0;
+    uint16_t file = 0;
+    uint16_t part = 0;
+};
+
+constexpr std::string_view changedLog = "the log has changed since it was read";
+
+/// Reads a record again. If that fails, the record says so as its error.
+Record readRecord(const Log& log, const Location& location);
+
 /// Some whole lines of one file.
 struct Chunk {
     const LogFile* file = nullptr;
@@ -21,17 +35,22 @@ struct Chunk {
     /// How far into the whole log it ends, from 0 to 1.
     double progress = 0;
 
-    /// Calls `visit(record, offset, size, part)` for each record, with the place of its line.
+    /// Calls `visit(record, location)` for each record. Returns how many lines
+    /// were passed over, being no model call.
     template <typename Visit>
-    void forEachRecord(RecordReader& reader, Visit visit) const
+    size_t forEachRecord(RecordReader& reader, Visit visit) const
     {
+        size_t passedOver = 0;
         uint32_t line = start.line;
         for (size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
             end = std::min(bytes.find('\n', at), bytes.size());
             uint16_t part = 0;
             for (const Record& record : file->records(std::string_view(bytes).substr(at, end - at), line++, reader))
-                visit(record, start.offset + at, end - at, part++);
+                visit(record,
+                      Location{start.offset + at, static_cast<uint32_t>(end - at), record.line, fileNumber, part++});
+            passedOver += part == 0 && !file->isBlank(std::string_view(bytes).substr(at, end - at)) ? 1 : 0;
         }
+        return passedOver;
     }
 };
 
@@ -94,13 +113,17 @@ public:
 
     /// Runs any rules on a chunk's outputs together, which makes judging them quicker.
     void prepareFor(const Chunk& chunk, RecordReader& reader);
-    /// Both results last until the next call.
-    const schema::Contract& contractFor(const Record& record);
+    /// The result lasts until the next call.
     const schema::Judgement& judge(const Record& record, schema::Detail detail);
     /// Whether local mending alone would make the record that was just judged pass.
     bool mendsLocally(const Record& record);
+    /// The schema that it was judged by, and its output as it was parsed.
+    const schema::Schema& schema() const { return *m_contract.schema; }
+    const json::Document& document() const { return m_validator.document(); }
 
 private:
+    const schema::Contract& contractFor(const Record& record);
+
     repair::CompiledRecipe m_recipe;
     /// For the last record, whose schema the next one mostly shares.
     schema::Contract m_contract;

@@ -40,10 +40,18 @@ private:
     std::stop_token m_stop;
 };
 
+/// Removes the number from the start of a Spool's line, and returns it.
+uint32_t takeLineNumber(std::string_view& line);
+/// With its line break. Of a line past the limit on records, only enough is kept to refuse it.
+QByteArray readWholeLine(QFile& file);
+
 /// A list of records, documents one after another, or documents that each hold many records.
-void spoolDocuments(QFile& source, Spool& spool);
-/// Whether a document holds records, rather than being one.
-bool holdsRecords(const json::Value& document);
+/// A blank record follows each list. Returns the first document that held records, unless that is very long.
+std::string spoolDocuments(QFile& source, const Mapping& mapping, Spool& spool);
+/// Makes one record of a call that has several lines: a stream's chunks, a request and its reply, or a reply and the
+/// messages before it.
+void spoolJoined(QFile& source, bool isSpooled, const Format& format, Spool& spool);
+bool needsJoining(std::span<const json::OwnedDocument> samples);
 /// CSV or TSV, with any usual separator, and any title above the header.
 void spoolTable(QFile& source, const Mapping& mapping, Spool& spool);
 

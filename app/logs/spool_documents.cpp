@@ -1,3 +1,4 @@
+#include "logs/nested_records.h"
 #include "logs/record.h"
 #include "logs/spool.h"
 
@@ -8,76 +9,12 @@ using namespace json;
 
 constexpr size_t maxDocumentBytes = size_t{512} << 20;
 
-/// Rewrites OTLP's `[{"key": "a", "value": {"intValue": "1"}}]` as `{"a": 1}`.
-void writeUntyped(std::string& out, const Value& value, bool isMap = false)
-{
-    if (value.isObject() && value.size() == 1 && (&value)[1].text().ends_with("Value")) {
-        const std::string_view type = (&value)[1].text();
-        const Value& inner = (&value)[2];
-        if (type == "intValue" && isNumber(inner.text()))
-            out += inner.text();
-        else if (type == "arrayValue" || type == "kvlistValue")
-            inner.find("values") ? writeUntyped(out, *inner.find("values"), type == "kvlistValue")
-                                 : void(out += type == "arrayValue" ? "[]" : "{}");
-        else
-            out += compact(inner);
-        return;
-    }
-    if (!value.isContainer()) {
-        out += compact(value);
-        return;
-    }
-    const size_t start = out.size();
-    for (const auto [key, member] : value.members())
-        writeUntyped(out += concat(",", compact(key), ":"), member, key.text() == "attributes");
-    for (const Value& item : value.items()) {
-        if (!isMap)
-            writeUntyped(out += ',', item);
-        else if (item.find("key") && item.find("value"))
-            writeUntyped(out += concat(",", quote(item.find("key")->text()), ":"), *item.find("value"));
-    }
-    const bool object = isMap || value.isObject();
-    out.replace(start, 1, object ? "{" : "[") += object ? '}' : ']';
-}
-
-struct Contents {
-    std::vector<const Value*> records;
-    const Format* format = nullptr;
-};
-
-Contents findRecords(const Value& document, PathWalker& walker)
-{
-    Contents contents;
-    for (const Format& format : knownFormats()) {
-        walker.findAll(document, format.records, contents.records);
-        contents.format = &format;
-        if (!contents.records.empty())
-            return contents;
-    }
-    contents.format = nullptr;
-    // Any other export that wraps its list, as in {"data": [...]}.
-    if (recogniseFormat(document, walker) || document.find("output"))
-        return contents;
-    for (const auto [key, list] : document.members()) {
-        const bool usual = isOneOf(lowerAscii(key.text()), {"data", "records", "results", "rows", "logs", "runs",
-                                                            "items", "entries", "samples"});
-        if (usual && list.isArray() && list.size() > 0 && contents.records.empty()) {
-            const Value& first = (&list)[1];
-            bool hasOutput = recogniseFormat(first, walker) != nullptr;
-            for (const auto member : first.members())
-                hasOutput |= isUsualOutputName(member.key.text());
-            for (const Value& item : hasOutput ? list.items() : Value::Children<false>{})
-                contents.records.push_back(&item);
-        }
-    }
-    return contents;
-}
-
 /// Cuts a stream of JSON into its top-level values, or the items of a top-level list, without parsing it.
 class Splitter {
 public:
-    explicit Splitter(Spool& spool)
-        : m_spool(spool)
+    Splitter(const Mapping& mapping, Spool& spool)
+        : m_mapping(mapping)
+        , m_spool(spool)
     {
     }
 
@@ -100,7 +37,7 @@ public:
             } else if (c == '{' && m_previous == '\n' && m_depth > 0 && !m_inList && m_lineBased && !continuesList()) {
                 m_value.pop_back();
                 finish();
-                m_value = "{";
+                m_value += '{';
                 m_firstLine = m_line;
                 m_depth = 1;
             } else if (c == '{' || c == '[') {
@@ -132,6 +69,8 @@ public:
             m_spool.addError(m_line, "the list of records is not closed; the file looks cut off");
     }
 
+    std::string firstDocument;
+
 private:
     size_t limit() const { return m_inList ? maxRecordBytes : maxDocumentBytes; }
 
@@ -150,31 +89,28 @@ private:
         if (c != '\n' && c != ',' && !(c == ']' && m_inList))
             return m_value.empty() && (isSpace(c) || (!isAscii(c) && m_line == 1));
         finish();
-        m_inList = m_inList && c != ']';
+        if (c == ']') {
+            m_inList = false;
+            m_spool.addRecord(m_line, "");
+        }
         return true;
     }
 
     void emitValue()
     {
-        PathWalker walker;
-        const auto [records, format] =
-            !m_inList && m_document.parse(m_value) ? findRecords(m_document.root(), walker) : Contents();
-        if (records.empty())
-            return m_spool.addRecord(m_firstLine, m_value);
-        const Value* time = format ? walker.find(m_document.root(), format->sharedTime) : nullptr;
+        constexpr size_t mostKept = size_t{8} << 20;
         PositionFinder positions(m_value);
-        for (const Value* record : records) {
-            std::string text = format && format->typedValues ? ""
-                               : record->isString()          ? compact(*record)
-                                                             : std::string(record->text());
-            if (text.empty())
-                writeUntyped(text, *record);
-            if (time && record->isObject() && record->size() > 0)
-                text.insert(1, concat(R"("shared_time":)", compact(*time), ","));
-            m_spool.addRecord(m_firstLine + positions.at(record->span().start).line - 1, text);
-        }
+        const auto add = [&](const std::string& record, const Value& start) {
+            m_spool.addRecord(m_firstLine + positions.at(start.span().start).line - 1, record);
+        };
+        const bool mayHoldRecords = !m_inList || m_mapping.contains("records");
+        if (!mayHoldRecords || !m_document.parse(m_value) || !forEachNestedRecord(m_document.root(), m_mapping, add))
+            m_spool.addRecord(m_firstLine, m_value);
+        else if (firstDocument.empty() && m_value.size() <= mostKept)
+            firstDocument = m_value;
     }
 
+    const Mapping& m_mapping;
     Spool& m_spool;
     Document m_document;
     std::string m_value;
@@ -192,18 +128,13 @@ private:
 
 } // namespace
 
-bool holdsRecords(const Value& document)
+std::string spoolDocuments(QFile& source, const Mapping& mapping, Spool& spool)
 {
-    PathWalker walker;
-    return !findRecords(document, walker).records.empty();
-}
-
-void spoolDocuments(QFile& source, Spool& spool)
-{
-    Splitter splitter(spool);
+    Splitter splitter(mapping, spool);
     for (QByteArray block; !spool.stopped() && !(block = source.read(1 << 20)).isEmpty();)
         splitter.feed({block.constData(), static_cast<size_t>(block.size())});
     splitter.finishFile();
+    return std::move(splitter.firstDocument);
 }
 
 } // namespace mendbench::logs

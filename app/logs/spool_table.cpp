@@ -1,3 +1,4 @@
+#include "logs/calls/names.h"
 #include "logs/record.h"
 #include "logs/spool.h"
 

@@ -108,8 +108,7 @@ size_t Tally::records() const
 
 double Tally::validShare() const
 {
-    const size_t judged = records() - count(schema::Verdict::Error);
-    return judged == 0 ? 0 : static_cast<double>(count(schema::Verdict::Valid)) / static_cast<double>(judged);
+    return judged() == 0 ? 0 : static_cast<double>(count(schema::Verdict::Valid)) / static_cast<double>(judged());
 }
 
 std::vector<Tally::GroupId> Tally::largestFirst() const

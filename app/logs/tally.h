@@ -40,7 +40,8 @@ public:
     size_t count(schema::Verdict verdict) const { return m_verdicts[static_cast<size_t>(verdict)]; }
     /// Syntax failures that are cut off.
     size_t cutOff() const { return m_cutOff; }
-    /// Among the records that could be judged.
+    /// Errors and chat turns count in no rate.
+    size_t judged() const { return records() - count(schema::Verdict::Error) - count(schema::Verdict::Text); }
     double validShare() const;
     const std::vector<Group>& groups() const { return m_groups; }
     std::vector<GroupId> largestFirst() const;

@@ -1,5 +1,8 @@
 #include "logs/view.h"
 
+#include <cmath>
+#include <numeric>
+
 namespace mendbench::logs {
 namespace {
 
@@ -8,11 +11,11 @@ using schema::Verdict;
 /// A bit for each Show that selects the row.
 unsigned showBits(const Row& row, Verdict before)
 {
-    constexpr std::array byVerdict{Show::Valid, Show::Syntax, Show::Shape, Show::Semantic, Show::Error};
+    constexpr std::array byVerdict{Show::Valid, Show::Syntax, Show::Shape, Show::Semantic, Show::Error, Show::Text};
     const auto bit = [](Show show, bool set) { return (set ? 1U : 0U) << static_cast<unsigned>(show); };
     const bool valid = row.verdict == Verdict::Valid;
     return bit(Show::All, true) | bit(row.cutOff ? Show::CutOff : byVerdict[static_cast<size_t>(row.verdict)], true) |
-           bit(Show::Failures, !valid) | bit(Show::Mendable, row.mendable) |
+           bit(Show::Failures, !valid && row.verdict != Verdict::Text) | bit(Show::Mendable, row.mendable) |
            bit(Show::NowValid, valid && before != Verdict::Valid) |
            bit(Show::NowFailing, !valid && before == Verdict::Valid);
 }
@@ -23,10 +26,10 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
     std::vector<bool> matches;
     ChunkReader chunks(index.log, {}, index.ends);
     const auto search = [&](const Chunk& chunk) {
-        RecordReader reader(RecordReader::ForChecking);
+        RecordReader reader(RecordReader::WithInput);
         std::vector<bool> found;
         chunk.forEachRecord(reader, [&](const Record& record, auto...) {
-            const std::array fields{&record.output, &record.id, &record.model, &record.error};
+            const std::array fields{&record.output, &record.id, &record.model, &record.error, &record.input};
             found.push_back(std::ranges::any_of(fields, [&](const std::string* field) {
                 return json::foldCase(*field).find(needle) != std::string::npos;
             }));
@@ -40,17 +43,33 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
     return matches;
 }
 
-void addPeriods(View& view)
+/// The rows whose fields have the query's values, those in `except` aside.
+std::vector<uint32_t> rowsWithValues(const View& view, const Query& query, const std::vector<std::string>& except)
+{
+    std::vector<uint32_t> rows(view.index->rows.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    for (const auto& [field, label] : query.values) {
+        const Column* column =
+            view.survey && std::ranges::count(except, field) == 0 ? view.survey->find(field) : nullptr;
+        if (!column)
+            continue;
+        std::vector<bool> wanted(size_t{Column::overflow} + 1);
+        for (size_t code = 0; code <= column->values.size(); ++code) {
+            const auto each = static_cast<Column::Code>(code < column->values.size() ? code : Column::overflow);
+            wanted[each] = column->label(each) == label;
+        }
+        std::erase_if(rows, [&](uint32_t row) { return !wanted[column->codeAt(row)]; });
+    }
+    return rows;
+}
+
+void addPeriods(View& view, const std::vector<uint32_t>& numbers)
 {
     constexpr uint32_t mostBars = 40;
     const auto& rows = view.index->rows;
-    uint32_t first = UINT32_MAX;
-    uint32_t last = 0;
-    for (const Row& row : rows) {
-        first = row.time > 0 ? std::min(first, row.time) : first;
-        last = std::max(last, row.time);
-    }
-    view.timed = first < last;
+    const auto span = view.index->timeSpan();
+    auto [first, last] = span.value_or(Period());
+    view.timed = span.has_value();
     uint32_t width = (static_cast<uint32_t>(rows.size()) + mostBars - 1) / mostBars;
     if (view.timed) {
         for (const uint32_t round :
@@ -61,7 +80,7 @@ void addPeriods(View& view)
         }
     }
     first = view.timed ? first - first % width : 0;
-    for (uint32_t number = 0; number < rows.size(); ++number) {
+    for (const uint32_t number : numbers) {
         const uint32_t at = view.timed ? rows[number].time : number;
         if (at < first)
             continue;
@@ -69,19 +88,24 @@ void addPeriods(View& view)
         for (auto start = static_cast<uint32_t>(first + view.periods.size() * width); view.periods.size() <= bar;
              start += width)
             view.periods.push_back({{start, start + width}, {}});
-        ++view.periods[bar].second[static_cast<size_t>(rows[number].verdict)];
+        view.periods[bar].second.add(rows[number].verdict);
     }
 }
 
-/// Each name's place in alphabetical order.
+/// Each name's place in order: numbers by size, and then the rest by the alphabet.
 std::vector<size_t> ranksOf(const std::vector<std::string>& names)
 {
-    std::vector<std::string> sorted = names;
+    std::vector<std::tuple<double, std::string_view, size_t>> sorted;
+    for (const std::string& name : names) {
+        double number = HUGE_VAL;
+        if (json::isNumber(name))
+            std::from_chars(name.data(), name.data() + name.size(), number);
+        sorted.emplace_back(number, name, sorted.size());
+    }
     std::ranges::sort(sorted);
     std::vector<size_t> ranks(names.size());
-    std::ranges::transform(names, ranks.begin(), [&](const std::string& name) {
-        return std::ranges::lower_bound(sorted, name) - sorted.begin();
-    });
+    for (size_t rank = 0; rank < sorted.size(); ++rank)
+        ranks[std::get<2>(sorted[rank])] = rank;
     return ranks;
 }
 
@@ -92,7 +116,11 @@ void sortRows(View& view, const Query& query)
     std::vector<std::string> titles;
     for (const Group& group : index.tally.groups())
         titles.push_back(group.title());
-    const std::vector<size_t> ranks = ranksOf(query.sortKey == SortKey::Model ? index.models : titles);
+    const Column* column =
+        query.sortKey == SortKey::Field && view.survey ? view.survey->find(query.sortField) : nullptr;
+    const std::vector<size_t> ranks = ranksOf(column                            ? column->values
+                                              : query.sortKey == SortKey::Model ? index.models
+                                                                                : titles);
     switch (query.sortKey) {
     case SortKey::Line:
         break;
@@ -110,6 +138,12 @@ void sortRows(View& view, const Query& query)
     case SortKey::Model:
         sortBy([&](uint32_t row) { return ranks[index.rows[row].model]; });
         break;
+    case SortKey::Field:
+        sortBy([&](uint32_t row) -> size_t {
+            const Column::Code code = column ? column->codeAt(row) : Column::overflow;
+            return code == Column::overflow || query.sortField == promptField ? code : ranks[code];
+        });
+        break;
     case SortKey::Time:
         sortBy([&](uint32_t row) { return index.rows[row].time; });
         break;
@@ -123,27 +157,52 @@ void sortRows(View& view, const Query& query)
 
 } // namespace
 
-View makeView(IndexPtr indexPtr, const Query& query, const Baseline& baseline, const std::stop_token& stop)
+Findings::Findings(IndexPtr judged, SurveyPtr surveyed)
+    : index(std::move(judged))
+    , survey(std::move(surveyed))
 {
-    View view{std::move(indexPtr)};
+    if (!survey)
+        return;
+    fields = rankFields(*index, *survey);
+    shifts = findShifts(*index, *survey);
+    retries = retryRatesOf(*index, *survey);
+}
+
+View makeView(const Findings& findings, const Query& query, const Baseline& baseline, const std::stop_token& stop)
+{
+    View view{findings};
     const Index& index = *view.index;
-    addPeriods(view);
-    view.byModel.resize(index.models.size());
-    view.groupCounts.resize(index.tally.groups().size());
+    std::vector<uint32_t> scope = rowsWithValues(view, query, {});
+    addPeriods(view, scope);
     const std::vector<bool> matches = query.text.empty() ? std::vector<bool>() : searchText(index, query.text, stop);
+    const auto outOfScope = [&](uint32_t number) {
+        const uint32_t at = view.timed ? index.rows[number].time : number;
+        return (!matches.empty() && !matches[number]) ||
+               (query.period && (at < query.period->first || query.period->second <= at));
+    };
+    std::erase_if(scope, outOfScope);
+    std::vector<const Column*> columns;
+    for (const std::string& field :
+         query.breakdown.empty() && !view.fields.empty() ? std::vector{view.fields[0].field} : query.breakdown) {
+        if (const Column* column = view.survey ? view.survey->find(field) : nullptr) {
+            columns.push_back(column);
+            view.breakdown.push_back(field);
+        }
+    }
+    if (!columns.empty()) {
+        std::vector<uint32_t> rows = rowsWithValues(view, query, view.breakdown);
+        std::erase_if(rows, outOfScope);
+        view.slices = breakDown(index, rows, columns);
+    }
+
+    view.groupCounts.resize(index.tally.groups().size());
     std::vector<bool> inGroup;
     for (const Group& group : index.tally.groups())
         inGroup.push_back(query.group == std::pair(group.layer, group.title()));
-    const size_t model = std::ranges::find(index.models, query.model) - index.models.begin();
-
     std::vector<size_t> patterns(size_t{1} << showCount);
-    for (uint32_t number = 0; number < index.rows.size(); ++number) {
+    for (const uint32_t number : scope) {
         const Row& row = index.rows[number];
-        ++view.byModel[row.model][static_cast<size_t>(row.verdict)];
-        const uint32_t at = view.timed ? row.time : number;
-        if ((query.model && row.model != model) || (!matches.empty() && !matches[number]) ||
-            (query.period && (at < query.period->first || query.period->second <= at)))
-            continue;
+        view.causeCounts[static_cast<size_t>(row.cause)] += row.fails() ? 1 : 0;
         const unsigned bits = showBits(row, number < baseline.size() ? baseline[number] : row.verdict);
         ++patterns[bits];
         bool inChosenGroup = !query.group;
@@ -151,7 +210,8 @@ View makeView(IndexPtr indexPtr, const Query& query, const Baseline& baseline, c
             ++view.groupCounts[id];
             inChosenGroup = inChosenGroup || inGroup[id];
         }
-        if ((bits >> static_cast<unsigned>(query.show) & 1) != 0 && inChosenGroup)
+        if ((bits >> static_cast<unsigned>(query.show) & 1) != 0 && inChosenGroup &&
+            (!query.cause || (row.fails() && row.cause == query.cause)))
             view.rows.push_back(number);
     }
     for (size_t bits = 0; bits < patterns.size(); ++bits) {

@@ -20,17 +20,6 @@ std::string contentText(const Value& content)
     return content.isObject() ? compact(content) : joined(parts, "\n");
 }
 
-/// A list or object is written as JSON, so that it reads back as it was logged.
-void writeTextOrJson(Writer& writer, std::string_view key, const std::string& text)
-{
-    if (text.empty())
-        return;
-    if (const Document parsed(isOneOf(text[0], "[{") ? std::string_view(text) : ""); parsed.ok())
-        writer.rawField(key, text.find_first_of("\r\n") == std::string::npos ? text : compact(parsed.root()));
-    else
-        writer.field(key, text);
-}
-
 } // namespace
 
 std::vector<Message> messagesOf(std::string_view input)
@@ -55,6 +44,16 @@ std::string inputText(std::string_view input)
     return messages.empty() ? std::string(input) : transcriptOf(messages);
 }
 
+void writeTextOrJson(Writer& writer, std::string_view key, const std::string& text)
+{
+    if (text.empty())
+        return;
+    if (const Document parsed(isOneOf(text[0], "[{") ? std::string_view(text) : ""); parsed.ok())
+        writer.rawField(key, text.find_first_of("\r\n") == std::string::npos ? text : compact(parsed.root()));
+    else
+        writer.field(key, text);
+}
+
 void writeContext(Writer& writer, const Case& subject)
 {
     writeTextOrJson(writer, "input", subject.input);
@@ -64,6 +63,8 @@ void writeContext(Writer& writer, const Case& subject)
         if (!text->empty())
             writer.field(key, *text);
     }
+    if (subject.isChat)
+        writer.field("chat_turn", true);
     writeTextOrJson(writer, "fields", subject.fields);
 }
 

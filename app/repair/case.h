@@ -18,6 +18,8 @@ struct Case {
     std::string stopReason;
     /// The server did not finish the output, as at a token cap or a content filter.
     bool truncated = false;
+    /// The request asked for no JSON.
+    bool isChat = false;
     /// The right answer, as JSON or text.
     std::string expected;
     std::string model;
@@ -36,6 +38,8 @@ std::vector<Message> messagesOf(std::string_view input);
 /// The input for a reader: as it is, or a paragraph for each message.
 std::string inputText(std::string_view input);
 
+/// A list or object is written as JSON, so that it reads back as it was logged. An empty text is left out.
+void writeTextOrJson(json::Writer& writer, std::string_view key, const std::string& text);
 /// Writes what is known of a case, other than its id, time, schema and output, into an open object. The keys are those
 /// of the plainest log.
 void writeContext(json::Writer& writer, const Case& subject);

@@ -21,6 +21,13 @@ std::shared_ptr<const schema::RuleSet> compileRules(const std::vector<Rule>& rul
                                     : std::make_shared<const UnrunnableRules>();
 }
 
+/// The one tool whose name an output has in quotes, as a call that leaked into the text does.
+std::string toolNamedIn(std::string_view output, const std::vector<std::string>& tools)
+{
+    const auto isNamed = [&](const std::string& tool) { return output.find(json::quote(tool)) != std::string::npos; };
+    return std::ranges::count_if(tools, isNamed) == 1 ? *std::ranges::find_if(tools, isNamed) : "";
+}
+
 } // namespace
 
 CompiledRecipe::CompiledRecipe()
@@ -47,7 +54,7 @@ void CompiledRecipe::compile(Shared shared, const Recipe* earlier)
     const bool sameOptions =
         earlier && recipe.formats == earlier->formats && recipe.schemaFiles == earlier->schemaFiles;
     if (!sameOptions)
-        shared.ownSchemas = std::make_shared<OwnSchemas>();
+        shared.ownSchemas = std::make_shared<schema::SchemaCache>();
     if (!sameOptions || recipe.schema != earlier->schema || recipe.schemaPart != earlier->schemaPart)
         shared.contract.schema = std::make_shared<const schema::Schema>(
             recipe.schema,
@@ -58,26 +65,35 @@ void CompiledRecipe::compile(Shared shared, const Recipe* earlier)
     m_shared = std::make_shared<const Shared>(std::move(shared));
 }
 
+schema::SchemaPtr CompiledRecipe::schemaFor(const Case& subject, bool own, const std::string& tool) const
+{
+    const Recipe& recipe = m_shared->recipe;
+    const std::string& text = own ? subject.schema : recipe.schema;
+    return (own ? m_shared->ownSchemas : m_shared->byTool)->find(text, tool, [&] {
+        // A log may be someone else's, so its schemas get no folder to look in.
+        const schema::Sources& sources = m_shared->environment.sources;
+        return std::make_shared<const schema::Schema>(
+            text, schema::Options{recipe.formats,
+                                  own ? schema::Sources{.references = sources.references} : sources,
+                                  recipe.schemaFiles,
+                                  {},
+                                  tool});
+    });
+}
+
 schema::Contract CompiledRecipe::contractFor(const Case& subject) const
 {
-    constexpr size_t mostKept = 1024;
-    if (!usesOwnSchema(subject))
-        return contract();
-    OwnSchemas& known = *m_shared->ownSchemas;
-    std::unique_lock lock(known.mutex);
-    if (const auto found = known.byText.find(subject.schema); found != known.byText.end())
-        return {found->second, contract().rules};
-    lock.unlock();
-    // A log may be someone else's, so its schemas get no folder to look in.
-    const Recipe& recipe = m_shared->recipe;
-    const schema::Sources mapped{.references = m_shared->environment.sources.references};
-    const auto compiled = std::make_shared<const schema::Schema>(
-        subject.schema, schema::Options{recipe.formats, mapped, recipe.schemaFiles});
-    lock.lock();
-    if (known.byText.size() >= mostKept)
-        known.byText.clear();
-    known.byText.emplace(subject.schema, compiled);
-    return {compiled, contract().rules};
+    const bool own = usesOwnSchema(subject);
+    schema::SchemaPtr schema = own ? schemaFor(subject, true, subject.tool) : contract().schema;
+    if (schema->tools().empty() || (own && !subject.tool.empty()))
+        return {std::move(schema), contract().rules};
+    const std::string tool =
+        subject.tool.empty() && schema->awaitsTool() ? toolNamedIn(subject.output, schema->tools()) : subject.tool;
+    if (!tool.empty())
+        schema = schemaFor(subject, own, tool);
+    else if (own && schema->awaitsTool() && json::holdsJson(subject.output))
+        schema = contract().schema; // the tools were on offer, and this is an answer of another kind
+    return {std::move(schema), contract().rules};
 }
 
 Recipe CompiledRecipe::portable(std::span<const Case> cases) const

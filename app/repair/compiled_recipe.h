@@ -2,6 +2,7 @@
 
 #include "repair/case.h"
 #include "repair/recipe.h"
+#include "schema/schema_cache.h"
 
 namespace mendbench::repair {
 
@@ -26,7 +27,7 @@ public:
 
     /// What a case with no schema of its own must meet.
     const schema::Contract& contract() const { return m_shared->contract; }
-    /// Each distinct schema of a case is compiled once.
+    /// Its own schema or the recipe's; of a list of tools, that of the one that it calls.
     schema::Contract contractFor(const Case& subject) const;
     bool usesOwnSchema(const Case& subject) const { return m_shared->recipe.ownSchemas && !subject.schema.empty(); }
 
@@ -34,17 +35,16 @@ public:
     Recipe portable(std::span<const Case> cases = {}) const;
 
 private:
-    struct OwnSchemas {
-        std::mutex mutex;
-        std::unordered_map<std::string, schema::SchemaPtr> byText;
-    };
     struct Shared {
         Recipe recipe;
         Environment environment;
         schema::Contract contract;
-        std::shared_ptr<OwnSchemas> ownSchemas = std::make_shared<OwnSchemas>();
+        std::shared_ptr<schema::SchemaCache> ownSchemas = std::make_shared<schema::SchemaCache>();
+        /// The recipe's schema for each tool that it holds.
+        std::shared_ptr<schema::SchemaCache> byTool = std::make_shared<schema::SchemaCache>();
     };
 
+    schema::SchemaPtr schemaFor(const Case& subject, bool own, const std::string& tool) const;
     void compile(Shared shared, const Recipe* earlier);
 
     std::shared_ptr<const Shared> m_shared;

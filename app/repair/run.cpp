@@ -44,8 +44,15 @@ std::string_view sourceName(Source source)
 
 std::string_view outcomeName(Outcome outcome)
 {
-    constexpr std::array<std::string_view, outcomeCount> names = {"valid", "repaired", "review", "failed", "error"};
+    constexpr std::array<std::string_view, outcomeCount> names = {"valid",  "repaired", "review",
+                                                                  "failed", "error",    "text"};
     return names[static_cast<size_t>(outcome)];
+}
+
+bool isChatTurn(const Case& subject, const schema::Schema& schema)
+{
+    return (subject.isChat || (schema.awaitsTool() && subject.tool.empty())) && !json::isBlank(subject.output) &&
+           !json::holdsJson(subject.output);
 }
 
 Run::Run(Case subject, CompiledRecipe recipe, const std::vector<Turn>& turns)
@@ -56,6 +63,10 @@ Run::Run(Case subject, CompiledRecipe recipe, const std::vector<Turn>& turns)
 {
     if (!m_subject->error.empty()) {
         m_steps.push_back({.judgement = {.verdict = Verdict::Error, .error = m_subject->error}});
+        return;
+    }
+    if (isChatTurn(*m_subject, *m_contract.schema)) {
+        m_steps.push_back({.output = m_subject->output, .judgement = {.verdict = Verdict::Text}});
         return;
     }
     addStep({Source::Original, m_subject->output}, m_subject->truncated);
@@ -178,6 +189,8 @@ Result Run::result(int ceiling) const
         result.outcome = result.step == 0                                         ? Outcome::Valid
                          : std::ranges::all_of(result.changes, &Change::faithful) ? Outcome::Repaired
                                                                                   : Outcome::Review;
+    } else if (last.judgement.verdict == Verdict::Text) {
+        result.outcome = Outcome::Text;
     } else if (last.judgement.verdict == Verdict::Error || (m_failedCall && last.calls < ceiling)) {
         result.outcome = Outcome::Error;
         result.error = last.judgement.verdict == Verdict::Error ? last.judgement.error : m_failedCall->reply.error;

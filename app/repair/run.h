@@ -7,11 +7,14 @@
 namespace mendbench::repair {
 
 enum class Source : uint8_t { Original, Local, Call, Restored };
-enum class Outcome : uint8_t { Valid, Repaired, Review, Failed, Error };
-constexpr size_t outcomeCount = 5;
+enum class Outcome : uint8_t { Valid, Repaired, Review, Failed, Error, Text };
+constexpr size_t outcomeCount = 6;
 
 std::string_view sourceName(Source source);
 std::string_view outcomeName(Outcome outcome);
+
+/// Whether a case is a plain chat turn: no JSON was asked for, or only tools were offered, and it holds none.
+bool isChatTurn(const Case& subject, const schema::Schema& schema);
 
 /// Something that happened to an output and cannot be worked out again: a model's reply, or the user's restoring of a
 /// value.

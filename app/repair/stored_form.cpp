@@ -15,6 +15,7 @@ void forEachCaseField(Self& subject, Visit visit)
     visit("tool", subject.tool);
     visit("stop", subject.stopReason);
     visit("truncated", subject.truncated);
+    visit("chat_turn", subject.isChat);
     visit("expected", subject.expected);
     visit("model", subject.model);
     visit("time", subject.time);

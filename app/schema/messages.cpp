@@ -182,6 +182,43 @@ std::string message(std::span<const Violation> group, const Locator& locator, co
                   didYouMean(*first.value, listed));
 }
 
+/// The schemas that may apply to a value, whichever alternative it takes.
+std::vector<const Node*> schemasAt(const Schema& schema, const Value& value, const Locator& locator)
+{
+    constexpr size_t mostSchemas = 64;
+    std::vector<const Node*> nodes;
+    const Value* parent = locator.parent(value);
+    if (!parent)
+        nodes.push_back(&schema.root());
+    for (const Node* outer : parent ? schemasAt(schema, *parent, locator) : std::vector<const Node*>()) {
+        const Property* property = parent->isObject() ? outer->findProperty(keyOf(value).text()) : nullptr;
+        if (const Node* inner = property             ? property->schema
+                                : parent->isObject() ? outer->additionalProperties
+                                                     : outer->items)
+            nodes.push_back(inner);
+    }
+    for (size_t i = 0; i < nodes.size() && nodes.size() < mostSchemas; ++i) {
+        if (nodes[i]->hasApplicators)
+            std::ranges::copy(nodes[i]->inPlaceSchemas(), std::back_inserter(nodes));
+    }
+    return nodes;
+}
+
+bool isOptional(const Schema& schema, const Value& value, const Locator& locator)
+{
+    const Value* parent = locator.parent(value);
+    if (!parent || !parent->isObject())
+        return false;
+    bool declared = false;
+    for (const Node* node : schemasAt(schema, *parent, locator)) {
+        const Property* property = node->findProperty(keyOf(value).text());
+        if (property && property->required)
+            return false;
+        declared |= property != nullptr;
+    }
+    return declared;
+}
+
 void addSchemaLocation(Problem& problem, const Schema& schema, const Violation& violation)
 {
     if (!violation.node)
@@ -235,6 +272,8 @@ size_t listProblems(const Schema& schema, const Document& document, std::vector<
         problem.key = isAboutKeys(first.check) ? first.key : "";
         problem.found = near ? preview(*near) : isAboutKeys(first.check) ? "" : preview(*first.value);
         problem.span = first.value->span();
+        problem.isOptional =
+            !isAboutKeys(first.check) && (worded || first.value->isNull()) && isOptional(schema, *first.value, locator);
         if (first.check == Check::MissingKey)
             problem.span.end = problem.span.start + 1;
         if (near) {

@@ -6,9 +6,16 @@
 
 namespace mendbench::schema {
 
-/// The first layer that an output fails. `Error` means that it could not be judged.
-enum class Verdict : uint8_t { Valid, Syntax, Shape, Semantic, Error };
-constexpr size_t verdictCount = 5;
+/// The first layer that an output fails. `Error` means that it could not be judged, and `Text` that it is a plain chat
+/// turn, which was never meant to be JSON.
+enum class Verdict : uint8_t { Valid, Syntax, Shape, Semantic, Error, Text };
+constexpr size_t verdictCount = 6;
+
+constexpr bool isFailure(Verdict verdict)
+{
+    return verdict == Verdict::Syntax || verdict == Verdict::Shape || verdict == Verdict::Semantic;
+}
+
 std::string_view verdictName(Verdict verdict);
 
 /// Which kind of check failed.
@@ -36,6 +43,7 @@ enum class Check : uint8_t {
     Negation,
     MetaSchema,
     Rule,
+    UndeclaredTool,
 };
 
 constexpr bool isAboutKeys(Check check)
@@ -57,6 +65,8 @@ struct Problem {
     /// The value at fault, shortened.
     std::string found;
     json::Span span;
+    /// The value at fault is under a key that may be left out.
+    bool isOptional = false;
 
     // The rest is filled in only at Detail::Full.
     std::string pointer;

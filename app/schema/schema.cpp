@@ -80,7 +80,7 @@ void Schema::compile(const Options& options)
             m_diagnostics.push_back({{document.errorOffset(), document.errorOffset()}, "this is not valid JSON"});
         return;
     }
-    if (!looksLikeSchema(document.root()) && !takeWrapped(document.root(), options.part))
+    if (!looksLikeSchema(document.root()) && !takeWrapped(document, options))
         return;
     m_library = std::make_unique<Library>(std::move(document), options);
     m_root = &compileInto(*m_library, *resolve(m_library->files()[0].document.root(), m_rootPointer));
@@ -95,8 +95,9 @@ void Schema::compile(const Options& options)
     }
 }
 
-bool Schema::takeWrapped(const Value& root, const std::string& part)
+bool Schema::takeWrapped(OwnedDocument& document, const Options& options)
 {
+    const Value& root = document.root();
     constexpr size_t longestList = 300;
     const std::vector<WrappedSchema> found = findWrappedSchemas(root);
     const auto refuse = [&](std::string cause) {
@@ -109,9 +110,19 @@ bool Schema::takeWrapped(const Value& root, const std::string& part)
                       "schema from it");
     if (found.size() > 1)
         m_parts = namesOf(found);
+    m_tools = toolNamesIn(root, found);
+    const bool byTool = !options.tool.empty() && !m_tools.empty();
+    const std::string& part = options.part;
     const auto chosen = std::ranges::find_if(found, [&](const WrappedSchema& schema) {
-        return found.size() == 1 || schema.pointer == part || m_parts[&schema - found.data()] == part;
+        return byTool ? schema.isTool && schema.name == options.tool
+                      : found.size() == 1 || schema.pointer == part || m_parts[&schema - found.data()] == part;
     });
+    if (chosen == found.end() && byTool) {
+        // A tool that declares no parameters takes any.
+        m_undeclaredTool = std::ranges::count(m_tools, options.tool) > 0 ? "" : options.tool;
+        document = OwnedDocument("{}");
+        return true;
+    }
     if (chosen == found.end())
         return refuse(concat("this holds ", std::to_string(found.size()), " schemas",
                              part.empty() ? "" : ", and none is " + quote(part), "; choose one of ",

@@ -34,6 +34,8 @@ struct Options {
     Files files;
     /// Which schema to take from a text that holds several: its name or its pointer.
     std::string part;
+    /// The tool that an output calls. If the text holds tools, this chooses among them in place of `part`.
+    std::string tool;
 };
 
 /// A fault in a schema's own text.
@@ -61,6 +63,12 @@ public:
     const std::string& rootPointer() const { return m_rootPointer; }
     /// Empty unless the schema was taken from a tool.
     const std::string& toolName() const { return m_toolName; }
+    /// The names of the tools that the text holds, if it holds any.
+    const std::vector<std::string>& tools() const { return m_tools; }
+    /// Options::tool, if the text holds tools and none has that name. No output passes then.
+    const std::string& undeclaredTool() const { return m_undeclaredTool; }
+    /// The text holds several tools and none was chosen, so only a case that names its tool can be judged.
+    bool awaitsTool() const { return !ok() && m_tools.size() > 1 && m_rootPointer.empty(); }
     /// What Options::part could be, if the text holds several schemas.
     const std::vector<std::string>& parts() const { return m_parts; }
     /// The text is JSON but holds no schema, so it may be an example of an output.
@@ -85,13 +93,15 @@ public:
 
 private:
     void compile(const Options& options);
-    bool takeWrapped(const json::Value& root, const std::string& part);
+    bool takeWrapped(json::OwnedDocument& document, const Options& options);
 
     std::string m_text;
     std::string m_error;
     std::string m_wrapper;
     std::string m_rootPointer;
     std::string m_toolName;
+    std::vector<std::string> m_tools;
+    std::string m_undeclaredTool;
     std::vector<std::string> m_parts;
     bool m_mayBeExample = false;
     std::vector<Diagnostic> m_diagnostics;

@@ -46,10 +46,12 @@ const Judgement& Validator::judge(std::string_view text, const Contract& contrac
             throw EvaluationError(concat("the schema is broken: ", contract.schema->error()));
         if (text.size() > maxOutputBytes)
             throw EvaluationError("the output is larger than the limit of 16 MB");
-        if (m_document.parse(text))
+        if (!m_document.parse(text))
+            judgeSyntax(contract, detail);
+        else if (contract.schema->undeclaredTool().empty())
             judgeValues(contract, detail);
         else
-            judgeSyntax(contract, detail);
+            refuseTool(*contract.schema);
     } catch (const EvaluationError& error) {
         m_judgement = {.verdict = Verdict::Error, .error = error.what()};
     }
@@ -100,6 +102,22 @@ void Validator::judgeSyntax(const Contract& contract, Detail detail)
     }
 }
 
+void Validator::refuseTool(const Schema& schema)
+{
+    constexpr size_t longestList = 300;
+    const std::string name = quote(shortened(schema.undeclaredTool(), 60));
+    m_judgement.verdict = Verdict::Shape;
+    m_judgement.problemCount = 1;
+    m_judgement.problems.push_back(
+        {.layer = Verdict::Shape,
+         .check = Check::UndeclaredTool,
+         .rule = "undeclared tool",
+         .found = name,
+         .span = m_document.root().span(),
+         .message = concat("the output calls ", name, ", which is not a declared tool; expected one of ",
+                           shortened(joined(schema.tools(), ", "), longestList))});
+}
+
 void Validator::judgeValues(const Contract& contract, Detail detail)
 {
     if (detail == Detail::Full)
@@ -144,6 +162,7 @@ void Validator::addRuleFailures(const RuleSet& rules)
                         {},
                         value->isContainer() ? "" : preview(*value),
                         value->span(),
+                        false,
                         locator.pointer(*value)};
         problem.message =
             concat(placeName(problem.pointer),

@@ -56,6 +56,7 @@ public:
 private:
     void judgeSyntax(const Contract& contract, Detail detail);
     void judgeValues(const Contract& contract, Detail detail);
+    void refuseTool(const Schema& schema);
     void addRuleFailures(const RuleSet& rules);
 
     json::Document m_document;

@@ -26,6 +26,7 @@ constexpr std::array holders = std::to_array<Holder>({
     {"/inputSchema/json", "a Bedrock tool", true},
     {"/parameters", "a function", true},
     {"/parametersJsonSchema", "a Gemini function", true},
+    {"/parameters_json_schema", "a Gemini function", true},
     {"/responseSchema", "a Gemini request", false},
     {"/responseJsonSchema", "a Gemini request", false},
     {"/response_schema", "a Gemini request", false},
@@ -41,7 +42,8 @@ bool hasDecisiveKeyword(const Value& value)
         has);
 }
 
-void collectSchemas(const Value& value, const std::string& pointer, std::vector<WrappedSchema>& found)
+void collectSchemas(const Value& value, const std::string& pointer, std::vector<WrappedSchema>& found,
+                    const Value* outerName = nullptr)
 {
     size_t index = 0;
     for (const Value& item : value.items())
@@ -52,13 +54,13 @@ void collectSchemas(const Value& value, const std::string& pointer, std::vector<
         const std::string inner = childPointer(pointer, key.text());
         const auto* holder =
             std::ranges::find_if(holders, [&](const Holder& known) { return inner.ends_with(known.ending); });
-        const Value* name = value.find("name");
+        const Value* name = value.find("name") ? value.find("name") : outerName;
         if (pointer == "/components/schemas" || pointer == "/definitions" || pointer == "/$defs")
             found.push_back({inner, "a set of definitions", key.text()});
         else if (holder != holders.end() && member.isObject() && (member.size() == 0 || hasDecisiveKeyword(member)))
             found.push_back({inner, holder->wrapper, name ? name->text() : "", holder->isTool});
         else
-            collectSchemas(member, inner, found);
+            collectSchemas(member, inner, found, key.text() == "inputSchema" ? name : nullptr);
     }
 }
 
@@ -98,6 +100,21 @@ std::vector<WrappedSchema> findWrappedSchemas(const Value& root)
     std::vector<WrappedSchema> found;
     collectSchemas(root, "", found);
     return found;
+}
+
+std::vector<std::string> toolNamesIn(const Value& root, const std::vector<WrappedSchema>& found)
+{
+    std::vector<std::string> names;
+    for (const WrappedSchema& schema : found) {
+        if (schema.isTool && !schema.name.empty())
+            names.emplace_back(schema.name);
+    }
+    for (const Value& tool : (root.find("tools") ? *root.find("tools") : root).items()) {
+        const Value* name = (tool.find("function") ? *tool.find("function") : tool).find("name");
+        if (name && !names.empty() && std::ranges::count(names, name->text()) == 0)
+            names.emplace_back(name->text());
+    }
+    return names;
 }
 
 std::vector<std::string> namesOf(const std::vector<WrappedSchema>& schemas)

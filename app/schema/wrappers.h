@@ -22,6 +22,8 @@ bool checksAnything(const json::Value& schema);
 
 /// Every schema in a value that is not one itself, in text order.
 std::vector<WrappedSchema> findWrappedSchemas(const json::Value& root);
+/// The names of the tools among `found`, and of those listed beside them that have no schema.
+std::vector<std::string> toolNamesIn(const json::Value& root, const std::vector<WrappedSchema>& found);
 /// The name of each, or its pointer where that does not tell it from the others.
 std::vector<std::string> namesOf(const std::vector<WrappedSchema>& schemas);
 

@@ -150,9 +150,9 @@ private slots:
                      R"(/category: enum: 1500 × "Bug", 1500 × "urgent")");
         QCOMPARE(index->tally.cutOff(), 1000U);
         QCOMPARE(index->mendable, 1500U);
-        const View view = makeView(index,
+        const View view = makeView(Findings(index, std::make_shared<const Survey>(surveyOf(*index, {}, {}))),
                                    {.group = {{Verdict::Semantic, top.title()}},
-                                    .model = "m0",
+                                    .values = {{"model", "m0"}},
                                     .text = "URGENT",
                                     .sortKey = SortKey::Id,
                                     .descending = true},
@@ -182,10 +182,11 @@ private slots:
         const IndexPtr chain = indexOf(m_sandbox.write("chain.jsonl", line("a", ticket("bug"), R"(, "attempt": 2)") +
                                                                           line("b", "1", R"(, "attempt": 1)") +
                                                                           line("a", ticket("x"), R"(, "attempt": 1)")));
-        const repair::Run run = chain->run(0);
+        const repair::Run run = chain->run(chainOf(*chain, nullptr, 0));
         QVERIFY(run.original() == ticket("x") && run.result().outcome == repair::Outcome::Review);
         const repair::Run again =
-            indexOf(m_sandbox.write("runs.jsonl", resultLine(run, run.result(), ExportFormat::Jsonl)))->run(0);
+            indexOf(m_sandbox.write("runs.jsonl", resultLine(run, run.result(), ExportFormat::Jsonl)))
+                ->run(std::array{0U});
         QVERIFY(again.original() == run.original() && again.turns().at(0).output == ticket("bug"));
     }
 
@@ -195,7 +196,7 @@ private slots:
             m_sandbox.write("whole.jsonl", line("a", ticket("x"),
                                                 R"(, "input": "Export, \"please\"", "expected": {"category": "bug"},)"
                                                 R"( "tool": "file", "model": "m", "tenant": {"id": 7})")));
-        const repair::Run run = index->run(0);
+        const repair::Run run = index->run(std::array{0U});
         COMPARE_TEXT(run.subject().fields, R"({"tenant":{"id":7}})");
         for (const ExportFormat format : {ExportFormat::Jsonl, ExportFormat::Csv}) {
             for (const std::string& text :

@@ -64,6 +64,7 @@ private slots:
         const QAbstractItemModelTester tester(table->model());
         QCOMPARE(shown(window), "r0 r1 r2 r3 r4 6");
         QCOMPARE(window.rows("groups")[0], R"(2 | /category: enum | 2 × "urgent")");
+        window.clickTab("logFailures", 1);
         window.clickRow("groups", 0);
         QCOMPARE(shown(window), "r1 r3");
         window.type("search", "two");
@@ -75,8 +76,9 @@ private slots:
         QCOMPARE(shown(window), "r2");
         window.click("clearFilter");
         window.clickTab("logCharts", 1);
-        auto* chart = window.find<ui::Chart>("verdicts-by-model");
-        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->centreOf(0));
+        auto* chart = window.find<ui::Chart>("verdicts-by-field");
+        shown(window);
+        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->centreOf(chart->data().places.indexOf("m0")));
         QCOMPARE(shown(window), "r0 r2 r4");
         QCOMPARE(window.find<QAbstractButton>("showSemantic")->text().simplified(), "0 Semantic");
         QTest::mouseClick(table->horizontalHeader()->viewport(), Qt::LeftButton, {}, {10, 5});
@@ -125,7 +127,7 @@ private slots:
         Window window({m_sandbox->write("odd.csv", "ID;said\na;[1]\n")});
         QTRY_VERIFY(window->findChild<QWidget*>("map_output"));
         window.choose("map_output", "said");
-        QCOMPARE(window.rows("mappingPreview"), QStringList{"a |  |  | [1]"});
+        QCOMPARE(window.rows("mappingPreview"), QStringList{"a |  |  | [1] | "});
         window.click("acceptMapping");
         QCOMPARE(shown(window), "a");
     }

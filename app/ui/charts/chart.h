@@ -36,6 +36,8 @@ struct ChartData {
     std::vector<Series> series;
     /// A place to shade, such as the chosen bar.
     std::optional<int> highlighted;
+    /// For StackedBars: where to draw a line across the chart, in places from its left edge.
+    std::vector<double> marks;
     QString emptyHint;
 };
 

@@ -3,6 +3,7 @@
 #include "ui/common/widgets.h"
 
 #include <QPainter>
+#include <QPainterPath>
 
 #include <cmath>
 #include <numbers>
@@ -189,6 +190,20 @@ void Plot::paintLines(QPainter& painter) const
     }
 }
 
+void Plot::paintMarks(QPainter& painter) const
+{
+    painter.setPen(QPen(colour(Tone::Text), 1.5, Qt::DashLine));
+    for (const double mark : m_data.marks) {
+        const double x = band(0).left() + mark * band(0).width();
+        const double top = m_area.top();
+        painter.drawLine(QPointF(x, top), QPointF(x, m_area.bottom()));
+        QPainterPath arrow;
+        arrow.addPolygon(
+            QPolygonF({{x - tightGap, top - tightGap - 1}, {x + tightGap, top - tightGap - 1}, {x, top + 1}}));
+        painter.fillPath(arrow, colour(Tone::Text));
+    }
+}
+
 void Plot::paint(QPainter& painter) const
 {
     const QRect whole({}, m_size);
@@ -212,6 +227,7 @@ void Plot::paint(QPainter& painter) const
     case ChartData::StackedBars:
         paintAxes(painter);
         paintBars(painter);
+        paintMarks(painter);
         break;
     case ChartData::Lines:
         paintAxes(painter);

@@ -23,6 +23,7 @@ private:
     void paintMarker(QPainter& painter, size_t series, QPointF centre) const;
     void paintAxes(QPainter& painter) const;
     void paintBars(QPainter& painter) const;
+    void paintMarks(QPainter& painter) const;
     void paintRows(QPainter& painter) const;
     void paintLines(QPainter& painter) const;
 

@@ -77,6 +77,8 @@ Look lookOf(schema::Verdict verdict, bool cutOff)
         return {Words::tr("Shape"), "shape", Tone::Shape};
     case schema::Verdict::Semantic:
         return {Words::tr("Semantic"), "semantic", Tone::Semantic};
+    case schema::Verdict::Text:
+        return {Words::tr("Text"), "chat", Tone::Muted};
     default:
         return {Words::tr("Error"), "error", Tone::Error};
     }
@@ -93,6 +95,8 @@ Look lookOf(repair::Outcome outcome)
         return {Words::tr("Review"), "review", Tone::Review};
     case repair::Outcome::Failed:
         return {Words::tr("Failed"), "failed", Tone::Syntax};
+    case repair::Outcome::Text:
+        return lookOf(schema::Verdict::Text);
     default:
         return lookOf(schema::Verdict::Error);
     }

@@ -246,7 +246,8 @@ void PlanEditor::refresh()
             for (const uint32_t row : source == Chosen ? cases.chosen : std::vector<uint32_t>())
                 sample.offer(row);
             for (uint32_t row = 0; cases.index && source != Chosen && row < cases.index->rows.size(); ++row) {
-                if (source == WholeLog || cases.index->rows[row].fails())
+                if ((source == WholeLog && cases.index->rows[row].verdict != schema::Verdict::Text) ||
+                    cases.index->rows[row].fails())
                     sample.offer(row);
             }
             for (const uint32_t row : sample.take())

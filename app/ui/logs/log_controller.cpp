@@ -1,7 +1,11 @@
 #include "ui/logs/log_controller.h"
 
+#include "logs/doubts.h"
+
 #include <QElapsedTimer>
 #include <QFileInfo>
+
+#include <ranges>
 
 namespace mendbench::ui {
 
@@ -14,6 +18,7 @@ LogController::LogController(Session& session)
         m_follow.stop();
         emit viewChanged();
     })
+    , m_surveying(session.reporter())
     , m_selecting(session.reporter())
 {
     m_rejudge.setSingleShot(true);
@@ -48,7 +53,11 @@ void LogController::reload()
     m_reading.cancel();
     m_selecting.cancel();
     m_rejudge.stop();
+    m_surveying.cancel();
     m_index.reset();
+    m_survey.reset();
+    m_fields.clear();
+    m_columns.clear();
     m_view.reset();
     m_query = {};
     m_preferOwn = true;
@@ -75,9 +84,10 @@ void LogController::contractChanged(unsigned parts)
     // Someone who edits the schema beside a log wants to see that schema's effect.
     if (m_active && (parts & Session::Schema) != 0)
         m_preferOwn = false;
+    const schema::Schema& schema = *m_session.own().recipe().contract().schema;
     if (!m_active)
         m_stale = true;
-    else if (m_session.own().recipe().contract().schema->ok() || !m_index)
+    else if (schema.ok() || schema.awaitsTool() || !m_index)
         m_rejudge.start();
     emit viewChanged();
 }
@@ -92,7 +102,16 @@ void LogController::preferOwnSchemas(bool prefer)
 void LogController::setQuery(const Query& query)
 {
     m_query = query;
+    survey();
     select();
+}
+
+void LogController::setColumns(std::vector<std::string> fields)
+{
+    m_columns = std::move(fields);
+    if (m_query.sortKey == SortKey::Field && std::ranges::count(m_columns, m_query.sortField) == 0)
+        m_query.sortKey = SortKey::Line;
+    setQuery(m_query);
 }
 
 void LogController::setFollowing(bool follow)
@@ -106,6 +125,7 @@ void LogController::setFollowing(bool follow)
 void LogController::stop()
 {
     m_reading.cancel();
+    m_surveying.cancel();
     emit viewChanged();
 }
 
@@ -136,7 +156,7 @@ void LogController::read(Read how)
         }
         emit progressed(share);
     };
-    const auto needMapping = [this](const std::vector<std::string>& samples) { emit mappingNeeded(samples); };
+    const auto needMapping = [this](const UnknownFormat& log) { emit mappingNeeded(log); };
     repair::Recipe wanted = workspace.recipe;
     wanted.ownSchemas = m_preferOwn;
     const repair::CompiledRecipe recipe =
@@ -159,10 +179,13 @@ void LogController::read(Read how)
             };
             try {
                 const Log log = how == Read::Afresh ? openLog(paths, fields, context.stop) : earlier->log;
+                // The sample schema says nothing about someone's own log.
+                if (how == Read::Afresh)
+                    questionGuesses(log, recipe, recipe->schema != store::defaultSchema());
                 return std::make_shared<const Index>(
                     buildIndex(log, recipe, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
             } catch (const UnknownFormat& unknown) {
-                context.post([needMapping, samples = unknown.samples] { needMapping(samples); });
+                context.post([needMapping, unknown] { needMapping(unknown); });
                 return nullptr;
             }
         },
@@ -176,13 +199,42 @@ void LogController::read(Read how)
                 if (baseline.empty() || !std::ranges::equal(baseline, index->rows, {}, {}, &Row::verdict))
                     m_baseline = std::make_shared<const Baseline>(std::move(baseline));
             }
+            if (how == Read::Afresh) {
+                m_surveying.cancel();
+                m_survey.reset();
+            }
             m_index = index;
-            if (index)
-                select();
-            else
-                emit viewChanged();
+            if (!index)
+                return emit viewChanged();
+            select();
+            survey();
         });
     emit progressed(0);
+}
+
+void LogController::survey()
+{
+    if (!m_index || m_index->progress < 1)
+        return;
+    std::vector<std::string> wanted = m_columns;
+    std::ranges::copy(m_query.breakdown, std::back_inserter(wanted));
+    std::ranges::copy(std::views::keys(m_query.values), std::back_inserter(wanted));
+    std::ranges::sort(wanted);
+    wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+    const bool hasFields =
+        m_survey && std::ranges::all_of(wanted, [this](const std::string& field) { return m_survey->find(field); });
+    if (m_surveying.running() ? wanted == m_surveyed : hasFields && m_survey->end == m_index->ends)
+        return;
+    m_surveyed = wanted;
+    m_surveying.start(
+        [index = m_index, wanted, earlier = hasFields ? m_survey : nullptr](const LatestJob::Context& context) {
+            return std::pair(std::make_shared<const Survey>(surveyOf(*index, wanted, context.stop, earlier.get())),
+                             fieldsOf(index->log));
+        },
+        [this](std::pair<SurveyPtr, std::vector<std::string>> found) {
+            std::tie(m_survey, m_fields) = std::move(found);
+            select();
+        });
 }
 
 void LogController::select()
@@ -190,10 +242,12 @@ void LogController::select()
     if (!m_index)
         return;
     m_selecting.start(
-        [index = m_index, query = m_query,
+        [index = m_index, survey = m_survey, earlier = m_view, query = m_query,
          baseline = m_index->progress < 1 ? nullptr : m_baseline](const LatestJob::Context& context) {
             static const Baseline none;
-            return std::make_shared<const View>(makeView(index, query, baseline ? *baseline : none, context.stop));
+            const bool known = earlier && earlier->index == index && earlier->survey == survey;
+            return std::make_shared<const View>(makeView(known ? Findings(*earlier) : Findings(index, survey), query,
+                                                         baseline ? *baseline : none, context.stop));
         },
         [this](ViewPtr view) {
             m_view = std::move(view);

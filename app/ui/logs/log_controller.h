@@ -25,9 +25,17 @@ public:
     /// Null while no log is open.
     const ViewPtr& view() const { return m_view; }
     bool isReading() const { return m_reading.running(); }
-    bool isIdle() const { return !isReading() && !m_selecting.running() && !m_rejudge.isActive(); }
+    bool isIdle() const
+    {
+        return !isReading() && !m_surveying.running() && !m_selecting.running() && !m_rejudge.isActive();
+    }
     const logs::Query& query() const { return m_query; }
     void setQuery(const logs::Query& query);
+    /// Every field of the open log that can be a column, a filter or a breakdown.
+    const std::vector<std::string>& fields() const { return m_fields; }
+    /// The fields that the table shows beside its own columns.
+    const std::vector<std::string>& columns() const { return m_columns; }
+    void setColumns(std::vector<std::string> fields);
     bool prefersOwnSchemas() const { return m_preferOwn; }
     void preferOwnSchemas(bool prefer);
     void setFollowing(bool follow);
@@ -37,18 +45,25 @@ signals:
     void viewChanged();
     /// From 0 to 1.
     void progressed(double share);
-    void mappingNeeded(const std::vector<std::string>& samples);
+    void mappingNeeded(const mendbench::logs::UnknownFormat& log);
 
 private:
     enum class Read { Afresh, Rejudge, Grown };
 
     void read(Read how);
+    /// Reads the fields that are in use, unless they are known already.
+    void survey();
     void select();
     void lookForGrowth();
     void contractChanged(unsigned parts);
 
     Session& m_session;
     logs::IndexPtr m_index;
+    logs::SurveyPtr m_survey;
+    std::vector<std::string> m_fields;
+    std::vector<std::string> m_columns;
+    /// What the survey in hand, or on its way, was asked for.
+    std::vector<std::string> m_surveyed;
     ViewPtr m_view;
     logs::Query m_query;
     std::shared_ptr<const logs::Baseline> m_baseline = std::make_shared<const logs::Baseline>();
@@ -58,6 +73,7 @@ private:
     QTimer m_rejudge;
     QTimer m_follow;
     LatestJob m_reading;
+    LatestJob m_surveying;
     LatestJob m_selecting;
 };
 

@@ -15,6 +15,7 @@
 #include <QComboBox>
 #include <QFileInfo>
 #include <QLineEdit>
+#include <QMenu>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSplitter>
@@ -33,8 +34,8 @@ LogsPage::LogsPage(Session& session, Models& models)
     , m_follow(named(new QCheckBox(tr("Follow")), tr("Follow the log as it grows"), "follow"))
     , m_progress(progressBar())
     , m_notice(new Banner("logNotice"))
-    , m_overview(new Overview(m_controller))
-    , m_search(lineEdit(tr("Search"), "search", tr("Search outputs and ids")))
+    , m_overview(new Overview(session, m_controller))
+    , m_search(lineEdit(tr("Search"), "search", tr("Search inputs, outputs and ids")))
     , m_failuresOnly(checkBox(tr("Failures only"), "failuresOnly"))
     , m_shown(label({}, "muted"))
     , m_clear(button(tr("Clear filter"), "clearFilter", "close"))
@@ -51,10 +52,9 @@ LogsPage::LogsPage(Session& session, Models& models)
     connect(open, &QPushButton::clicked, this, [this] { askToOpen(); });
     connect(sample, &QPushButton::clicked, this, &LogsPage::openSample);
     m_stack->addWidget(emptyState(tr("Drop a log here to see why its outputs fail"),
-                                  tr("Logs from OpenAI, Anthropic, Gemini, Ollama, Langfuse, LangSmith, LiteLLM, "
-                                     "promptfoo, OpenTelemetry and llm are recognised. "
-                                     "So is any JSONL, JSON, CSV or TSV file, gzipped or not, and a folder of text "
-                                     "files. Nothing leaves this machine."),
+                                  tr("Model calls are found in any JSONL, JSON, CSV, HAR or text log, trace or folder: "
+                                     "those of OpenAI, Anthropic, Gemini, LangChain, OpenTelemetry and the tools that "
+                                     "wrap them. Nothing leaves this machine."),
                                   {open, sample}));
     m_stack->addWidget(buildContent());
     setLayout(column({m_progress, {m_stack, 1}}, tightGap));
@@ -85,6 +85,9 @@ QWidget* LogsPage::buildContent()
     QToolButton* reload = iconButton(tr("Read the log again"), "reloadLog", "rerun");
     QToolButton* fields = iconButton(tr("Choose the log's fields"), "logFields", "settings");
     QPushButton* save = button(tr("Export…"), "exportRecords", "save");
+    QPushButton* columns = button(tr("Columns"), "columns");
+    columns->setMenu(new QMenu(columns));
+    connect(columns->menu(), &QMenu::aboutToShow, this, [this, columns] { m_browser->listColumns(*columns->menu()); });
     m_title->setObjectName("logTitle");
     m_shown->setObjectName("shown");
     for (QLabel* clipped : {m_title, m_shown})
@@ -104,7 +107,11 @@ QWidget* LogsPage::buildContent()
         m_controller.preferOwnSchemas(index == 0);
     });
     connect(m_clear, &QPushButton::clicked, this, [this] {
-        m_controller.setQuery({.sortKey = m_controller.query().sortKey, .descending = m_controller.query().descending});
+        const logs::Query& query = m_controller.query();
+        m_controller.setQuery({.sortKey = query.sortKey,
+                               .sortField = query.sortField,
+                               .descending = query.descending,
+                               .breakdown = query.breakdown});
     });
     connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
         logs::Query query = m_controller.query();
@@ -116,13 +123,14 @@ QWidget* LogsPage::buildContent()
         query.show = on ? logs::Show::Failures : logs::Show::All;
         m_controller.setQuery(query);
     });
-    QLayout* records = column(
-        {row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, m_batchButton, m_repair, save}), {m_browser, 1}},
-        tightGap);
+    QLayout* records =
+        column({row({{m_search, 2}, m_failuresOnly, {m_shown, 3}, m_clear, columns, m_batchButton, m_repair, save}),
+                {m_browser, 1}},
+               tightGap);
     return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}),
                          m_notice,
                          m_overview->totals(),
-                         {splitter(Qt::Vertical, "logs", {{m_overview, 2}, {records, 3}}), 1}},
+                         {splitter(Qt::Vertical, "logs", {{m_overview, 9}, {records, 11}}), 1}},
                         gap - 2));
 }
 
@@ -153,12 +161,16 @@ void LogsPage::refresh()
     const QString format = first.mapping().empty() ? toQString(first.format().name)
                                                    : tr("field \"%1\"").arg(toQString(first.mapping().at("output")));
     m_title->setText(
-        QString("%1 · %2 · %3").arg(name, plural(std::ssize(index.rows), tr("%1 record"), tr("%1 records")), format));
+        QString("%1 · %2 · %3").arg(name, plural(std::ssize(index.rows), tr("%1 record"), tr("%1 records")), format) +
+        (index.passedOver > 0 ? plural(static_cast<qint64>(index.passedOver), tr(" · %1 other line passed over"),
+                                       tr(" · %1 other lines passed over"))
+                              : QString()));
     m_standard->setVisible(index.withOwnSchema > 0);
     m_standard->setCurrentIndex(m_controller.prefersOwnSchemas() ? 0 : 1);
     const bool mismatched = index.tally.count(schema::Verdict::Valid) == 0 &&
                             index.tally.count(schema::Verdict::Shape) > 0 && index.withOwnSchema == 0;
-    if (!m_session.own().recipe().contract().schema->ok())
+    if (const schema::Schema& schema = *m_session.own().recipe().contract().schema;
+        !schema.ok() && !schema.awaitsTool())
         m_notice->setMessage(
             tr("The schema is broken, so these verdicts are not its own. They follow once it is put right."),
             Banner::problem());
@@ -168,6 +180,10 @@ void LogsPage::refresh()
         m_notice->setMessage(tr("Nothing meets the sample schema on the right. Open your own there, or use Schema > "
                                 "Infer from the Outputs at Hand."),
                              Banner::news());
+    else if (index.tally.judged() == 0 && index.tally.count(schema::Verdict::Text) > 0)
+        m_notice->setMessage(tr("Every reply is a plain chat turn, so nothing was checked. To judge them all the same, "
+                                "name their field under Log > Choose Fields."),
+                             Banner::caution());
     else if (index.unreadableTimeLine > 0)
         m_notice->setMessage(tr("Some times, as on line %1, are unreadable or ambiguous (01/02/2026), so the chart "
                                 "leaves them out. Write them as 2026-02-01.")
@@ -176,6 +192,13 @@ void LogsPage::refresh()
     else
         m_notice->clear();
     refreshFilter();
+}
+
+bool LogsPage::ignoresWorkspaceSchema() const
+{
+    const ViewPtr& view = m_controller.view();
+    return view && view->index->recipe->ownSchemas && view->index->recipe->rules.empty() &&
+           view->index->withOwnSchema > 0 && view->index->withOwnSchema >= view->index->tally.judged();
 }
 
 void LogsPage::refreshFilter()
@@ -187,8 +210,10 @@ void LogsPage::refreshFilter()
     QStringList parts{tr("%1 shown").arg(number(std::ssize(view->rows)))};
     if (query.group)
         parts << oneLine(query.group->second, 60);
-    if (query.model)
-        parts << oneLine(*query.model, 40);
+    if (query.cause)
+        parts << toQString(causeName(*query.cause));
+    for (const auto& [field, value] : query.values)
+        parts << QString("%1: %2").arg(oneLine(field, 30), oneLine(value, 40));
     if (query.period)
         parts << (view->timed ? tr("from %1").arg(timeText(query.period->first))
                               : tr("from record %1").arg(number(query.period->first + 1)));
@@ -204,7 +229,7 @@ void LogsPage::refreshFilter()
 
 void LogsPage::askToOpen(bool folder)
 {
-    const QString filter = tr("Logs (*.jsonl *.ndjson *.json *.csv *.tsv *.gz *.log);;All files (*)");
+    const QString filter = tr("Logs (*.jsonl *.ndjson *.json *.csv *.tsv *.gz *.log *.har);;All files (*)");
     if (const QStringList paths = askOpenPaths(this, tr("Open Log"), folder ? QString() : filter, true);
         !paths.isEmpty())
         m_controller.open(paths);
@@ -220,12 +245,12 @@ void LogsPage::openSample()
 void LogsPage::editFields()
 {
     if (m_controller.view())
-        askForMapping(m_controller.view()->index->log[0]->samples());
+        askForMapping({*m_controller.view()->index->log[0], {}});
 }
 
-void LogsPage::askForMapping(const std::vector<std::string>& samples)
+void LogsPage::askForMapping(const logs::UnknownFormat& log)
 {
-    auto* dialog = opened(new MappingDialog(samples, m_session.own().workspace().logFields, this));
+    auto* dialog = opened(new MappingDialog(log, m_session.own().workspace().logFields, this));
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { m_controller.open(m_session.own().workspace().logs, dialog->mapping()); });
 }
@@ -239,7 +264,7 @@ void LogsPage::openRecord()
     if (const std::string error = index.record(*row).error; !error.empty())
         return m_session.report(tr("This record has no output to open: %1").arg(toQString(error)));
     // The index was judged without regard to the prompt and the loop's settings, so it may hold older ones.
-    const repair::Run logged = index.run(*row);
+    const repair::Run logged = index.run(chainOf(index, m_controller.view()->survey.get(), *row));
     repair::Recipe recipe = m_session.own().workspace().recipe;
     recipe.ownSchemas = index.recipe->ownSchemas;
     recipe.ceiling = std::clamp(logged.steps().back().calls, recipe.ceiling, repair::maxCeiling);

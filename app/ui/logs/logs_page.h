@@ -34,6 +34,8 @@ public:
     void stop() override;
     std::vector<std::string> sampleOutputs() const override;
 
+    /// Whether the open log is judged only by its records' own schemas, and no rule.
+    bool ignoresWorkspaceSchema() const;
     LogController& controller() { return m_controller; }
     RecordBrowser& browser() { return *m_browser; }
     void askToOpen(bool folder = false);
@@ -60,7 +62,7 @@ private:
     void openDialogOn(const std::shared_ptr<Batch>& batch);
     void refreshBatchButton();
     void lendRun(const repair::Run& run);
-    void askForMapping(const std::vector<std::string>& samples);
+    void askForMapping(const logs::UnknownFormat& log);
 
     Session& m_session;
     Models& m_models;

@@ -9,15 +9,16 @@ class QTreeWidget;
 
 namespace mendbench::ui {
 
-class Chart;
+class CausesPanel;
+class Trends;
 
-/// A log's totals, failure groups and charts. Choosing any of them filters the table, and choosing it again undoes
-/// that.
+/// A log's totals, causes, failure groups and charts. Choosing any of them filters the table, and choosing it again
+/// undoes that.
 class Overview final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Overview(LogController& controller);
+    Overview(Session& session, LogController& controller);
 
     /// The row of totals, which the page places itself.
     QWidget* totals() const { return m_totals; }
@@ -26,9 +27,6 @@ public:
 private:
     void showTotals();
     void showGroups();
-    void showCharts();
-    template <typename Value>
-    void toggle(std::optional<Value> logs::Query::* filter, const Value& value);
 
     LogController& m_controller;
     ViewPtr m_view;
@@ -36,9 +34,8 @@ private:
     std::map<logs::Show, QToolButton*> m_tiles;
     QTreeWidget* m_groups;
     std::vector<std::pair<schema::Verdict, std::string>> m_groupNames;
-    Chart* m_overTime;
-    Chart* m_byModel;
-    std::vector<size_t> m_modelOrder;
+    CausesPanel* m_causes;
+    Trends* m_trends;
 };
 
 } // namespace mendbench::ui

@@ -1,13 +1,13 @@
 #include "ui/logs/record_browser.h"
 
 #include "ui/common/widgets.h"
-#include "ui/editor/code_editor.h"
 #include "ui/logs/record_model.h"
-#include "ui/repair/problems_panel.h"
+#include "ui/logs/record_pane.h"
 
 #include <QEvent>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QStyledItemDelegate>
@@ -49,10 +49,7 @@ RecordBrowser::RecordBrowser(Session& session, LogController& controller)
     : m_controller(controller)
     , m_model(new RecordModel(this))
     , m_table(named(new RecordTable, tr("Records"), "records"))
-    , m_facts(note())
-    , m_output(CodeEditor::viewer(tr("The record's output"), "recordOutput"))
-    , m_problems(new ProblemsPanel("recordProblems"))
-    , m_reading(session.reporter())
+    , m_pane(new RecordPane(session))
 {
     m_table->setModel(m_model);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -73,21 +70,20 @@ RecordBrowser::RecordBrowser(Session& session, LogController& controller)
     header->setSortIndicatorShown(true);
     header->setStretchLastSection(true);
     disconnect(header, &QHeaderView::sectionPressed, m_table, nullptr);
-    m_output->setPlaceholderText(
-        tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
-    setLayout(row({splitter(Qt::Horizontal, "records",
-                            {{m_table, 11}, {column({{m_output, 3}, m_facts, {m_problems, 2}}, tightGap), 9}})}));
+    setLayout(row({splitter(Qt::Horizontal, "records", {{m_table, 11}, {m_pane, 9}})}));
 
     connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
         logs::Query query = m_controller.query();
-        query.sortKey = static_cast<logs::SortKey>(column);
+        query.sortKey = static_cast<logs::SortKey>(std::min<int>(column, RecordModel::ColumnCount));
+        query.sortField = m_model->fieldOf(column);
         query.descending = order == Qt::DescendingOrder;
         m_controller.setQuery(query);
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &RecordBrowser::showRecord);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RecordBrowser::selectionChanged);
     connect(m_table, &QTableView::activated, this, &RecordBrowser::recordActivated);
-    connect(m_problems, &ProblemsPanel::spanChosen, m_output, &CodeEditor::select);
+    m_table->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_table, &QWidget::customContextMenuRequested, this, &RecordBrowser::offerCellMenu);
 }
 
 void RecordBrowser::refresh()
@@ -96,12 +92,20 @@ void RecordBrowser::refresh()
     if (view == m_view)
         return;
     const bool sameLog = view && m_view && view->index->log == m_view->index->log;
-    const bool grewOrRejudged = sameLog && view->index != m_view->index;
-    const bool refit = !sameLog || m_view->index->progress < 1;
+    const std::vector<std::string>& fields = m_controller.columns();
+    const bool otherColumns = m_model->columnCount() != RecordModel::ColumnCount + std::ssize(fields);
+    // The survey arrives while the user may be at work in the table.
+    if (sameLog && !otherColumns && view->index == m_view->index && view->rows == m_view->rows) {
+        m_view = view;
+        m_model->replaceView(view);
+        return;
+    }
+    const bool grewOrRejudged = sameLog && (view->index != m_view->index || otherColumns);
+    const bool refit = !sameLog || otherColumns || m_view->index->progress < 1;
     const auto current = sameLog ? currentRow() : std::nullopt;
     const int scrolled = m_table->verticalScrollBar()->value();
     m_view = view;
-    m_model->setView(view);
+    m_model->setView(view, fields);
     if (view && !view->rows.empty()) {
         // A new order or filter starts from its top; the same one over new verdicts keeps its place.
         const auto kept = grewOrRejudged && current ? std::ranges::find(view->rows, *current) : view->rows.end();
@@ -114,7 +118,10 @@ void RecordBrowser::refresh()
     if (view && refit)
         fitTable();
     const QSignalBlocker blocker(m_table->horizontalHeader());
-    m_table->horizontalHeader()->setSortIndicator(static_cast<int>(m_controller.query().sortKey),
+    const logs::Query& query = m_controller.query();
+    const auto field =
+        query.sortKey == logs::SortKey::Field ? std::ranges::find(fields, query.sortField) - fields.begin() : 0;
+    m_table->horizontalHeader()->setSortIndicator(static_cast<int>(query.sortKey) + static_cast<int>(field),
                                                   m_controller.query().descending ? Qt::DescendingOrder
                                                                                   : Qt::AscendingOrder);
 }
@@ -141,6 +148,12 @@ void RecordBrowser::fitTable()
                             11};
     for (int column = 0; column < RecordModel::ColumnCount; ++column)
         m_table->setColumnWidth(column, widths[column] * digit);
+    // A chosen field stands beside the verdict, where it is in view.
+    QHeaderView* header = m_table->horizontalHeader();
+    for (int column = RecordModel::ColumnCount; column < m_model->columnCount(); ++column) {
+        m_table->setColumnWidth(column, 16 * digit);
+        header->moveSection(header->visualIndex(column), RecordModel::Problem + column - RecordModel::ColumnCount);
+    }
     m_table->setColumnHidden(RecordModel::Model, index.models.size() == 1 && index.models[0].empty());
     m_table->setColumnHidden(RecordModel::Time,
                              std::ranges::none_of(index.rows, [](const logs::Row& row) { return row.time > 0; }));
@@ -188,34 +201,45 @@ void RecordBrowser::focusTable()
 
 void RecordBrowser::showRecord()
 {
-    const auto row = currentRow();
-    if (!row) {
-        m_reading.cancel();
-        m_output->setText({});
-        m_facts->setText(m_view ? tr("No record matches the filter.") : QString());
-        return m_problems->show(nullptr);
-    }
-    m_reading.start(
-        [index = m_view->index, row = *row](const auto&) {
-            logs::Record record = index->record(row);
-            schema::Judgement judgement = logs::RecordJudge(index->recipe).judge(record, schema::Detail::Full);
-            record.output.resize(record.output.size() > json::maxOutputBytes ? 0 : record.output.size());
-            return std::pair(std::move(record), std::move(judgement));
-        },
-        [this](const std::pair<logs::Record, schema::Judgement>& found) {
-            const auto& [record, judgement] = found;
-            m_output->setText(record.output);
-            m_output->setMarks(marksFor(judgement));
-            if (const size_t first = judgement.problems.empty() ? 0 : judgement.problems[0].span.start; first > 0)
-                m_output->select({first, first});
-            m_problems->show(&judgement);
-            QStringList facts{oneLine(record.id, 70), oneLine(record.model, 60),
-                              record.attempt ? tr("attempt %1").arg(*record.attempt) : QString(),
-                              record.stopReason.empty() ? QString()
-                                                        : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
-            facts.removeAll("");
-            m_facts->setText(facts.join(" · "));
+    if (const auto row = currentRow())
+        m_pane->showRow(m_view->index, *row);
+    else
+        m_pane->showNothing(m_view ? tr("No record matches the filter.") : QString());
+}
+
+void RecordBrowser::listColumns(QMenu& menu)
+{
+    menu.clear();
+    for (const std::string& field : m_controller.fields()) {
+        if (field == logs::modelField)
+            continue;
+        QAction* action = menu.addAction(literal(oneLine(field, 80)), this, [this, field](bool on) {
+            std::vector<std::string> columns = m_controller.columns();
+            std::erase(columns, field);
+            columns.insert(columns.end(), on ? 1 : 0, field);
+            m_controller.setColumns(std::move(columns));
         });
+        action->setCheckable(true);
+        action->setChecked(std::ranges::count(m_controller.columns(), field) > 0);
+    }
+}
+
+void RecordBrowser::offerCellMenu(QPoint point)
+{
+    QMenu menu(this);
+    const QModelIndex cell = m_table->indexAt(point).isValid() ? m_table->indexAt(point) : m_table->currentIndex();
+    const logs::Column* column =
+        cell.isValid() && m_view->survey ? m_view->survey->find(m_model->fieldOf(cell.column())) : nullptr;
+    if (column) {
+        const std::string value = column->label(column->codeAt(m_view->rows[cell.row()]));
+        menu.addAction(literal(tr("Show Only %1").arg(oneLine(value, 40))), this, [this, field = column->field, value] {
+            logs::Query query = m_controller.query();
+            query.values[field] = value;
+            m_controller.setQuery(query);
+        });
+    }
+    listColumns(*menu.addMenu(tr("Columns")));
+    menu.exec(m_table->viewport()->mapToGlobal(point));
 }
 
 } // namespace mendbench::ui

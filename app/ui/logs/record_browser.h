@@ -4,16 +4,15 @@
 
 #include <QWidget>
 
-class QLabel;
+class QMenu;
 class QTableView;
 
 namespace mendbench::ui {
 
-class CodeEditor;
-class ProblemsPanel;
 class RecordModel;
+class RecordPane;
 
-/// The table of a log's records, and beside it the current one with its marks.
+/// The table of a log's records, and beside it the current one.
 class RecordBrowser final : public QWidget {
     Q_OBJECT
 
@@ -28,6 +27,8 @@ public:
     bool hasSelection() const;
     void goToFailure(int direction);
     void focusTable();
+    /// Fills a menu with a switch for each field that can be a column.
+    void listColumns(QMenu& menu);
 
 signals:
     void recordActivated();
@@ -39,15 +40,13 @@ protected:
 private:
     void showRecord();
     void fitTable();
+    void offerCellMenu(QPoint point);
 
     LogController& m_controller;
     ViewPtr m_view;
     RecordModel* m_model;
     QTableView* m_table;
-    QLabel* m_facts;
-    CodeEditor* m_output;
-    ProblemsPanel* m_problems;
-    LatestJob m_reading;
+    RecordPane* m_pane;
 };
 
 } // namespace mendbench::ui

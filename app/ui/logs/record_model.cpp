@@ -12,12 +12,20 @@ QString timeText(uint32_t seconds, const QString& format)
     return seconds == 0 ? QString() : QDateTime::fromSecsSinceEpoch(seconds).toUTC().toString(format);
 }
 
-void RecordModel::setView(ViewPtr view)
+void RecordModel::setView(ViewPtr view, std::vector<std::string> fields)
 {
     beginResetModel();
     m_view = std::move(view);
+    m_fields = std::move(fields);
     m_problems.clear();
     endResetModel();
+}
+
+void RecordModel::replaceView(ViewPtr view)
+{
+    m_view = std::move(view);
+    if (rowCount() > 0 && !m_fields.empty())
+        emit dataChanged(index(0, ColumnCount), index(rowCount() - 1, columnCount() - 1));
 }
 
 int RecordModel::rowCount(const QModelIndex& parent) const
@@ -27,13 +35,26 @@ int RecordModel::rowCount(const QModelIndex& parent) const
 
 int RecordModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : ColumnCount;
+    return parent.isValid() ? 0 : ColumnCount + static_cast<int>(m_fields.size());
+}
+
+std::string RecordModel::fieldOf(int column) const
+{
+    return column >= ColumnCount ? m_fields[column - ColumnCount]
+                                 : std::string(column == Model ? logs::modelField : "");
 }
 
 QString RecordModel::text(uint32_t number, int column) const
 {
     const logs::Index& index = *m_view->index;
     const logs::Row& row = index.rows[number];
+    if (column >= ColumnCount) {
+        const logs::Column* values = m_view->survey ? m_view->survey->find(fieldOf(column)) : nullptr;
+        const logs::Column::Code code = values ? values->codeAt(number) : 0;
+        return code == 0 ? QString()
+                         : oneLine(code == logs::Column::overflow ? valueAt(index, number, values->field)
+                                                                  : values->label(code));
+    }
     switch (column) {
     case Line:
         return index.log.size() > 1
@@ -88,6 +109,8 @@ QVariant RecordModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
+    if (section >= ColumnCount)
+        return oneLine(fieldOf(section));
     return QStringList{tr("Line"),  tr("Id"),         tr("Verdict"),   tr("Problem"),
                        tr("Model"), tr("Time (UTC)"), tr("Tokens out")}
         .value(section);

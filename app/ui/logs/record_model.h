@@ -16,7 +16,12 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setView(ViewPtr view);
+    /// `fields` follow the fixed columns.
+    void setView(ViewPtr view, std::vector<std::string> fields);
+    /// For a view with the same rows, which keeps the selection.
+    void replaceView(ViewPtr view);
+    /// The field that a column shows, or can be filtered by; empty if there is none.
+    std::string fieldOf(int column) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -27,6 +32,7 @@ private:
     QString text(uint32_t row, int column) const;
 
     ViewPtr m_view;
+    std::vector<std::string> m_fields;
     mutable QCache<uint32_t, QString> m_problems{500};
 };
 

@@ -63,7 +63,7 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
     std::vector<StepStrip::Chip> chips;
     for (const Verdict layer : {Verdict::Syntax, Verdict::Shape, Verdict::Semantic}) {
         const Look look = lookOf(layer);
-        const bool passed = verdict == Verdict::Valid || (verdict != Verdict::Error && layer < verdict);
+        const bool passed = verdict == Verdict::Valid || (isFailure(verdict) && layer < verdict);
         const QString question = layer == Verdict::Syntax  ? tr("Is it JSON?")
                                  : layer == Verdict::Shape ? tr("Are the right keys and containers there?")
                                                            : tr("Do the values obey the rules?");
@@ -101,6 +101,8 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
                icon("info", Tone::Muted));
     if (verdict == Verdict::Error)
         addRow(m_list, {tr("Not judged: %1").arg(toQString(judgement->error))}, mark);
+    if (verdict == Verdict::Text)
+        addRow(m_list, {tr("A plain chat turn: no JSON was asked for, and it holds none.")}, mark);
     if (!declined.empty())
         addRow(m_list, {tr("Not mended locally, since that would be a guess: %1").arg(toQString(declined))},
                icon("info", Tone::Muted));

@@ -68,6 +68,8 @@ QString outcomeText(const Analysis& analysis)
     switch (result.outcome) {
     case Outcome::Valid:
         return RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
+    case Outcome::Text:
+        return RepairPage::tr("A plain chat turn, with nothing to repair.");
     case Outcome::Repaired:
         return result.calls == 0 ? RepairPage::tr("Repaired locally, with no call and no tokens")
                                  : plural(ceiling, RepairPage::tr("Repaired in %2 of %1 call"),

@@ -94,7 +94,10 @@ void SchemaTab::refresh()
     m_infer->setVisible(schema.mayBeExample());
     m_convert->setVisible(!schema.ok() && json::jsonIfYaml(schema.text()) != schema.text());
     const QString& file = m_session.workspace().schemaFile;
-    if (!schema.ok())
+    if (schema.awaitsTool())
+        m_fault->setMessage(tr("In a log, each call is judged by its own tool. For one output, choose the tool above."),
+                            Banner::news());
+    else if (!schema.ok())
         m_fault->setMessage(sentence(toQString(schema.error())), Banner::problem());
     else if (!schema.diagnostics().empty())
         m_fault->setMessage(toQString(schema.diagnostics()[0].message), Banner::caution());

@@ -82,6 +82,7 @@ MainWindow::MainWindow(const Launch& launch)
     connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this,
             [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
     connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
+    connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::fitSidePanel);
     connect(m_pages, &QStackedWidget::currentChanged, m_message, &Banner::clearNews);
     connect(m_pages, &QStackedWidget::currentChanged, this,
             [this] { m_repair->setInView(&currentPage() == m_repair); });
@@ -156,6 +157,7 @@ LogsPage& MainWindow::builtLogsPage()
         return *m_logs;
     m_logs = new LogsPage(m_session, m_models);
     addPage(m_logs);
+    connect(&m_logs->controller(), &LogController::viewChanged, this, &MainWindow::fitSidePanel);
     connect(&m_logs->controller(), &LogController::viewChanged, this, [this] {
         const ViewPtr& view = m_logs->controller().view();
         m_session.setValuesMetInLog(view ? view->index->tally.valuesMet() : std::vector<size_t>());
@@ -293,8 +295,20 @@ void MainWindow::showGallery()
             [this](const store::SavedRun& example) { repairPage().openExample(example); });
 }
 
+void MainWindow::fitSidePanel()
+{
+    const bool idle = &currentPage() == m_logs && m_logs->ignoresWorkspaceSchema();
+    if (std::exchange(m_sideIsIdle, idle) == idle || m_presenting)
+        return;
+    const bool wasShown = isSidePanelShown();
+    if (idle || m_sideMadeWay)
+        setSidePanelShown(!idle);
+    m_sideMadeWay = idle && wasShown;
+}
+
 void MainWindow::setSidePanelShown(bool shown)
 {
+    m_sideMadeWay = false;
     m_side->parentWidget()->setVisible(shown);
     m_pages->setContentsMargins(0, 0, shown ? 0 : gap, 0);
     emit pageChanged();

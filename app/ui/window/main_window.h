@@ -73,6 +73,8 @@ private:
     void start(const Launch& launch);
     bool openUnlessLog(const QString& path);
     void refreshTitle();
+    /// Hides the side panel while its schema is not in use, and brings it back afterwards.
+    void fitSidePanel();
 
     Session m_session;
     Banner* m_message;
@@ -85,6 +87,8 @@ private:
     SidePanel* m_side;
     ToolBar* m_toolBar = nullptr;
     bool m_presenting = false;
+    bool m_sideIsIdle = false;
+    bool m_sideMadeWay = false;
 };
 
 /// Applies the theme and text size that the user last chose. Call it before the first window is made.
