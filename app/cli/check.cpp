@@ -117,6 +117,8 @@ void reportCoverage(const Arguments& arguments, const Job& job, const Piece& tot
 int runCheck(const Arguments& arguments)
 {
     const Job job(arguments);
+    // Freeing thousands of cached schemas one by one would only delay the exit.
+    [[maybe_unused]] static const auto* volatile const keptUntilExit = new repair::CompiledRecipe(job.recipe);
     Piece total;
     logs::Tally& tally = total.tally;
     std::string& firstError = total.firstError;

@@ -118,12 +118,17 @@ private:
 
     [[gnu::always_inline]] Value& add(Kind kind, const char* start, const char* end)
     {
-        m_nodes.emplace_back();
-        Value& node = m_nodes.back();
-        node.m_kind = kind;
+        // The vector is only storage, kept from one text to the next; its own emplace_back() is not inlined.
+        if (m_count == m_nodes.size()) [[unlikely]]
+            m_nodes.resize(m_count + std::clamp<size_t>((m_end - start) / 12, 8, 2048));
+        Value& node = m_nodes[m_count++];
         node.m_data = start;
+        node.m_size = 0;
         node.m_start = start - m_begin;
         node.m_end = end - m_begin;
+        node.m_nodes = 1;
+        node.m_kind = kind;
+        node.m_key = node.m_repeated = false;
         return node;
     }
 
@@ -163,7 +168,7 @@ private:
         if (depth > maxDepth)
             return fail(at, ParseStatus::TooDeep);
         constexpr char closer = IsObject ? '}' : ']';
-        const size_t index = m_nodes.size();
+        const size_t index = m_count;
         add(IsObject ? Kind::Object : Kind::Array, at, at);
         uint32_t count = 0;
         uint64_t keyBits = 0;
@@ -187,7 +192,7 @@ private:
         Value& node = m_nodes[index];
         node.m_size = count;
         node.m_end = ++at - m_begin;
-        node.m_nodes = m_nodes.size() - index;
+        node.m_nodes = m_count - index;
         if (IsObject && static_cast<uint32_t>(std::popcount(keyBits)) != count)
             markRepeatedKeys(node);
         return at;
@@ -199,7 +204,7 @@ private:
         at = peek(at) == '"' ? string(at) : fail(at);
         if (!at)
             return nullptr;
-        Value& node = m_nodes.back();
+        Value& node = m_nodes[m_count - 1];
         node.m_key = true;
         keyBits |= uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] : 0)) & 63);
         at = skipSpace(at);
@@ -278,6 +283,7 @@ private:
 
     Document& m_document;
     std::vector<Value>& m_nodes;
+    size_t m_count = 0;
     const char* m_begin;
     const char* m_end;
     char* m_decoded;
@@ -286,7 +292,6 @@ private:
 bool Document::parse(std::string_view text)
 {
     m_text = text.empty() ? std::string_view("") : text;
-    m_nodes.clear();
     m_repeatedKeys = false;
     m_errorOffset = 0;
     m_status = ParseStatus::Ok;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -89,6 +90,29 @@ inline bool isOneOf(std::string_view word, std::initializer_list<std::string_vie
 {
     return std::ranges::find(words, word) != words.end();
 }
+
+/// A set of bytes for hot loops, where a lookup is quicker than isOneOf().
+class ByteSet {
+public:
+    template <typename Test>
+    constexpr explicit ByteSet(Test holds)
+    {
+        for (size_t byte = 0; byte < m_holds.size(); ++byte)
+            m_holds[byte] = holds(static_cast<char>(byte));
+    }
+
+    constexpr bool has(char c) const { return m_holds[static_cast<unsigned char>(c)]; }
+    /// The first offset from `at` whose byte is in the set, or the size of the text.
+    constexpr size_t findIn(std::string_view text, size_t at) const
+    {
+        while (at < text.size() && !has(text[at]))
+            ++at;
+        return at;
+    }
+
+private:
+    std::array<bool, 256> m_holds{};
+};
 
 std::string_view trimmed(std::string_view text);
 std::string lowerAscii(std::string_view text);

@@ -156,8 +156,9 @@ std::vector<RankedField> rankFields(const Index& index, const Survey& survey)
             scores.emplace_back(gain - static_cast<double>(counts.size() - 1) * std::log(all.second) / 2, column.field);
     }
     // The stop reason is a symptom of failing more than a cause of it.
-    std::ranges::stable_sort(scores, std::greater(),
-                             [](const auto& score) { return std::pair(score.second != stopField, score.first); });
+    std::ranges::stable_sort(scores, std::greater(), [](const auto& score) {
+        return std::pair(score.second != stopField, std::max(score.first, 1.0));
+    });
     std::vector<RankedField> ranked;
     ranked.reserve(scores.size());
     for (auto& [score, field] : scores)

@@ -35,8 +35,9 @@ struct Evidence {
     {
         const Outline& outline = schema.ok() ? schema.outline() : Outline::anything();
         const Document parsed(record.output);
+        const std::string folded = foldCase(record.output);
         const bool like = std::ranges::any_of(outline.members, [&](const auto& member) {
-            return foldCase(record.output).find(foldCase(member.first)) != std::string::npos;
+            return folded.find(foldCase(member.first)) != std::string::npos;
         });
         const std::string held = parsed.ok() ? heldOutputIn(parsed.root(), outline) : "";
         ++outputs;
@@ -74,6 +75,7 @@ void questionGuesses(const Log& log, const repair::CompiledRecipe& recipe, bool 
         if (!file->isGuessed())
             continue;
         const std::string& field = file->mapping().at("output");
+        const bool isCalledOutput = lowerAscii(field) == "output";
         Evidence evidence;
         Format format = file->format();
         format.isText = false;
@@ -85,11 +87,13 @@ void questionGuesses(const Log& log, const repair::CompiledRecipe& recipe, bool 
                 continue;
             walker.forget();
             const Value* value = walker.find(*root, format.text);
+            if (isCalledOutput && value && value->isString())
+                continue; // the plainest log
             const bool judged = schemaFits || recipe.usesOwnSchema(records[0]);
             evidence.add(records[0], schemaFits && value && value->isContainer(),
                          judged ? *recipe.contractFor(records[0]).schema : *schema::Contract::anySchema());
         }
-        if (const std::string doubt = evidence.doubt(lowerAscii(field) == "output", recipe.contract().rules != nullptr);
+        if (const std::string doubt = evidence.doubt(isCalledOutput, recipe.contract().rules != nullptr);
             !doubt.empty())
             throw UnknownFormat(*file, concat("the field ", quote(field), " ", doubt));
     }

@@ -11,6 +11,8 @@
 #include <QRegularExpression>
 #include <QScopeGuard>
 
+#include <unistd.h>
+
 namespace mendbench::logs {
 namespace {
 
@@ -206,11 +208,10 @@ size_t LogFile::read(uint64_t offset, char* into, size_t size) const
     const std::lock_guard lock(m_mutex);
     const auto close = qScopeGuard([this] { return m_released ? m_source.file->close() : void(); });
     const bool isOpen = m_source.file->isOpen() || m_source.file->open(QIODevice::ReadOnly);
-    const qint64 count = isOpen && m_source.file->seek(static_cast<qint64>(offset))
-                             ? m_source.file->read(into, static_cast<qint64>(size))
-                             : -1;
+    // QFile would answer from its buffer, which is stale if the log has been rewritten.
+    const ssize_t count = isOpen ? pread(m_source.file->handle(), into, size, static_cast<off_t>(offset)) : -1;
     if (count < 0)
-        throw FileError(m_path, m_source.file->errorString());
+        throw FileError(m_path, isOpen ? qt_error_string() : m_source.file->errorString());
     return count;
 }
 

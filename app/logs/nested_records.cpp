@@ -41,7 +41,7 @@ public:
     {
         if (m_output)
             return m_walker.reaches(value, *m_output);
-        if (recogniseFormat(value, m_walker))
+        if (recogniseFormat(value, m_walker) || isOtherStep(value))
             return true;
         const auto calls = m_finder.find(value, CallFinder::OutsideLists);
         if (!calls.empty() && (calls[0].sign != Call::NoReply || calls[0].showsRequest()))

@@ -77,7 +77,8 @@ schema::SchemaPtr CompiledRecipe::schemaFor(const Case& subject, bool own, const
                                   own ? schema::Sources{.references = sources.references} : sources,
                                   recipe.schemaFiles,
                                   {},
-                                  tool});
+                                  tool,
+                                  false});
     });
 }
 

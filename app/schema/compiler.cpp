@@ -42,7 +42,16 @@ private:
         return entry->second;
     }
 
-    const Value* get(std::string_view name) const { return keyword(*m_place.value, name, m_place.resource->dialect); }
+    /// Most keywords are absent, which a bit for each key of the schema tells quickly.
+    static uint64_t bitOf(std::string_view key)
+    {
+        return uint64_t{1} << ((key.size() * 5 + byteAt(key, 1) + byteAt(key, 2)) % 64);
+    }
+    const Value* get(std::string_view name) const
+    {
+        return (m_keyBits & bitOf(name)) == 0 ? nullptr : keyword(*m_place.value, name, m_place.resource->dialect);
+    }
+
     const Node* child(const Value* value)
     {
         return value ? nodeAt(m_library.placeOf(*value, *m_place.resource)) : nullptr;
@@ -87,6 +96,9 @@ private:
     void fill(Node& node, Library::Place place)
     {
         m_place = place;
+        m_keyBits = 0;
+        for (const auto member : place.value->members())
+            m_keyBits |= bitOf(member.key.text());
         node.source = place.value;
         node.resource = place.resource;
         node.never = place.value->isBoolean() && !place.value->isTrue();
@@ -186,6 +198,10 @@ private:
             const auto [entry, added] = node.propertyIndex.try_emplace(name, node.properties.size());
             return added ? node.properties.emplace_back(Property{name}) : node.properties[entry->second];
         };
+        if (const Value* properties = get("properties")) {
+            node.properties.reserve(properties->size());
+            node.propertyIndex.reserve(properties->size());
+        }
         readRange(node.keyCount, "minProperties", "maxProperties");
         forEachMember("properties",
                       [&](const Value& key, const Value& value) { property(key.text()).schema = child(&value); });
@@ -225,6 +241,7 @@ private:
 
     Library& m_library;
     Library::Place m_place;
+    uint64_t m_keyBits = 0;
     std::unordered_map<const Value*, Node*> m_compiled;
     std::vector<std::pair<Node*, Library::Place>> m_queue;
 };

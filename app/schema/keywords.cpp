@@ -3,7 +3,9 @@
 #include "json/decimal.h"
 
 #include <array>
-#include <unordered_set>
+#include <bit>
+#include <unordered_map>
+#include <utility>
 
 namespace mendbench::schema {
 namespace {
@@ -112,8 +114,14 @@ constexpr std::array keywords = std::to_array<Keyword>({
 
 const Keyword* findKeyword(std::string_view name)
 {
-    const auto* found = std::ranges::find(keywords, name, &Keyword::name);
-    return found == keywords.end() ? nullptr : found;
+    static const auto byName = [] {
+        std::unordered_map<std::string_view, const Keyword*> all;
+        for (const Keyword& word : keywords)
+            all.emplace(word.name, &word);
+        return all;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? nullptr : found->second;
 }
 
 bool applies(const Keyword* word, Dialect dialect)
@@ -147,7 +155,8 @@ std::string_view lack(Form form, const Value& value, Dialect dialect)
     const auto unless = [](bool good, std::string_view wanted) { return good ? std::string_view() : wanted; };
     const std::optional<Decimal> number = value.isNumber() ? std::optional(Decimal(value.text())) : std::nullopt;
     const auto isType = [&](const Value& name) {
-        return name.isString() && typeBit(dialect.declared ? std::string(name.text()) : lowerAscii(name.text())) != 0;
+        return name.isString() &&
+               (typeBit(name.text()) != 0 || (!dialect.declared && typeBit(lowerAscii(name.text())) != 0));
     };
     const bool schemaList = value.isArray() && value.size() > 0 && everyChild(value, isSchema);
     switch (form) {
@@ -203,6 +212,18 @@ std::string_view lack(Form form, const Value& value, Dialect dialect)
                       "an object of schemas or lists of key names");
     }
     return {};
+}
+
+/// A bit for each letter in a word; nothing unless it is all ASCII.
+std::optional<uint32_t> lettersOf(std::string_view word)
+{
+    uint32_t letters = 0;
+    for (const char c : word) {
+        if (!isAscii(c))
+            return std::nullopt;
+        letters |= isLetter(c) ? 1U << (c & 31) : 0;
+    }
+    return letters;
 }
 
 std::string simplified(std::string_view word)
@@ -273,7 +294,7 @@ void forEachSubschema(const Value& schema, Dialect dialect, const std::function<
     }
 }
 
-void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformation>& found)
+void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformation>& found, bool suggests)
 {
     if (!isSchema(schema))
         found.push_back({&schema, concat("a schema must be an object, true or false; found ", preview(schema))});
@@ -286,7 +307,7 @@ void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformatio
                 found.push_back({&value, concat(preview(key), " must be ", wanted, "; found ", preview(value))});
         } else if (word && word->vocabulary != Core && dialect.has(word->vocabulary)) {
             found.push_back({&key, concat(preview(key), " has no effect in the draft that \"$schema\" names"), true});
-        } else if (!word && !key.text().starts_with("x-")) {
+        } else if (!word && suggests && !key.text().starts_with("x-")) {
             std::vector<std::string_view> names(keywords.size());
             std::ranges::transform(keywords, names.begin(), &Keyword::name);
             if (const auto meant = nearMiss(key.text(), names))
@@ -307,7 +328,7 @@ void checkKeywords(const Value& schema, Dialect dialect, std::vector<Malformatio
 std::optional<Malformation> findMalformation(const Value& schema, Dialect dialect)
 {
     std::vector<Malformation> found;
-    checkKeywords(schema, dialect, found);
+    checkKeywords(schema, dialect, found, false);
     const auto error = std::ranges::find(found, false, &Malformation::warning);
     std::optional<Malformation> first = error == found.end() ? std::nullopt : std::optional(*error);
     forEachSubschema(schema, dialect, [&](const Value& inner) {
@@ -324,10 +345,14 @@ std::optional<std::string_view> nearMiss(std::string_view word, const std::vecto
         return std::nullopt;
     const std::string simple = simplified(word);
     const size_t allowed = simple.size() < 4 ? 0 : simple.size() < 8 ? 1 : 2;
+    const std::optional<uint32_t> letters = lettersOf(word);
     std::optional<std::string_view> best;
     size_t lowest = allowed + 1;
     for (const std::string_view choice : choices) {
-        if (choice.size() > 2 * longestWord)
+        // One edit adds at most one letter and removes at most one.
+        const auto theirs = choice.size() > 2 * longestWord ? std::nullopt : lettersOf(choice);
+        if (choice.size() > 2 * longestWord ||
+            (letters && theirs && std::cmp_greater(std::popcount(*letters ^ *theirs), 2 * allowed)))
             continue;
         const std::string other = simplified(choice);
         if (other.size() > simple.size() + allowed || simple.size() > other.size() + allowed)

@@ -39,8 +39,9 @@ struct Malformation {
     bool warning = false;
 };
 
-/// Checks one schema's own keywords, not those of the schemas inside it.
-void checkKeywords(const json::Value& schema, Dialect dialect, std::vector<Malformation>& found);
+/// Checks one schema's own keywords, not those of the schemas inside it. With `suggests`, it also warns of keys that
+/// seem to be slips.
+void checkKeywords(const json::Value& schema, Dialect dialect, std::vector<Malformation>& found, bool suggests);
 /// The first fault in a schema or any schema inside it. This stands in for the official meta-schemas.
 std::optional<Malformation> findMalformation(const json::Value& schema, Dialect dialect);
 

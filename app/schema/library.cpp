@@ -157,7 +157,7 @@ void Library::index(const Value& schema, Resource* resource, bool isFileRoot)
     if (const Value* recursive = keyword(schema, "$recursiveAnchor", dialect);
         recursive && recursive->isTrue() && resource->root == &schema)
         resource->dynamicAnchors.emplace("", &schema);
-    checkKeywords(schema, dialect, faults);
+    checkKeywords(schema, dialect, faults, m_options.suggests);
     forEachSubschema(schema, dialect, [&](const Value& inner) { placeOf(inner, *resource); });
 }
 

@@ -21,7 +21,10 @@ std::vector<const Node*> Node::inPlaceSchemas() const
         found.insert(found.end(), choice.branches.begin(), choice.branches.end());
     for (const Dependency& dependency : dependencies)
         found.push_back(dependency.schema);
-    found.insert(found.end(), {negated, condition, then, otherwise});
+    for (const Node* single : {negated, condition, then, otherwise}) {
+        if (single)
+            found.push_back(single);
+    }
     std::erase(found, nullptr);
     return found;
 }

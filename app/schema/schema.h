@@ -36,6 +36,8 @@ struct Options {
     std::string part;
     /// The tool that an output calls. If the text holds tools, this chooses among them in place of `part`.
     std::string tool;
+    /// Looks for misspelt keywords, which is wasted on a schema whose warnings nobody sees.
+    bool suggests = true;
 };
 
 /// A fault in a schema's own text.

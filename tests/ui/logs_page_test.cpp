@@ -8,8 +8,11 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QMenu>
+#include <QPushButton>
 #include <QTableView>
 #include <QToolButton>
+#include <QTreeWidget>
 
 using namespace mendbench;
 using namespace mendbench::testing;
@@ -130,6 +133,71 @@ private slots:
         QCOMPARE(window.rows("mappingPreview"), QStringList{"a |  |  | [1] | "});
         window.click("acceptMapping");
         QCOMPARE(shown(window), "a");
+    }
+
+    void takesRecordsFromAListClickedInTheTree()
+    {
+        Window window({m_sandbox->write(
+            "odd.jsonl", R"({"run": {"tries": [{"n": "a", "said": "[1]"}, {"n": "b", "said": "[2]"}]}})")});
+        QTRY_VERIFY(window->findChild<QWidget*>("recordTree"));
+        auto* tree = window.find<QTreeWidget>("recordTree");
+        const auto clickField = [&](const char* role, const QString& name) {
+            QVERIFY(QTest::qWaitForWindowActive(tree->window()));
+            window.find(role)->setFocus();
+            QTest::mouseClick(tree->viewport(), Qt::LeftButton, {},
+                              tree->visualItemRect(tree->findItems(name, Qt::MatchRecursive).at(0)).center());
+            QCoreApplication::processEvents();
+        };
+        clickField("map_records", "tries");
+        clickField("map_output", "said");
+        clickField("map_id", "n");
+        window.click("acceptMapping");
+        QCOMPARE(shown(window), "a b");
+    }
+
+    void aCauseFiltersAndItsCureIsPreviewed()
+    {
+        Window window({writeLog()});
+        shown(window);
+        VERIFY_CONTAINS(window.rows("causes")[0], "2 | Values that are not among those allowed | Allow in the schema");
+        window.clickRow("causes", 0);
+        QCOMPARE(shown(window), "r1 r3");
+        window.click("previewLoosening");
+        QTRY_VERIFY(window.editor("diffAfter")->text().find("urgent") != std::string::npos);
+        window.click("applyLoosening");
+        QTRY_COMPARE(window.find<QAbstractButton>("showNowvalid")->text().simplified(), "2 Now valid");
+    }
+
+    void showsInputsVersionsAndColumnsOfALogWithItsOwnSchemas()
+    {
+        const auto call = [](const char* system, const char* team) {
+            return json::concat(
+                R"({"team": ")", team,
+                R"(", "request": {"response_format": {"json_schema": {"schema": {"type": "array"}}}, "messages": [{"role": "system", "content": ")",
+                system, R"("}, {"role": "user", "content": "Hi"}]}, "reply": {"role": "assistant", "content": "[]"}})",
+                "\n");
+        };
+        Window window({m_sandbox->write("calls.jsonl", call("Sort", "red") + call("Sort well", "blue"))});
+        QCOMPARE(shown(window), "1 2");
+        QVERIFY(!window->isSidePanelShown());
+        window.clickTab("recordTabs", 1);
+        QTRY_COMPARE(window.editor("recordInput")->text(), "[system]\nSort\n\n[user]\nHi");
+        window.clickTab("recordTabs", 2);
+        QTRY_VERIFY(window.editor("rawRecord")->text().find(R"("team": "red")") != std::string::npos);
+
+        QMenu* columns = window.find<QPushButton>("columns")->menu();
+        columns->popup({});
+        QTest::mouseClick(columns, Qt::LeftButton, {}, columns->actionGeometry(columns->actions().last()).center());
+        shown(window);
+        const QAbstractItemModel* model = window.find<QTableView>("records")->model();
+        QCOMPARE(model->index(1, model->columnCount() - 1).data().toString(), "blue");
+
+        window.clickTab("logCharts", 1);
+        window.click("comparePrompts");
+        QTRY_VERIFY(window.editor("diffAfter")->text().ends_with("well"));
+        window.click("closeVersions");
+        window.press({"Ctrl+1"});
+        QVERIFY(window->isSidePanelShown());
     }
 
     void repairsAndExportsAfterSayingTheMostCalls()

@@ -54,12 +54,16 @@ private:
     /// Reads every value outside reasoning blocks. Returns where a block opens that never closes, or npos.
     size_t collect()
     {
+        // In the middle of a line of prose, only these can start anything.
+        static constexpr ByteSet notable([](char c) { return isOneOf(c, "<>[{a`~\\") || isControl(c) || !isAscii(c); });
         bool leading = true; // nothing but fences and tags so far
         for (size_t at = 0; at < m_text.size() && m_candidates.size() < mostCandidates;) {
             const char c = m_text[at];
             size_t next = at + 1;
-            if (isOneOf(c, "<[a") && reasoningStart(m_text, at) > at &&
-                (leading || startsLine(m_text, at) || byteAt(m_text, at + 1) == '|')) {
+            if (!leading && !notable.has(c) && !isOneOf(m_text[at - 1], "\n>")) {
+                next = notable.findIn(m_text, at);
+            } else if (isOneOf(c, "<[a") && reasoningStart(m_text, at) > at &&
+                       (leading || startsLine(m_text, at) || byteAt(m_text, at + 1) == '|')) {
                 next = reasoningEnd(m_text, at);
                 if (next == at)
                     return at;

@@ -23,7 +23,8 @@ bool hexAt(std::string_view text, size_t at, size_t count)
 bool isJsonEscape(std::string_view text, size_t at)
 {
     const char name = byteAt(text, at + 1);
-    return name == 'u' ? hexAt(text, at + 2, 4) : isOneOf(name, "\"\\/bfnrt");
+    static constexpr ByteSet names([](char c) { return isOneOf(c, "\"\\/bfnrt"); });
+    return name == 'u' ? hexAt(text, at + 2, 4) : names.has(name);
 }
 
 /// LaTeX commands that begin like \n, \r or \t, and whose remaining letters are no word.
@@ -70,6 +71,7 @@ public:
     {
         for (size_t at = m_text.find('\\'); at != std::string_view::npos; at = m_text.find('\\', at + 2)) {
             const std::string_view word = lettersAt(m_text, at + 1);
+            m_hasRefused |= !isJsonEscape(m_text, at) || byteAt(m_text, at + 1) == '\\';
             if (isJsonEscape(m_text, at))
                 m_unescaped |= isCommand(at, word);
             else
@@ -127,13 +129,15 @@ private:
     std::pair<size_t, bool> separatorsFrom(size_t at) const
     {
         constexpr size_t longestPath = 260;
+        static constexpr ByteSet notable([](char c) { return isSpace(c) || isOneOf(c, "${}^=+([\\"); });
+        const std::string_view near = m_text.substr(0, at + longestPath);
         size_t count = 0;
         bool refused = false;
-        for (const size_t limit = std::min(m_text.size(), at + longestPath); at < limit && !isSpace(m_text[at]); ++at) {
-            if (isOneOf(m_text[at], "${}^=+([") || (m_text[at] == '\\' && byteAt(m_text, at + 1) == '\\'))
+        for (; (at = notable.findIn(near, at)) < near.size() && !isSpace(near[at]); ++at) {
+            if (near[at] != '\\' || byteAt(m_text, at + 1) == '\\')
                 return {0, false};
-            count += m_text[at] == '\\' ? 1 : 0;
-            refused |= m_text[at] == '\\' && !isJsonEscape(m_text, at) && isWordByte(byteAt(m_text, at + 1));
+            ++count;
+            refused |= !isJsonEscape(m_text, at) && isWordByte(byteAt(m_text, at + 1));
         }
         return {count, refused};
     }
@@ -157,8 +161,10 @@ private:
             return false;
         const bool dotted =
             before == '.' && (at == 1 || isOneOf(m_text[at - 2], ". ")) && isLetter(next) && (at < 3 || next != 'n');
+        if (dotted || !m_hasRefused)
+            return dotted;
         const auto [count, refused] = separatorsFrom(at);
-        return dotted || (refused && count > 1);
+        return refused && count > 1;
     }
 
     bool startsShare(size_t at) const
@@ -230,8 +236,9 @@ private:
 
     std::string_view m_text;
     bool m_python;
-    bool m_unescaped = false; ///< the writer evidently does not escape backslashes
-    bool m_pattern = false;   ///< the whole string is a regular expression
+    bool m_unescaped = false;  ///< the writer evidently does not escape backslashes
+    bool m_pattern = false;    ///< the whole string is a regular expression
+    bool m_hasRefused = false; ///< some backslash may start no JSON escape
     bool m_inFormula = false;
     bool m_inPath = false;
     std::vector<BackslashFault> m_faults;

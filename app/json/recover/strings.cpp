@@ -20,7 +20,10 @@ public:
 
     size_t read()
     {
-        for (size_t at = m_content; at < m_text.size();) {
+        static constexpr ByteSet notable([](char c) { return isOneOf(c, "\\\"'{}") || !isAscii(c); });
+        static constexpr ByteSet special([](char c) { return notable.has(c) || isControl(c); });
+        m_plainEnd = special.findIn(m_text, m_content);
+        for (size_t at = m_plainEnd; (at = notable.findIn(m_text, at)) < m_text.size();) {
             const char c = m_text[at];
             if (c == '\\' && !endsFolder(at)) {
                 m_escapedOpen ^= byteAt(m_text, at + 1) == '"';
@@ -59,7 +62,10 @@ private:
     {
         if (m_unclear || m_innerOpen)
             m_context.note(Fault::AmbiguousQuote, {m_start, end});
-        requote(m_context, {m_start, end}, {m_content, contentEnd});
+        const bool needsNothing =
+            m_plainEnd == contentEnd && m_text[m_start] == '"' && end == contentEnd + 1 && m_text[contentEnd] == '"';
+        if (!needsNothing)
+            requote(m_context, {m_start, end}, {m_content, contentEnd});
         return end;
     }
 
@@ -223,6 +229,8 @@ private:
     Symbol m_opener;
     size_t m_start;
     size_t m_content;
+    /// Up to here the content is plain ASCII.
+    size_t m_plainEnd = 0;
     int m_braces = 0;
     bool m_innerQuotes = false;
     bool m_innerOpen = false;
@@ -298,7 +306,8 @@ void requote(Context& context, Span whole, Span content)
     const bool otherQuotes = text[whole.start] != '"' && whole.start < content.start;
     bool backslashes = false;
     bool controls = false;
-    for (size_t at = content.start; at < content.end; ++at) {
+    static constexpr ByteSet notable([](char c) { return c == '"' || c == '\\' || isControl(c); });
+    for (size_t at = content.start; (at = notable.findIn(text.substr(0, content.end), at)) < content.end; ++at) {
         const char c = text[at];
         controls |= isControl(c);
         if (c == '\\') {

@@ -45,7 +45,9 @@ std::optional<KeyToken> quotedKeyAt(std::string_view text, size_t at)
 {
     const Symbol opener = symbolAt(text, at);
     const size_t start = at + opener.size;
-    for (at = start; at < std::min(text.size(), start + longestKey) && text[at] != '\n';) {
+    static constexpr ByteSet notable([](char c) { return isOneOf(c, "\\\"'\n") || !isAscii(c); });
+    const std::string_view near = text.substr(0, start + longestKey);
+    for (at = start; (at = notable.findIn(near, at)) < near.size() && text[at] != '\n';) {
         const Symbol symbol = symbolAt(text, at);
         if (symbol.ascii == opener.ascii) {
             const size_t gapEnd = skipBlanks(text, at + symbol.size);
@@ -150,13 +152,15 @@ size_t colonEnd(std::string_view text, size_t at)
 
 size_t skipGap(std::string_view text, size_t at)
 {
+    static constexpr ByteSet mayStartGap([](char c) { return c <= ' ' || isOneOf(c, "/#\\") || !isAscii(c); });
     const std::string_view near = text.substr(0, at + longestGap);
-    for (;;) {
+    while (mayStartGap.has(byteAt(near, at))) {
         const size_t next = isSpace(byteAt(near, at)) ? at + 1 : commentEnd(near, invisibleEnd(near, at));
         if (next == at)
-            return at;
+            break;
         at = next;
     }
+    return at;
 }
 
 bool isTerminator(std::string_view text, size_t at)

@@ -27,16 +27,6 @@ bool cameFromServer(const MessageNode& message)
     return message.speaker == Speaker::Assistant && (stopIn(*message.body) || (trace && trace->size() > 0));
 }
 
-bool isOtherStep(const Value& object)
-{
-    for (const auto [key, value] : object.members()) {
-        if (value.isString() && value.text().size() < 16 && namesOtherStep(value.text()) &&
-            (meaningOf(key.text()).clue == Clue::StepKind || (key.text() == "type" && fieldNamed(object, {"traceid"}))))
-            return true;
-    }
-    return false;
-}
-
 bool listsChoices(std::string_view key)
 {
     return isOneOf(key, {"choices", "candidates", "generations"});
@@ -56,6 +46,16 @@ std::vector<MessageNode> messagesIn(const Value& list)
 }
 
 } // namespace
+
+bool isOtherStep(const Value& object)
+{
+    for (const auto [key, value] : object.members()) {
+        if (value.isString() && value.text().size() < 16 && namesOtherStep(value.text()) &&
+            (meaningOf(key.text()).clue == Clue::StepKind || (key.text() == "type" && fieldNamed(object, {"traceid"}))))
+            return true;
+    }
+    return false;
+}
 
 bool Call::showsRequest() const
 {
@@ -157,7 +157,10 @@ void CallFinder::visitObject(const Value& object, const Place& place)
 
 bool CallFinder::takeReply(const Value& object, const Place& place)
 {
-    if (const auto message = asMessage(object)) {
+    // What a choice holds needs no role to be a reply.
+    const bool isChosen = place.key == "message" && place.inChoice;
+    if (const auto message =
+            isChosen && !asMessage(object) ? MessageNode{&object, Speaker::Assistant} : asMessage(object)) {
         if (message->speaker != Speaker::Assistant)
             return true;
         const Value* done = place.holder ? place.holder->find("done") : nullptr;
@@ -207,7 +210,8 @@ void CallFinder::visitMember(const Value& object, const Member& member, const Pl
                 key,
                 &object,
                 static_cast<uint8_t>(place.depth + 1),
-                meaning.clue == Clue::Sent || (place.sent && key != "response")};
+                meaning.clue == Clue::Sent || (place.sent && key != "response"),
+                listsChoices(place.key)};
     if (place.depth == 0 && key == surroundingsKey)
         return visitSurroundings(value, inner);
     if (key == "attributes" && value.isArray())

@@ -33,6 +33,9 @@ struct Call {
     std::vector<Speech> conversation() const;
 };
 
+/// Whether a run or span says that it is a chain, a tool or some other step that is no model call.
+bool isOtherStep(const json::Value& object);
+
 /// Finds the model calls in a record by the shapes of their messages, under any wrapper and inside any string. It
 /// reuses its memory, so each thread needs its own.
 class CallFinder {
@@ -67,6 +70,7 @@ private:
         const json::Value* holder = nullptr;
         uint8_t depth = 0;
         bool sent = false;
+        bool inChoice = false;
     };
     struct Candidate {
         Call call;

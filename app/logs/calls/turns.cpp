@@ -174,9 +174,9 @@ std::optional<MessageNode> asMessage(const Value& value)
 
 bool holdsSpeech(std::string_view key)
 {
-    return std::ranges::any_of(std::array{"content", "parts", "blocks", "contents", "text", "value", "toolcalls",
-                                          "invalidtoolcalls", "functioncall", "arguments", "additionalkwargs",
-                                          "parsed"},
+    return std::ranges::any_of(std::array{"role", "content", "parts", "blocks", "contents", "text", "value",
+                                          "toolcalls", "invalidtoolcalls", "functioncall", "arguments",
+                                          "additionalkwargs", "parsed"},
                                [&](const char* name) { return hasSimpleName(key, name); });
 }
 
