@@ -93,7 +93,7 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
     command.add_option("--ceiling", arguments.ceiling, "The most repair calls for one output (default 2)")
         ->check(CLI::Range(0, repair::maxCeiling));
     addRepeatable(command, "--prompt", arguments.prompts, "NAME|FILE",
-                  "concise (default), focused, classic, blind, history, or a Mustache file");
+                  "questions (default), again, concise, focused, classic, blind, history, or a Mustache file");
     command.add_flag("--no-local", arguments.noLocal, "Do not mend locally");
     command.add_flag("--no-history", arguments.noHistory, "Keep no runs or replies in the history");
     command.add_option("--parallel", arguments.parallel, "Calls at a time (default 4)")->check(CLI::Range(1, 256));
@@ -103,12 +103,19 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
         endpoint.api = name == "anthropic" ? Api::Anthropic : Api::OpenAi;
     };
     const auto setMode = [&](const std::string& name) {
-        endpoint.jsonMode = name == "json" ? JsonMode::Json : name == "schema" ? JsonMode::Schema : JsonMode::Off;
+        endpoint.jsonMode = name == "json"     ? JsonMode::Json
+                            : name == "schema" ? JsonMode::Schema
+                            : name == "off"    ? JsonMode::Off
+                                               : JsonMode::Auto;
     };
     auto* address = model(command.add_option("--base-url", endpoint.baseUrl,
                                              "The server's address, such as http://127.0.0.1:8080/v1"))
                         ->type_name("URL");
     model(addRepeatable(command, "--model", arguments.models, "NAME", "The model's name on the server"));
+    model(command.add_option("--later-model", arguments.laterModel,
+                             "A stronger model on the same server, for calls after the first"))
+        ->type_name("NAME")
+        ->needs(address);
     model(command.add_option("--local-model", endpoint.localModel,
                              "Serve this GGUF file or Hugging Face name with llama-server"))
         ->type_name("FILE|NAME")
@@ -125,8 +132,10 @@ void addLoopOptions(CLI::App& command, Arguments& arguments)
         ->check(CLI::Range(256, 10'000'000));
     model(command.add_option("--timeout", endpoint.timeoutSeconds, "Seconds for one call (default 300)"))
         ->check(CLI::Range(1, 86400));
-    model(command.add_option_function<std::string>("--json-mode", setMode, "Use the server's own JSON or schema mode"))
-        ->check(CLI::IsMember({"off", "json", "schema"}));
+    model(command.add_option_function<std::string>("--json-mode", setMode,
+                                                   "Constrain replies: where the prompt relies on it (auto, the "
+                                                   "default), always (schema), to any JSON, or never"))
+        ->check(CLI::IsMember({"auto", "off", "json", "schema"}));
     model(command.add_option("--extra", endpoint.extraFields, "Fields to add to each request"))->type_name("JSON");
     addSpendingOptions(command, arguments);
 }

@@ -26,6 +26,7 @@ struct Arguments {
 
     bool json = false;
     bool summary = false;
+    std::string laterModel;
     bool withInput = false;
     bool explain = false;
     std::vector<std::string> breakdown;

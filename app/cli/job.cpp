@@ -109,6 +109,7 @@ void Job::readRecipe()
         followWorkspaceSchema();
     repair::Recipe wanted = m_workspace.recipe;
     wanted.ceiling = m_arguments.ceiling.value_or(wanted.ceiling);
+    wanted.laterModel = m_arguments.laterModel.empty() ? wanted.laterModel : m_arguments.laterModel;
     wanted.mendLocally &= !m_arguments.noLocal;
     wanted.formats &= !m_arguments.noFormats;
     if (m_arguments.command == runRepair)
@@ -224,7 +225,8 @@ repair::Prompt Job::prompt(const std::string& name) const
     const repair::Prompt* known = name.empty() ? &m_workspace.recipe.prompt : m_workspace.findPrompt(name);
     if (!known && !QFileInfo::exists(toQString(name)))
         throw std::invalid_argument(concat(
-            "--prompt ", name, ": this is neither a file nor one of concise, focused, classic, blind and history"));
+            "--prompt ", name,
+            ": this is neither a file nor one of questions, again, concise, focused, classic, blind and history"));
     repair::Prompt prompt = known ? *known : repair::Prompt{name, system::readTextFile(toQString(name))};
     json::PositionFinder positions(prompt.text);
     for (const schema::Diagnostic& fault : repair::checkTemplate(prompt.text)) {

@@ -17,7 +17,7 @@ struct Variant {
     bool isBaseline() const { return model.empty(); }
     std::optional<double> cost(repair::Tokens input, repair::Tokens output, int64_t cached = 0) const
     {
-        return isBaseline() ? 0 : pricing.cost(input, output, cached);
+        return isBaseline() ? 0 : recipe->laterModel.empty() ? pricing.cost(input, output, cached) : std::nullopt;
     }
 };
 

@@ -31,7 +31,12 @@ Estimate estimate(const Comparison& comparison, const std::stop_token& stop)
         const bool accumulates = variant.recipe->prompt.text.find("#history") != std::string::npos;
         const int64_t growth =
             accumulates ? reply * calls * (calls - 1) / 2 : std::max<int64_t>(reply - outputSize, 0) * (calls - 1);
-        const int64_t input = calls * repair::estimateTokens(nextRequest(run).transcript()) + growth;
+        const int64_t first = repair::estimateTokens(nextRequest(run).transcript());
+        // A question that does not cure it may be followed by the whole request.
+        const int64_t whole = run.plan().approach == repair::Approach::Ask
+                                  ? repair::estimateTokens(run.subject().input + run.contract().schema->promptText())
+                                  : 0;
+        const int64_t input = first + (calls - 1) * std::max(first, whole) + growth;
         const auto cost = variant.cost(input, calls * reply);
         total.calls += calls;
         total.tokens += input + calls * reply;

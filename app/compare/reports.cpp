@@ -116,6 +116,7 @@ std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint
     if (!served.localModel.empty())
         served.baseUrl = "http://127.0.0.1:8080/v1";
     const bool anthropic = served.api == providers::Api::Anthropic;
+    const bool isPlanned = repair::asksQuestions(recipe.prompt.text) || repair::sendsRequestAgain(recipe.prompt.text);
 
     // A JSON string is a Python string too.
     const std::vector<std::pair<std::string, std::string>> constants = {
@@ -131,7 +132,7 @@ std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint
                  source.ok() ? json::resolve(source.root(), schema.rootPointer() + "/$schema") : nullptr;
              return std::string(name ? name->text() : "");
          }())},
-        {"PROMPT", json::quote(recipe.prompt.text)},
+        {"PROMPT", json::quote(isPlanned ? repair::findBuiltInPrompt("concise")->text : recipe.prompt.text)},
     };
     std::string module = system::readTextFile(":/export/repair.py");
     size_t at = 0;

@@ -56,6 +56,7 @@ struct Trial {
     int64_t longestCut = 0;
     std::map<std::string, size_t> askedFor;
     std::map<std::string, std::pair<size_t, std::string>> faults;
+    /// Those that a looser schema is for: a respelling that mends is no new value to allow.
     std::vector<Record> records;
 
     void add(Record record, Cause cause, RecordJudge& judge)
@@ -66,7 +67,8 @@ struct Trial {
         const auto own = std::ranges::find(judgement.problems, cause, [](const Problem& one) { return causeOf(one); });
         const Problem& problem = own != judgement.problems.end() ? *own : judgement.problems[0];
         ++tried;
-        mended += judge.mendsLocally(record) ? 1 : 0;
+        const bool mends = judge.mendsLocally(record);
+        mended += mends ? 1 : 0;
         withInput += record.input.empty() ? 0 : 1;
         // JSON takes about three bytes a token.
         longestCut = std::max(longestCut, record.outputTokens.value_or(std::ssize(record.output) / 3));
@@ -77,7 +79,8 @@ struct Trial {
                                                             : shortened(problem.found, 40);
         auto& [count, id] = faults[concat(problem.path, problem.path.empty() ? "" : ": ", what)];
         id = count++ == 0 ? record.id : id;
-        records.push_back(std::move(record));
+        if (!mends || cause == Cause::OptionalNull)
+            records.push_back(std::move(record));
     }
 };
 

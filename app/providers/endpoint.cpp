@@ -86,7 +86,6 @@ std::string keyFromEnvironment(const Endpoint& endpoint)
 
 std::string requestSettings(const Endpoint& endpoint, bool withKeys)
 {
-    constexpr int anthropicDefaultCap = 8192;
     const bool anthropic = endpoint.api == Api::Anthropic;
     // OpenAI's reasoning models refuse max_tokens, and Ollama ignores its successor.
     const bool newCapName =
@@ -112,8 +111,10 @@ std::string describeSettings(const Endpoint& endpoint)
                                          : "the server's temperature");
     if (endpoint.maxTokens)
         parts.push_back("token cap " + std::to_string(*endpoint.maxTokens));
-    if (endpoint.jsonMode != JsonMode::Off)
-        parts.emplace_back(endpoint.jsonMode == JsonMode::Json ? "JSON mode" : "schema mode");
+    if (const JsonMode mode = endpoint.jsonMode; mode != JsonMode::Auto)
+        parts.emplace_back(mode == JsonMode::Json     ? "JSON mode"
+                           : mode == JsonMode::Schema ? "schema mode"
+                                                      : "no constraint");
     if (!json::isBlank(endpoint.extraFields))
         parts.emplace_back("extra request fields");
     return json::joined(parts, ", ");

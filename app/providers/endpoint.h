@@ -11,7 +11,17 @@ namespace mendbench::providers {
 /// No endpoint is set to `Ollama`; see context.h.
 enum class Api { OpenAi, Anthropic, Ollama };
 /// The server's own means of holding a reply to JSON.
-enum class JsonMode { Off, Json, Schema };
+enum class JsonMode {
+    /// A constraint goes with the prompts that rely on one.
+    Auto,
+    Json,
+    /// One goes with every prompt.
+    Schema,
+    Off
+};
+
+/// That protocol needs a token cap.
+constexpr int anthropicDefaultCap = 8192;
 
 /// A model on a server, and how to call it. It never holds a key.
 struct Endpoint {
@@ -27,7 +37,7 @@ struct Endpoint {
     std::optional<double> temperature;
     std::optional<int> maxTokens;
     int timeoutSeconds = 300;
-    JsonMode jsonMode = JsonMode::Off;
+    JsonMode jsonMode = JsonMode::Auto;
     /// A JSON object that is merged into each request.
     std::string extraFields;
     /// For a million tokens.

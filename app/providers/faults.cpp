@@ -99,12 +99,16 @@ ServerFault explainStatus(long status, const std::string& body, const HttpReques
                            "shorter output",
                 .overflow = true};
     if (status == 404)
-        return {concat("nothing was found at ", request.url, "; check the address and the model's name")};
+        return {.message = concat("nothing was found at ", request.url, "; check the address and the model's name"),
+                .mayBeConstraint = mentions(body, {"requested parameters"})};
     if (status == 429)
         return {"the server is rate-limiting; wait, or make fewer calls at once", true, true};
+    // Local servers answer a schema that they cannot turn into a grammar with 500.
     if (status == 408 || status == 409 || status >= 500)
-        return {"the server is failing or overloaded; try again later", true};
-    return {"the server refused the request; check the model's settings"};
+        return {.message = "the server is failing or overloaded; try again later",
+                .temporary = true,
+                .mayBeConstraint = mentions(body, {"schema", "grammar", "format"})};
+    return {.message = "the server refused the request; check the model's settings", .mayBeConstraint = true};
 }
 
 } // namespace

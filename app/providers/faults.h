@@ -15,6 +15,8 @@ struct ServerFault {
     bool rateLimit = false;
     /// The prompt is too long for the context.
     bool overflow = false;
+    /// The request might be taken without its constraint.
+    bool mayBeConstraint = false;
     /// What the server asked for.
     std::optional<double> waitSeconds;
 };

@@ -1,5 +1,6 @@
 #include "providers/http_model.h"
 
+#include "providers/constraint.h"
 #include "providers/context.h"
 #include "providers/reply_decoder.h"
 #include "runner/parallel.h"
@@ -40,20 +41,6 @@ void announceRetry(const repair::Listener& listener, const ServerFault& fault, i
                             .toStdString());
 }
 
-/// OpenAI's strict mode refuses a schema unless every object is closed and requires all its keys.
-bool suitsStrictMode(const Json& schema)
-{
-    if (at(schema, {"properties"}).is_object() && !at(schema, {"type"}).is_object() &&
-        (at(schema, {"additionalProperties"}) != false ||
-         at(schema, {"required"}).size() != at(schema, {"properties"}).size()))
-        return false;
-    for (const char* keyword : {"allOf", "oneOf", "not", "if", "dependentRequired", "dependentSchemas"}) {
-        if (schema.contains(keyword))
-            return false;
-    }
-    return !schema.is_structured() || std::ranges::all_of(schema, suitsStrictMode);
-}
-
 } // namespace
 
 HttpModel::HttpModel(Endpoint endpoint, const std::string& key)
@@ -81,25 +68,25 @@ Json HttpModel::body(const repair::Request& request, bool withKeys) const
     Json body{{"messages", Json::array()}, {"stream", true}};
     for (const auto& [role, content] : request.messages) {
         if (anthropic && role == "system")
-            body["system"] = content;
+            body["system"] = concat(textAt(body, {"system"}), body.contains("system") ? "\n\n" : "", content);
         else
             body["messages"].push_back({{"role", role}, {"content", content}});
     }
     if (!anthropic)
         body["stream_options"] = {{"include_usage", true}};
 
-    const Json schema = m_endpoint.jsonMode == JsonMode::Schema ? parseJson(request.constraint) : Json();
-    if (schema.is_object() && anthropic) {
-        body["output_config"] = {{"format", {{"type", "json_schema"}, {"schema", schema}}}};
-    } else if (schema.is_object()) {
-        const bool strict = at(schema, {"type"}) == "object" && suitsStrictMode(schema);
-        body["response_format"] = {{"type", "json_schema"},
-                                   {"json_schema", {{"name", "repair"}, {"strict", strict}, {"schema", schema}}}};
-    } else if (m_endpoint.jsonMode != JsonMode::Off && !anthropic &&
-               json::lowerAscii(request.transcript()).find("json") != std::string::npos) {
+    const JsonMode mode = m_endpoint.jsonMode;
+    if (const Json fields = constraintFields(m_endpoint, request.constraint); !fields.is_null())
+        body.update(fields);
+    else if ((mode == JsonMode::Json || (mode == JsonMode::Schema && !m_refusesConstraints)) && !anthropic &&
+             json::lowerAscii(request.transcript()).find("json") != std::string::npos)
         body["response_format"] = {{"type", "json_object"}};
-    }
-    body.merge_patch(parseJson(requestSettings(m_endpoint, withKeys))); // an extra field that is null removes ours
+    Endpoint endpoint = m_endpoint;
+    endpoint.model = request.model.empty() ? endpoint.model : request.model;
+    // With no cap of the user's, only Anthropic's protocol has one to raise.
+    if (request.leastTokenCap && (endpoint.maxTokens || anthropic))
+        endpoint.maxTokens = std::max(endpoint.maxTokens.value_or(anthropicDefaultCap), *request.leastTokenCap);
+    body.merge_patch(parseJson(requestSettings(endpoint, withKeys))); // an extra field that is null removes ours
     return body;
 }
 
@@ -120,7 +107,40 @@ std::vector<std::string> HttpModel::headers(std::string_view key) const
 std::string HttpModel::fingerprint(const repair::Request& request) const
 {
     return concat(m_endpoint.localModel.empty() ? routeUrl(m_endpoint, "chat") : m_endpoint.localModel, "\n",
-                  dump(body(request, false)));
+                  dump(body(takesConstraint(request) ? request : request.unconstrained(), false)));
+}
+
+bool HttpModel::takesConstraint(const repair::Request& request) const
+{
+    const JsonMode mode = m_endpoint.jsonMode;
+    return (mode == JsonMode::Schema || (mode == JsonMode::Auto && request.wantsConstraint)) &&
+           !constraintFields(m_endpoint, request.constraint).is_null();
+}
+
+Reply HttpModel::complete(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop)
+{
+    constexpr size_t refusalsOfAll = 3;
+    const size_t hash = std::hash<std::string>()(request.constraint);
+    std::unique_lock lock(m_refusalsMutex);
+    const bool constrained = takesConstraint(request) && !m_refusesConstraints && !m_refused.contains(hash);
+    lock.unlock();
+    std::optional<ServerFault> fault;
+    Reply reply = send(constrained ? request : request.unconstrained(), listener, stop, fault);
+    if (!constrained || !fault || !fault->mayBeConstraint) {
+        m_tookAConstraint = m_tookAConstraint || (constrained && reply.isAttempt());
+        return reply;
+    }
+    if (listener.notice)
+        listener.notice("The server refused the request with its constraint; it goes again without");
+    const bool unsupported = json::lowerAscii(fault->message).find("support") != std::string::npos;
+    reply = send(request.unconstrained(), listener, stop, fault);
+    // Only a reply shows that the constraint was at fault. It may be this schema, or that the server takes none.
+    if (reply.isAttempt()) {
+        lock.lock();
+        m_refused.insert(hash);
+        m_refusesConstraints = !m_tookAConstraint && (unsupported || m_refused.size() >= refusalsOfAll);
+    }
+    return reply;
 }
 
 bool HttpModel::isOllama(const std::stop_token& stop)
@@ -152,7 +172,7 @@ HttpModel::Call HttpModel::callFor(const repair::Request& request, const std::st
                 {routeUrl(m_endpoint, "chat"), headers(m_key), dump(body(request, true)), m_endpoint.timeoutSeconds},
                 dump(body(request, false))};
     // JSON takes about a token for three bytes, and the reply repeats most of it.
-    makeRoomFor(2 * size / 3);
+    makeRoomFor(std::max<size_t>(2 * size / 3, size / 3 + request.leastTokenCap.value_or(0)));
     const std::string text = dump(ollamaBody(body(request, false), m_context));
     return {Api::Ollama, {ollamaUrl(m_endpoint, "chat"), headers(m_key), text, m_endpoint.timeoutSeconds}, text};
 }
@@ -212,7 +232,8 @@ Reply HttpModel::attempt(const Call& call, const repair::Listener& listener, con
     return reply;
 }
 
-Reply HttpModel::complete(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop)
+Reply HttpModel::send(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop,
+                      std::optional<ServerFault>& fault)
 {
     constexpr double longestWait = 120;
     constexpr int outagesBeforeGivingUp = 3;
@@ -222,8 +243,13 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
     Clock::time_point resume;
     for (int retries = 0; runner::sleepUntil(std::max(resume, m_notBefore.load()), stop); ++retries) {
         const Call call = callFor(request, stop);
-        std::optional<ServerFault> fault;
+        fault.reset();
         Reply reply = attempt(call, listener, stop, fault);
+        const Json fields = constraintFields(m_endpoint, request.constraint);
+        if (!fields.is_null())
+            reply.constraint =
+                dump(fields.contains("output_config") ? at(fields, {"output_config", "format", "schema"})
+                                                      : at(fields, {"response_format", "json_schema", "schema"}));
         if (stop.stop_requested() && !reply.isAttempt())
             break;
         if (reply.isAttempt() && wasCut(prompt, reply.inputTokens.value_or(0))) {
@@ -244,8 +270,8 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
             std::min(m_firstBackOff * (1 << retries), 8.0) * (0.75 + QRandomGenerator::global()->bounded(0.25));
         const double wait = fault->waitSeconds.value_or(backOff);
         // Once several calls in a row have found the server down, the rest of a long log does not wait for it.
-        if (!fault->temporary || retries == maxRetries || wait > longestWait ||
-            (m_outages >= outagesBeforeGivingUp && !fault->rateLimit)) {
+        if (!fault->temporary || (fault->mayBeConstraint && !fields.is_null()) || retries == maxRetries ||
+            wait > longestWait || (m_outages >= outagesBeforeGivingUp && !fault->rateLimit)) {
             m_outages += fault->temporary && !fault->rateLimit ? 1 : 0;
             return reply;
         }

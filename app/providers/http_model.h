@@ -7,11 +7,12 @@
 
 #include <atomic>
 #include <chrono>
+#include <set>
 
 namespace mendbench::providers {
 
-/// A model behind the Chat Completions or Anthropic Messages protocol. Rate limits and outages are retried here, so
-/// they never count as attempts. The key is hidden in everything that comes out.
+/// A model behind the Chat Completions or Anthropic Messages protocol. Rate limits, outages and refused constraints are
+/// retried here, so they never count as attempts. The key is hidden in everything that comes out.
 class HttpModel final : public repair::Model {
 public:
     static constexpr int maxRetries = 3;
@@ -40,6 +41,10 @@ private:
     std::string settingsFault() const;
     json::Json body(const repair::Request& request, bool withKeys) const;
     std::vector<std::string> headers(std::string_view key) const;
+    bool takesConstraint(const repair::Request& request) const;
+    /// Sends a request as it is, and again after a rate limit or an outage. `fault` is that of the last try.
+    repair::Reply send(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop,
+                       std::optional<ServerFault>& fault);
     Call callFor(const repair::Request& request, const std::stop_token& stop);
     bool isOllama(const std::stop_token& stop);
     /// Raises the context that Ollama is asked for. False if it had that room already.
@@ -57,6 +62,11 @@ private:
     /// After a rate limit, every thread holds off.
     std::atomic<std::chrono::steady_clock::time_point> m_notBefore{};
     std::atomic<int> m_outages = 0;
+    std::mutex m_refusalsMutex;
+    /// The hashes of the constraints that the server has refused.
+    std::set<size_t> m_refused;
+    std::atomic<bool> m_refusesConstraints = false;
+    std::atomic<bool> m_tookAConstraint = false;
     std::mutex m_ollamaMutex;
     std::optional<bool> m_isOllama;
     /// 0 until a long prompt comes. From then on every call asks for it, so that the model is not loaded again.

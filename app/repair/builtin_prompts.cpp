@@ -8,7 +8,21 @@ const std::vector<Prompt>& builtInPrompts()
     static const std::string failure = "This JSON is wrong:\n{{output}}\n\n{{error}}\n\n";
     static const std::string request = "Write the corrected JSON on one line, with the other values unchanged.";
     static const std::string concise = "Schema: {{schema}}\n\n" + failure + request;
+    // With the questions after the input, small models answer the input instead.
+    static const std::string questions = "{{#system}}{{#asking}}Extract minified JSON, null if unknown.{{#questions}}\n"
+                                         "\"{{name}}\"{{#type}} ({{type}}){{/type}}"
+                                         "{{#description}}: {{description}}{{/description}}"
+                                         "{{#default}}, default {{default}}{{/default}}"
+                                         "{{#neighbours}}, beside {{neighbours}}{{/neighbours}}"
+                                         "{{#found}}, was {{found}}{{/found}}"
+                                         "{{#rule}}, but {{rule}}{{/rule}}"
+                                         "{{/questions}}{{/asking}}{{/system}}\n"
+                                         "{{#asking}}{{passages}}{{/asking}}"
+                                         "{{^asking}}Type: {{types}}\n\n" +
+                                         failure + request + "{{/asking}}";
     static const std::vector<Prompt> prompts = {
+        {"questions", questions},
+        {"again", "{{request}}"},
         {"concise", concise},
         {"focused", "{{#focus}}{{#needs_schema}}Schema: {{schema}}\n\n{{/needs_schema}}" + failure +
                         "Write only the corrected values on one line, as {{reply_form}}{{/focus}}{{^focus}}" + concise +

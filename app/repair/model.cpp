@@ -14,6 +14,16 @@ std::string transcriptOf(const std::vector<Message>& messages)
     return text;
 }
 
+Request Request::unconstrained() const
+{
+    Request plain = *this;
+    if (!statedForm.empty())
+        plain.messages.back().content += "\n\n" + statedForm;
+    plain.constraint.clear();
+    plain.statedForm.clear();
+    return plain;
+}
+
 Ending endingOf(std::string_view finishReason)
 {
     using json::isOneOf;

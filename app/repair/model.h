@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -17,24 +18,49 @@ struct Message {
 /// A lone user message as it is; otherwise each under its role, such as "[system]".
 std::string transcriptOf(const std::vector<Message>& messages);
 
-/// How a reply becomes the next output.
-struct Merge {
-    /// The reply gives only the values at these pointers, to be spliced in. With none, it is the whole output.
-    std::vector<std::string> pointers;
+/// What a call asks for.
+enum class Approach : uint8_t {
+    /// The whole output, put right.
+    Rewrite,
+    /// The values at fault alone.
+    Ask,
+    /// The answer to the original request.
+    Again
+};
 
-    bool replacesAll() const { return pointers.empty(); }
+struct Inquiry;
+
+/// How a reply becomes the next output. With neither of these, it is the whole output.
+struct Merge {
+    /// For a `focus` section: the reply gives only the values at these pointers.
+    std::vector<std::string> pointers;
+    /// The reply answers these questions.
+    std::shared_ptr<const Inquiry> inquiry;
 };
 
 struct Request {
     std::vector<Message> messages;
-    /// The schema that the reply should meet, for servers that can enforce one; empty if there is none.
+    /// The schema that the reply should meet, as schema::plainForm() gives it; empty if there is none.
     std::string constraint;
+    /// The prompt relies on the constraint, so it is sent unless the user has turned that off.
+    bool wantsConstraint = false;
+    /// What is added to the last message where the constraint is not sent.
+    std::string statedForm;
     Merge merge;
     /// Counts from 1.
     int attempt = 1;
+    Approach approach = Approach::Rewrite;
+    /// Why that approach was chosen; empty if the prompt has only one.
+    std::string why;
+    /// A lower token cap is raised to this.
+    std::optional<int> leastTokenCap;
+    /// Another model on the same server; empty for the usual one.
+    std::string model;
 
     /// What is shown, copied and stored as the prompt.
     std::string transcript() const { return transcriptOf(messages); }
+    /// For a model that takes no constraint.
+    Request unconstrained() const;
 };
 
 enum class Ending : uint8_t {
@@ -71,6 +97,8 @@ struct Reply {
     double seconds = 0;
     std::string model;
     bool cached = false;
+    /// The schema that the server was asked to hold it to; empty if there was none.
+    std::string constraint;
     /// The exchange as it went over the wire, with any key hidden.
     std::string request;
     std::string curl;

@@ -3,6 +3,7 @@
 #include "repair/case.h"
 #include "repair/splice.h"
 #include "schema/keywords.h"
+#include "schema/plain_form.h"
 #include "json/pointer.h"
 
 #include <kainjow/mustache.hpp>
@@ -21,19 +22,30 @@ constexpr std::array variables = std::to_array<Variable>({
     {"input", "What the model was asked; as a section, when that is known"},
     {"error", "Its problems, one a line, with alike ones grouped"},
     {"schema", "The schema on one line"},
+    {"types", "The schema as compact TypeScript"},
     {"brief_error", "A one-line error, such as \"semantic: invalid category\""},
     {"layer", "syntax, shape or semantic"},
     {"attempt", "The number of this call, from 1"},
     {"system", "Section, at the very start: the system message"},
     {"problems", "Section: once for each problem"},
-    {"path", "In problems: the JSON Pointer"},
+    {"path", "In problems and questions: the JSON Pointer"},
     {"message", "In problems: the full message"},
-    {"found", "In problems: the value at fault"},
-    {"rule", "In problems: the keyword or rule that failed"},
+    {"found", "In problems and questions: the value at fault"},
+    {"rule", "In problems: the keyword or rule that failed; in questions, a rule's message"},
     {"count", "In problems: how many are alike"},
     {"history", "Section: once for each earlier failure, with its own output and error"},
     {"focus", "Section: when the reply can give just the values at fault, which are then spliced in"},
-    {"reply_form", "In focus: the form that the reply should take"},
+    {"asking", "Section: when this call asks questions"},
+    {"questions", "Section: once for each value that is asked about; the answers are spliced in"},
+    {"name", "In questions: the key for the answer"},
+    {"type", "In questions: its type, allowed values and limits, unless it is any text"},
+    {"description", "In questions: the field's description"},
+    {"default", "In questions: the field's default"},
+    {"neighbours", "In questions: the values beside it that tell which one is meant"},
+    {"optional", "In questions, a section: when the key may be left out"},
+    {"passages", "The input; with questions, of a long one only the passages that matter, and with none the output"},
+    {"request", "Alone in a template: the original request is sent again"},
+    {"reply_form", "With focus or questions: the form that the reply should take"},
     {"needs_schema", "In focus, a section: when the errors alone do not describe the values"},
 });
 
@@ -102,6 +114,30 @@ data describeFailure(const Failure& failure)
                                      {"problems", problems}};
 }
 
+/// False, not empty text, so that a section can leave a heading out.
+data textOrFalse(const std::string& text)
+{
+    return isBlank(text) ? data(false) : data(text);
+}
+
+data describeQuestions(const std::vector<Question>& questions)
+{
+    data list{data::type::list};
+    for (const Question& question : questions)
+        list.push_back(kainjow::mustache::object{{"name", question.name},
+                                                 {"path", question.pointer},
+                                                 {"type", question.form == Json{{"type", "string"}}
+                                                              ? data(false)
+                                                              : data(schema::typeScriptOf(question.form, true))},
+                                                 {"description", textOrFalse(question.description)},
+                                                 {"default", textOrFalse(question.defaultValue)},
+                                                 {"found", textOrFalse(question.found)},
+                                                 {"neighbours", textOrFalse(question.neighbours)},
+                                                 {"rule", textOrFalse(question.rule)},
+                                                 {"optional", question.optional}});
+    return list;
+}
+
 struct Tag {
     Span span;
     char sigil;
@@ -161,6 +197,8 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
         } else if (tag.name == "system" && tag.sigil != '/' &&
                    (tag.sigil != '#' || !isBlank(text.substr(0, tag.span.start)))) {
             found.push_back({tag.span, "a system message goes at the very start, between {{#system}} and {{/system}}"});
+        } else if (tag.name == "request" && !sendsRequestAgain(text)) {
+            found.push_back({tag.span, "{{request}} sends the original request as it was, so it must stand alone"});
         } else if (!isOneOf(tag.sigil, "!=/") && std::ranges::find(names, tag.name) == names.end()) {
             const auto meant = schema::nearMiss(tag.name, names);
             found.push_back({tag.span, concat("there is no variable ", quote(shortened(tag.name, 40)),
@@ -173,11 +211,22 @@ std::vector<schema::Diagnostic> checkTemplate(const std::string& text)
     else if (const kainjow::mustache::mustache parsed(text); found.empty() && !parsed.is_valid())
         found.push_back({tags.empty() ? Span() : tags.back().span, parsed.error_message()});
     if (found.empty() && std::ranges::none_of(tags, [](const Tag& tag) {
-            return tag.name == "output" || tag.name == "input" || tag.sigil == '=';
+            return isOneOf(tag.name, {"output", "input", "passages", "request"}) || tag.sigil == '=';
         }))
         found.push_back(
             {{}, "the prompt has neither {{output}} nor {{input}}, so the model will not see what to repair", true});
     return found;
+}
+
+bool asksQuestions(std::string_view templateText)
+{
+    return std::ranges::any_of(findTags(templateText),
+                               [](const Tag& tag) { return tag.sigil == '#' && tag.name == "questions"; });
+}
+
+bool sendsRequestAgain(std::string_view templateText)
+{
+    return trimmed(templateText) == "{{request}}";
 }
 
 bool asksForFocus(std::string_view templateText)
@@ -198,10 +247,16 @@ std::vector<Message> fillTemplate(const std::string& templateText, const Templat
     values.set("history", history);
     values.set("schema", given.schema.promptText());
     values.set("attempt", std::to_string(given.failures.size()));
-    // False, not empty text, so that {{#input}} can leave a heading out.
-    values.set("input", isBlank(given.input) ? data(false) : data(inputText(given.input)));
+    const Inquiry& inquiry = given.plan.inquiry;
+    const bool asking = !inquiry.questions.empty();
+    values.set("input", textOrFalse(inputText(given.input)));
+    values.set("passages", textOrFalse(asking ? given.plan.passages : inputText(given.input)));
+    values.set("asking", asking);
+    values.set("questions", describeQuestions(inquiry.questions));
+    if (templateText.find("types") != std::string::npos)
+        values.set("types", schema::typeScriptOf(schema::plainForm(given.schema.root(), true)));
     values.set("focus", !given.focus.empty());
-    values.set("reply_form", replyForm(given.focus));
+    values.set("reply_form", asking ? inquiry.replyForm() : replyForm(given.focus));
     values.set("needs_schema", judgement.verdict == schema::Verdict::Shape ||
                                    std::ranges::any_of(judgement.problems, [](const Problem& problem) {
                                        return problem.found.empty() || isOneOf(problem.found[0], "[{");
@@ -215,8 +270,11 @@ std::vector<Message> fillTemplate(const std::string& templateText, const Templat
     if (!system)
         return {{"user", render(templateText)}};
     const std::string_view whole = templateText;
-    return {{"system", render(trimmed(system->content.in(whole)))},
-            {"user", render(trimmed(whole.substr(system->end)))}};
+    std::vector<Message> messages{{"system", render(trimmed(system->content.in(whole)))},
+                                  {"user", render(trimmed(whole.substr(system->end)))}};
+    if (isBlank(messages[0].content))
+        messages.erase(messages.begin());
+    return messages;
 }
 
 int64_t estimateTokens(std::string_view text)

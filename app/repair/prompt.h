@@ -1,7 +1,6 @@
 #pragma once
 
-#include "repair/model.h"
-#include "schema/validator.h"
+#include "repair/plan.h"
 
 #include <span>
 
@@ -42,8 +41,13 @@ struct TemplateValues {
     const schema::Schema& schema;
     /// The pointers that the reply is to give; empty if it is to be the whole output.
     const std::vector<std::string>& focus;
+    const Plan& plan;
 };
 
+/// Whether the template has a `questions` section, and so leaves the choice of each call's approach to planFor().
+bool asksQuestions(std::string_view templateText);
+/// Whether it is `{{request}}`.
+bool sendsRequestAgain(std::string_view templateText);
 /// Whether the template has a `focus` section, and so can ask for single values.
 bool asksForFocus(std::string_view templateText);
 /// The user message, after a system message if the template has that section. Text from outputs stays text. Throws

@@ -35,6 +35,8 @@ struct Recipe {
     Prompt prompt = builtInPrompts().front();
     int ceiling = defaultCeiling;
     bool mendLocally = true;
+    /// A stronger model on the same server, for every call after the first; empty for none.
+    std::string laterModel;
 
     bool operator==(const Recipe&) const = default;
 
@@ -51,6 +53,7 @@ struct Recipe {
         visit("prompt", recipe.prompt);
         visit("ceiling", recipe.ceiling);
         visit("mend_locally", recipe.mendLocally);
+        visit("later_model", recipe.laterModel);
     }
 };
 

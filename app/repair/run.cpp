@@ -72,6 +72,38 @@ Run::Run(Case subject, CompiledRecipe recipe, const std::vector<Turn>& turns)
     addStep({Source::Original, m_subject->output}, m_subject->truncated);
     for (const Turn& turn : turns)
         addTurn(turn);
+    makePlan();
+}
+
+std::shared_ptr<const Plan> Run::noPlan()
+{
+    static const auto plan = std::make_shared<const Plan>();
+    return plan;
+}
+
+void Run::makePlan()
+{
+    m_plan = mayCall() ? std::make_shared<const Plan>(planFor(*this)) : noPlan();
+}
+
+/// Where the questions would leave nothing to ask, the call is saved.
+void Run::settleStrayKeys()
+{
+    const Step& last = m_steps.back();
+    if (last.judgement.verdict == Verdict::Syntax || last.judgement.problems.empty() || m_recipe->ceiling == 0 ||
+        !asksQuestions(m_recipe->prompt.text))
+        return;
+    const auto inquiry = inquireInto(last.output, last.judgement, *m_contract.schema, inputText(m_subject->input));
+    if (!inquiry || !inquiry->questions.empty() || (inquiry->dropped.empty() && inquiry->settled.empty()))
+        return;
+    Step step{Source::Local, applyAnswers(last.output, *inquiry, "{}", false).output, {}, last.calls, last.turns};
+    for (const schema::Problem& problem : last.judgement.problems)
+        step.fixes.push_back({problem.check == schema::Check::UnexpectedKey
+                                  ? "Removed a key that the schema does not have"
+                                  : "Took a value that lay nearby and is in the input",
+                              problem.nearKey.value_or(problem.span)});
+    step.judgement = schema::judge(step.output, m_contract);
+    m_steps.push_back(std::move(step));
 }
 
 void Run::addTurn(Turn turn)
@@ -80,7 +112,7 @@ void Run::addTurn(Turn turn)
     const Turn& added = m_turns.back();
     addStep(
         {added.source, added.output, {}, m_steps.back().calls + (added.source == Source::Call ? 1 : 0), m_turns.size()},
-        added.reply.ending != Ending::Complete);
+        added.reply.ending != Ending::Complete && added.approach != Approach::Ask);
 }
 
 void Run::addStep(Step step, bool truncated)
@@ -102,6 +134,8 @@ void Run::addStep(Step step, bool truncated)
                  m_turns.size(),
                  std::move(mending.fixes)},
                 false);
+    else if (m_recipe->mendLocally)
+        settleStrayKeys();
 }
 
 size_t Run::lastStep(int ceiling) const
@@ -121,16 +155,25 @@ const Step& Run::stepToRepair() const
     for (const Step& step : std::span(m_steps).subspan(1)) {
         if (step.judgement.problems.empty())
             continue;
-        const bool follows = step.source == Source::Local
-                                 ? chosen + 1 == &step
-                                 : step.source == Source::Restored || (turnOf(step).reply.ending == Ending::Complete &&
-                                                                       carriesData(step.output, chosen->output));
+        const auto keepsData = [&](const Turn& turn) {
+            // A new answer to the original request owes nothing to the old one.
+            return turn.approach == Approach::Ask ||
+                   (turn.reply.ending == Ending::Complete &&
+                    carriesData(step.output, turn.approach == Approach::Again ? "" : std::string_view(chosen->output)));
+        };
+        const bool follows = step.source == Source::Local ? chosen + 1 == &step
+                                                          : step.source == Source::Restored || keepsData(turnOf(step));
         chosen = follows ? &step : chosen;
     }
     return *chosen;
 }
 
 bool Run::needsCall() const
+{
+    return mayCall() && m_plan->approach;
+}
+
+bool Run::mayCall() const
 {
     const Step& last = m_steps[lastStep()];
     return !last.judgement.problems.empty() && last.calls < m_recipe->ceiling;
@@ -145,20 +188,34 @@ void Run::failCall(const std::string& error)
 void Run::accept(const Request& request, Reply reply)
 {
     m_failedCall.reset();
-    if (reply.ending == Ending::Failed)
-        m_failedCall = Turn{Source::Call, request.transcript(), reply};
-    if (!reply.isAttempt())
+    const bool unfinished = reply.ending != Ending::Complete;
+    Turn turn{.prompt = (reply.constraint.empty() ? request.unconstrained() : request).transcript(),
+              .reply = std::move(reply),
+              .approach = request.approach,
+              .why = request.why};
+    if (turn.reply.ending == Ending::Failed)
+        m_failedCall = turn;
+    if (!turn.reply.isAttempt())
         return;
-    std::string output = request.merge.replacesAll() ? reply.text
-                                                     : splice(stepToRepair().output, request.merge.pointers, reply.text,
-                                                              reply.ending != Ending::Complete);
-    addTurn({Source::Call, request.transcript(), std::move(reply), std::move(output)});
+    if (const auto& inquiry = request.merge.inquiry) {
+        Answered answered = applyAnswers(stepToRepair().output, *inquiry, turn.reply.text, unfinished);
+        turn.output = std::move(answered.output);
+        turn.untold = std::move(answered.untold);
+        std::ranges::transform(inquiry->questions, std::back_inserter(turn.asked), &Question::pointer);
+    } else if (!request.merge.pointers.empty()) {
+        turn.output = splice(stepToRepair().output, request.merge.pointers, turn.reply.text, unfinished);
+    } else {
+        turn.output = turn.reply.text;
+    }
+    addTurn(std::move(turn));
+    makePlan();
 }
 
 void Run::restore(const Change& change)
 {
     *this = rewoundTo(lastStep());
     addTurn({.source = Source::Restored, .output = json::applyEdits(m_steps.back().output, {*change.restore})});
+    makePlan();
 }
 
 Run Run::rewoundTo(size_t step) const
@@ -168,6 +225,7 @@ Run Run::rewoundTo(size_t step) const
     earlier.m_turns.resize(turns);
     std::erase_if(earlier.m_steps, [&](const Step& later) { return later.turns > turns; });
     earlier.m_failedCall.reset();
+    earlier.makePlan();
     return earlier;
 }
 
@@ -197,6 +255,11 @@ Result Run::result(int ceiling) const
     } else {
         result.error =
             json::concat("failed after ", std::to_string(last.calls), " retries: ", last.judgement.headline());
+        if (last.calls < ceiling && !m_plan->approach)
+            result.error +=
+                json::concat("; no ", last.calls > 0 ? "further " : "", "call was made, since ", m_plan->why);
+        else if (last.turns > 0 && !m_turns[last.turns - 1].untold.empty())
+            result.error += "; the model found no answer for " + json::joined(m_turns[last.turns - 1].untold, ", ");
     }
     return result;
 }

@@ -3,6 +3,7 @@
 #include "repair/changes.h"
 #include "repair/compiled_recipe.h"
 #include "repair/mend.h"
+#include "repair/plan.h"
 
 namespace mendbench::repair {
 
@@ -23,8 +24,13 @@ struct Turn {
     /// The request's transcript.
     std::string prompt;
     Reply reply;
-    /// The reply, or for a focused prompt the earlier output with the reply spliced in.
+    /// The reply, or the earlier output with the reply's values spliced in.
     std::string output;
+    Approach approach = Approach::Rewrite;
+    std::string why;
+    /// The pointers of the values that were asked about, and of those that the model could not tell.
+    std::vector<std::string> asked;
+    std::vector<std::string> untold;
 };
 
 struct Step {
@@ -79,7 +85,9 @@ public:
     /// The step whose output the next call is asked to repair. It is the latest, unless a reply has lost the
     /// data by being cut, empty or a refusal; then it is the one that that reply should have repaired.
     const Step& stepToRepair() const;
-    /// Whether the output still fails and the ceiling allows a call. A failed call may be tried again.
+    /// What the next call is to do; meaningful only if the output still fails and the ceiling allows a call.
+    const Plan& plan() const { return *m_plan; }
+    /// Whether the output still fails, the ceiling allows a call, and one could help. A failed call may be tried again.
     bool needsCall() const;
     /// Records the server's failure of the next call, if one is needed. An empty `error` does nothing.
     void failCall(const std::string& error);
@@ -93,8 +101,12 @@ public:
     Result result() const { return result(m_recipe->ceiling); }
 
 private:
+    static std::shared_ptr<const Plan> noPlan();
     void addTurn(Turn turn);
     void addStep(Step step, bool truncated);
+    void settleStrayKeys();
+    void makePlan();
+    bool mayCall() const;
 
     std::shared_ptr<const Case> m_subject = std::make_shared<const Case>();
     CompiledRecipe m_recipe;
@@ -102,6 +114,7 @@ private:
     std::vector<Turn> m_turns;
     std::vector<Step> m_steps{1};
     std::optional<Turn> m_failedCall;
+    std::shared_ptr<const Plan> m_plan = noPlan();
 };
 
 } // namespace mendbench::repair

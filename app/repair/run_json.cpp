@@ -12,12 +12,20 @@ using namespace json;
 
 constexpr std::array<std::string_view, 4> endingNames = {"complete", "token_cap", "refusal", "unfinished"};
 
+constexpr std::array<std::string_view, 3> approachNames = {"rewrite", "ask", "again"};
+
 void writeReply(Writer& writer, const Turn& turn)
 {
     const Reply& reply = turn.reply;
     writer.field("prompt", turn.prompt)
         .field("model", reply.model)
         .field("ending", endingNames[static_cast<size_t>(reply.ending)]);
+    if (!turn.why.empty())
+        writer.field("approach", approachNames[static_cast<size_t>(turn.approach)]).field("why", turn.why);
+    if (!turn.asked.empty())
+        writer.field("asked", turn.asked).field("untold", turn.untold);
+    if (!reply.constraint.empty())
+        writer.field("constraint", reply.constraint);
     if (reply.text != turn.output)
         writer.field("reply", reply.text);
     writer.field("input_tokens", reply.inputTokens)
@@ -123,9 +131,17 @@ std::vector<Turn> readTurns(const Value& steps)
                       .cachedInputTokens = tokens("cached_input_tokens").value_or(0),
                       .model = text("model"),
                       .cached = text("cached") == "true",
+                      .constraint = text("constraint"),
                       .request = text("request"),
                       .curl = text("curl"),
                       .response = text("response")};
+        turn.approach = static_cast<Approach>(
+            (std::ranges::find(approachNames, text("approach")) - approachNames.begin()) % approachNames.size());
+        turn.why = text("why");
+        for (auto [key, pointers] : {std::pair("asked", &turn.asked), std::pair("untold", &turn.untold)}) {
+            for (const Value& pointer : step.find(key) ? step.find(key)->items() : Value::Children<false>{})
+                pointers->emplace_back(pointer.text());
+        }
         const std::string seconds = text("seconds");
         std::from_chars(seconds.data(), seconds.data() + seconds.size(), turn.reply.seconds);
     }

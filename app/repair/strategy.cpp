@@ -1,6 +1,7 @@
 #include "repair/strategy.h"
 
 #include "repair/splice.h"
+#include "schema/plain_form.h"
 
 #include <utility>
 
@@ -23,6 +24,30 @@ std::vector<Failure> failuresOf(const Run& run)
     return failures;
 }
 
+/// The case's own messages. Where the schema travelled beside them, the model is told of it too, since not every
+/// server shows a model its constraint.
+std::vector<Message> originalRequest(const Case& subject, const schema::Schema& schema)
+{
+    std::vector<Message> messages = messagesOf(subject.input);
+    const bool isChat = !messages.empty();
+    if (!isChat)
+        messages.push_back({"user", subject.input});
+    // A tool's result cannot be sent without the call's id, which logs seldom keep.
+    for (Message& message : messages)
+        message.role = message.role == "developer"                            ? "system"
+                       : json::isOneOf(message.role, {"system", "assistant"}) ? message.role
+                                                                              : "user";
+    const std::string asked = transcriptOf(messages);
+    const auto& keys = schema.outline().members;
+    const auto isNamed = [&](const auto& key) { return asked.find(json::quote(key.first)) != std::string::npos; };
+    if (!json::isBlank(schema.text()) && (keys.empty() || !std::ranges::all_of(keys, isNamed))) {
+        const std::string form =
+            "Answer in JSON: " + schema::typeScriptOf(schema::plainForm(schema.root(), true), true);
+        messages.insert(isChat ? messages.end() : messages.begin(), {isChat ? "user" : "system", form});
+    }
+    return messages;
+}
+
 } // namespace
 
 Request nextRequest(const Run& run)
@@ -30,12 +55,26 @@ Request nextRequest(const Run& run)
     const std::string& text = run.recipe()->prompt.text;
     const schema::Schema& schema = *run.contract().schema;
     const std::vector<Failure> failures = failuresOf(run);
-    Request request{.attempt = static_cast<int>(failures.size())};
-    if (asksForFocus(text))
+    const Plan& plan = run.plan();
+    Request request{.wantsConstraint = !plan.why.empty(),
+                    .attempt = run.steps().back().calls + 1,
+                    .approach = plan.approach.value_or(Approach::Rewrite),
+                    .why = plan.why,
+                    .leastTokenCap = plan.leastTokenCap};
+    request.model = request.attempt > 1 ? run.recipe()->laterModel : "";
+    if (request.approach == Approach::Ask) {
+        request.merge.inquiry = std::make_shared<const Inquiry>(plan.inquiry);
+        request.constraint = plan.inquiry.constraint();
+        if (text.find("reply_form") == std::string::npos)
+            request.statedForm = "Reply with only this JSON: " + plan.inquiry.replyForm();
+    } else if (request.approach == Approach::Rewrite && asksForFocus(text)) {
         request.merge.pointers = findFocus(*failures.back().judgement);
-    if (request.merge.replacesAll() && !json::isBlank(schema.text()))
-        request.constraint = schema.ownPromptText();
-    request.messages = fillTemplate(text, {run.subject().input, failures, schema, request.merge.pointers});
+    }
+    if (!request.merge.inquiry && request.merge.pointers.empty() && !json::isBlank(schema.text()))
+        request.constraint = json::dump(schema::plainForm(schema.root()));
+    request.messages = request.approach == Approach::Again
+                           ? originalRequest(run.subject(), schema)
+                           : fillTemplate(text, {run.subject().input, failures, schema, request.merge.pointers, plan});
     return request;
 }
 

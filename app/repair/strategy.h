@@ -4,7 +4,7 @@
 
 namespace mendbench::repair {
 
-/// The strategy: from a run so far, the next request. It fills in the recipe's template for the last step that failed,
+/// The strategy: from a run so far, the next request. It follows the run's plan for the last step that failed,
 /// which must exist. Throws std::invalid_argument if the template has a fault.
 Request nextRequest(const Run& run);
 

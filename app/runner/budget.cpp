@@ -33,8 +33,10 @@ std::optional<BudgetKeeper::Spending> BudgetKeeper::reserve(const repair::Reques
 {
     // No token is shorter than a byte, and chat templates add some dozens.
     constexpr int64_t templateTokens = 100;
-    const int64_t mostInput = std::ssize(request.transcript()) + std::ssize(request.constraint) + templateTokens;
-    const Spending worst = oneCall(pricing, mostInput, pricing.tokenCap.value_or(0));
+    const int64_t mostInput = std::ssize(request.transcript()) + std::ssize(request.constraint) +
+                              std::ssize(request.statedForm) + templateTokens;
+    const Spending worst =
+        oneCall(pricing, mostInput, std::max(pricing.tokenCap.value_or(0), request.leastTokenCap.value_or(0)));
     std::unique_lock lock(m_mutex);
     if (!m_settled.wait(lock, stop, [&] { return fits(worst) || m_inFlight == 0; }))
         return std::nullopt;

@@ -17,6 +17,9 @@ Halt Runner::advance(Task& task, const std::stop_token& stop)
     repair::Run& run = task.run;
     for (int calls = 0; task.model && calls < task.mostCalls && run.needsCall(); ++calls) {
         requireEnforceable(m_settings.budget, task.pricing, task.model->name());
+        if (const std::string& later = run.recipe()->laterModel; m_settings.budget.money && !later.empty())
+            throw std::invalid_argument(json::concat("a budget of money cannot be kept with the later model ", later,
+                                                     ", whose prices are unknown; give a budget of tokens"));
         const repair::Request request = nextRequest(run);
         std::optional<Reply> reply = stop.stop_requested() ? std::nullopt : answer(task, request, stop);
         if (!reply || reply->ending == repair::Ending::Stopped)

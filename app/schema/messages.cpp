@@ -1,6 +1,7 @@
 #include "schema/messages.h"
 
 #include "schema/expectation.h"
+#include "schema/places.h"
 #include "json/pointer.h"
 
 namespace mendbench::schema {
@@ -146,9 +147,9 @@ std::string missingKeyMessage(const Violation& violation, const Value* near)
     return schema && schema->possibleTypes != anyType ? concat(lead, "; expected ", expectation(*schema)) : lead;
 }
 
-std::string message(std::span<const Violation> group, const Locator& locator, const std::string& pointer,
-                    const Value* near)
+std::string message(std::span<const Violation> group, const Locator& locator, const Problem& problem, const Value* near)
 {
+    const std::string& pointer = problem.pointer;
     const Violation& first = group[0];
     const std::string owner = placeName(parentPointer(pointer));
     switch (first.check) {
@@ -179,44 +180,7 @@ std::string message(std::span<const Violation> group, const Locator& locator, co
         }
     }
     return concat(placeName(pointer), " ", whatWasFound(first, locator), "; expected ", joined(wanted, " and "),
-                  didYouMean(*first.value, listed));
-}
-
-/// The schemas that may apply to a value, whichever alternative it takes.
-std::vector<const Node*> schemasAt(const Schema& schema, const Value& value, const Locator& locator)
-{
-    constexpr size_t mostSchemas = 64;
-    std::vector<const Node*> nodes;
-    const Value* parent = locator.parent(value);
-    if (!parent)
-        nodes.push_back(&schema.root());
-    for (const Node* outer : parent ? schemasAt(schema, *parent, locator) : std::vector<const Node*>()) {
-        const Property* property = parent->isObject() ? outer->findProperty(keyOf(value).text()) : nullptr;
-        if (const Node* inner = property             ? property->schema
-                                : parent->isObject() ? outer->additionalProperties
-                                                     : outer->items)
-            nodes.push_back(inner);
-    }
-    for (size_t i = 0; i < nodes.size() && nodes.size() < mostSchemas; ++i) {
-        if (nodes[i]->hasApplicators)
-            std::ranges::copy(nodes[i]->inPlaceSchemas(), std::back_inserter(nodes));
-    }
-    return nodes;
-}
-
-bool isOptional(const Schema& schema, const Value& value, const Locator& locator)
-{
-    const Value* parent = locator.parent(value);
-    if (!parent || !parent->isObject())
-        return false;
-    bool declared = false;
-    for (const Node* node : schemasAt(schema, *parent, locator)) {
-        const Property* property = node->findProperty(keyOf(value).text());
-        if (property && property->required)
-            return false;
-        declared |= property != nullptr;
-    }
-    return declared;
+                  problem.isOptional ? optionalKeyNote : "", didYouMean(*first.value, listed));
 }
 
 void addSchemaLocation(Problem& problem, const Schema& schema, const Violation& violation)
@@ -282,7 +246,7 @@ size_t listProblems(const Schema& schema, const Document& document, std::vector<
         }
         if (worded) {
             problem.pointer = locator.pointer(*first.value);
-            problem.message = message({violations.data() + at, end - at}, locator, problem.pointer, near);
+            problem.message = message({violations.data() + at, end - at}, locator, problem, near);
             problem.position = positions.at(problem.span.start);
             addSchemaLocation(problem, schema, first);
         }

@@ -51,6 +51,9 @@ constexpr bool isAboutKeys(Check check)
     return check >= Check::RepeatedKey && check <= Check::KeyName;
 }
 
+/// What a message adds for a value under an optional key.
+constexpr std::string_view optionalKeyNote = ", or the key may be left out";
+
 constexpr size_t maxListedProblems = 1000;
 
 struct Problem {

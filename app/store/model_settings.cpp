@@ -12,11 +12,12 @@ namespace {
 
 using namespace providers;
 
-constexpr std::array<std::string_view, 3> jsonModes = {"off", "json", "schema"};
+/// Any other name reads as the first. So does "off", which was the default before any prompt relied on a constraint.
+constexpr std::array<std::string_view, 4> jsonModes = {"auto", "json", "schema", "never"};
 
 Endpoint endpointFrom(const Json& entry)
 {
-    const auto mode = std::ranges::find(jsonModes, entry.value("json_mode", "off")) - jsonModes.begin();
+    const auto mode = std::ranges::find(jsonModes, entry.value("json_mode", "auto")) - jsonModes.begin();
     return {entry.at("label"),
             entry.value("api", "") == "anthropic" ? Api::Anthropic : Api::OpenAi,
             entry.value("base_url", ""),

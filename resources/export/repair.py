@@ -5,6 +5,7 @@ It runs the chosen prompt, schema and ceiling. It leaves out these parts of the 
 - the faithfulness check, so a reply that rewrites a good value is accepted;
 - business rules, duplicate-key detection, and schemas in other files;
 - focused splicing: such a prompt asks for the whole output;
+- questions and asking again: the prompt `concise` stands in for those;
 - retries after a rate limit or an outage, and the server's JSON mode.
 Errors are in jsonschema's words, so measure again before you rely on the same rates.
 """

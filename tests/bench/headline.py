@@ -1,113 +1,103 @@
-"""The headline measurement: real failures, repaired by a real model, under each prompt and with instructor.
+"""The headline measurement: real failures, repaired by a real model in each of several ways, and scored.
 
-Usage: headline.py cases URL REAL_LOG SEED COUNT > cases.jsonl   half from REAL_LOG, half the model's own failures
-       headline.py instructor URL cases.jsonl                    needs: pip install instructor
+Usage: headline.py URL MODEL CASES WAY...   prints a row for each way; "instructor" needs: pip install instructor
+       headline.py long FAILURES COUNT      prints, as cases, the shortest documents that mending leaves failing
 """
 
 import json
-import random
+import os
+import re
 import subprocess
 import sys
-import tempfile
-import threading
 import urllib.request
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
-CLI = Path(__file__).resolve().parents[2] / "build" / "mendbench-cli"
-MODEL = "SmolLM2-360M-Instruct"
-TOKEN_CAP = 200
-PARALLEL = 8
+CLI = os.environ.get("MENDBENCH_CLI", Path(__file__).resolve().parents[2] / "build" / "mendbench-cli")
+PARALLEL = 6
+PASSING = ("valid", "repaired", "review")
 
 
-def closed(**properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+@dataclass
+class Server:
+    url: str
+    model: str
+    token_cap: int
 
 
-TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
-TASKS: list[tuple[Json, str, str, dict[str, list[str]]]] = [
-    (
-        closed(category={"enum": ["bug", "feature", "question"]}, device=closed(system=TEXT, version=WHOLE)),
-        "category (bug, feature or question) and device (an object with system and a whole-number version)",
-        "On {system} {number}, {event}.",
-        {
-            "system": ["Android", "iOS", "Windows", "Debian"],
-            "event": ["the export crashes", "I would like a dark theme", "how do I log out?", "search is very slow"],
-        },
-    ),
-    (
-        closed(
-            items={"type": "array", "items": closed(name=TEXT, quantity=WHOLE)},
-            shipping={"enum": ["standard", "express"]},
-        ),
-        "items (a list of objects with name and quantity) and shipping (standard or express)",
-        "Please send {number} {goods}, {speed}.",
-        {
-            "goods": ["notebooks", "lamps", "chairs and one desk", "cables"],
-            "speed": ["overnight", "no hurry", "as fast as you can", "by normal post"],
-        },
-    ),
-    (
-        closed(title=TEXT, when=closed(date={"type": "string", "format": "date"}, minutes=WHOLE)),
-        "title and when (an object with date as YYYY-MM-DD and minutes as a number)",
-        "The {meeting} is on {month} {number}, 2026, and takes {length}.",
-        {
-            "meeting": ["design review", "budget call", "fire drill", "team lunch"],
-            "month": ["March", "June", "October"],
-            "length": ["half an hour", "45 minutes", "two hours"],
-        },
-    ),
-]
+@dataclass
+class Ending:
+    """How one case ended. The output is None unless it passes."""
+
+    output: str | None
+    tokens: int
 
 
-def chat(url: str, body: Json) -> Json:
-    request = urllib.request.Request(url + "/chat/completions", json.dumps({"model": MODEL, **body}).encode())
-    request.add_header("Content-Type", "application/json")
-    with urllib.request.urlopen(request, timeout=1800) as response:
-        return dict(json.load(response))
+def read_cases(path: str) -> list[Json]:
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").split("\n") if line]
 
 
-def run_cli(command: str, records: list[Json], *options: str) -> list[Json]:
-    log = "".join(json.dumps(record) + "\n" for record in records)
-    arguments = [str(CLI), command, "--log", "-", "--json", *options]
+def repair(cases: list[Json], *options: object) -> list[Json]:
+    log = "".join(json.dumps({k: c[k] for k in ("id", "input", "output", "schema") if k in c}) + "\n" for c in cases)
+    arguments = [str(word) for word in (CLI, "repair", "--log", "-", "--json", *options)]
     done = subprocess.run(arguments, input=log, capture_output=True, text=True, check=False)
-    return [json.loads(line) for line in done.stdout.split("\n") if line]
+    results = [json.loads(line) for line in done.stdout.split("\n") if line]
+    if len(results) != len(cases) or any(result["outcome"] == "error" for result in results):
+        sys.exit(done.stderr or next(result["error"] for result in results if result["outcome"] == "error"))
+    return results
 
 
-def failing(records: list[Json]) -> list[Json]:
-    return [record for record, result in zip(records, run_cli("check", records)) if result["verdict"] != "valid"]
+def ending_of(result: Json, tokens: int = 0) -> Ending:
+    output = result["output"] if result["outcome"] in PASSING else None
+    return Ending(output, tokens + result["input_tokens"] + result["output_tokens"])
 
 
-def own_output(url: str, seed: int) -> Json:
-    rng = random.Random(seed)
-    schema, keys, sentence, words = TASKS[seed % len(TASKS)]
-    text = sentence.format(number=rng.randint(2, 28), **{name: rng.choice(options) for name, options in words.items()})
-    prompt = f"Text: {text}\n\nDescribe the text as one JSON object with the keys {keys}."
-    body = {"messages": [{"role": "user", "content": prompt}], "temperature": 0.7, "seed": seed, "max_tokens": 120}
-    return {"id": f"own-{seed}", "output": chat(url, body)["choices"][0]["message"]["content"], "schema": schema}
+def with_mendbench(server: Server, cases: list[Json], *options: object, inputs: bool = True) -> list[Ending]:
+    """Replies are cached in Mendbench's history, so a run that was cut short goes on from there."""
+    model = ("--base-url", server.url, "--model", server.model, "--max-tokens", server.token_cap, "--temperature", 0)
+    given = [case if inputs else {**case, "input": ""} for case in cases]
+    results = repair(given, *model, "--parallel", PARALLEL, "--timeout", 3600, *options)
+    return [ending_of(result) for result in results]
 
 
-def make_cases(url: str, real_log: str, seed: int, count: int) -> None:
-    """Even seeds draw from one half of the real replies and odd seeds from the other, so tuning can use its own."""
-    records = [json.loads(line) for line in Path(real_log).read_text(encoding="utf-8").split("\n") if line]
-    short = [
-        {key: r[key] for key in ("id", "output", "schema")} for r in records[seed % 2 :: 2] if len(r["output"]) < 400
-    ]
-    cases = random.Random(seed).sample(failing(short), count // 2)
-    with ThreadPoolExecutor(PARALLEL) as pool:
-        for start in range(seed * 10_000, (seed + 1) * 10_000, PARALLEL):
-            if len(cases) >= count:
-                break
-            cases += failing(list(pool.map(lambda number: own_output(url, number), range(start, start + PARALLEL))))
-    sys.stdout.writelines(json.dumps(case) + "\n" for case in cases[:count])
+def task_of(case: Json) -> list[Json]:
+    task = "Answer with a JSON object that matches this schema:\n" + json.dumps(case["schema"])
+    return [{"role": "system", "content": task}, {"role": "user", "content": case["input"]}]
+
+
+def chat(server: Server, case: Json, messages: list[Json], **more: object) -> Ending:
+    body = {"model": server.model, "temperature": 0, "max_tokens": server.token_cap, "messages": messages, **more}
+    request = urllib.request.Request(server.url + "/chat/completions", json.dumps(body).encode())
+    request.add_header("Content-Type", "application/json")
+    with urllib.request.urlopen(request, timeout=3600) as response:
+        reply = json.load(response)
+    choice, tokens = reply["choices"][0], reply["usage"]["total_tokens"]
+    if choice["finish_reason"] != "stop":
+        return Ending(None, tokens)
+    return ending_of(repair([{**case, "output": choice["message"]["content"]}])[0], tokens)
+
+
+def by_conversation(server: Server, case: Json, mended: Json) -> Ending:
+    """The whole conversation and the error, as retry libraries send it."""
+    errors = "\n".join(problem["message"] for problem in mended["steps"][-1]["problems"])
+    failure = {"role": "assistant", "content": mended["output"]}
+    retry = {"role": "user", "content": f"That failed validation:\n{errors}\nFix it, and answer with only the JSON."}
+    return chat(server, case, [*task_of(case), failure, retry])
+
+
+def by_asking_again(server: Server, case: Json, _: Json) -> Ending:
+    """The original request, with the server holding the reply to the schema."""
+    form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": case["schema"]}}
+    return chat(server, case, task_of(case), response_format=form)
 
 
 def python_type(schema: Json) -> Any:
-    """The Pydantic type that says what a schema of these cases says."""
-    import datetime
+    """The Pydantic type that says what a tool's schema says."""
     import typing
 
     import pydantic
@@ -115,83 +105,128 @@ def python_type(schema: Json) -> Any:
     subscript: Any = {"enum": typing.Literal, "list": list}
     if "enum" in schema:
         return subscript["enum"][tuple(schema["enum"])]
-    if schema["type"] == "array":
-        return subscript["list"][python_type(schema["items"])]
-    if schema["type"] != "object":
-        return datetime.date if schema.get("format") == "date" else {"string": str, "integer": int}[schema["type"]]
-    fields: Any = {name: (python_type(inner), ...) for name, inner in schema["properties"].items()}
+    if schema.get("type") == "array":
+        return subscript["list"][python_type(schema.get("items", {}))]
+    if "properties" not in schema:
+        types = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict}
+        return types.get(schema.get("type", ""), Any)
+    fields: Any = {}
+    for name, inner in schema["properties"].items():
+        default = ... if name in schema.get("required", []) else inner.get("default")
+        field = pydantic.Field(default, description=inner.get("description"), alias=name)
+        fields[name.lstrip("_")] = (python_type(inner), field)
     return pydantic.create_model("Answer", __config__=pydantic.ConfigDict(extra="forbid"), **fields)
 
 
-def repair_with_instructor(url: str, case: Json) -> Json:
-    """instructor's first call is answered with the logged output, at no cost; its two retries go to the model."""
+def by_instructor(server: Server, case: Json, mended: Json) -> Ending:
+    """instructor's first call is answered with the failure, at no cost. Its one retry goes to the model."""
     import instructor
     import openai
 
-    client = openai.OpenAI(base_url=url, api_key="none", timeout=1800)
-    create = client.chat.completions.create
-    spent = {"calls": -1, "tokens": 0}
+    create = openai.OpenAI(base_url=server.url, api_key="none", timeout=3600).chat.completions.create
+    replies: list[Any] = []
 
-    def counted(**request: Any) -> Any:
-        spent["calls"] += 1
-        if spent["calls"] == 0:
-            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": case["output"]}}
-            logged = {"id": "logged", "object": "chat.completion", "created": 0, "model": MODEL, "choices": [choice]}
-            return openai.types.chat.ChatCompletion.model_validate(logged)
-        reply = create(**request)
-        spent["tokens"] += reply.usage.total_tokens
-        return reply
+    def answer(**request: Any) -> Any:
+        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": mended["output"]}}
+        logged = {"id": "logged", "object": "chat.completion", "created": 0, "model": "", "choices": [choice]}
+        replies.append(create(**request) if replies else openai.types.chat.ChatCompletion.model_validate(logged))
+        tokens.append(replies[-1].usage.total_tokens if replies[-1].usage else 0)
+        return replies[-1]
 
-    patched = instructor.patch(create=counted, mode=instructor.Mode.MD_JSON)
+    tokens: list[int] = []
+    settings = {"model": server.model, "temperature": 0, "max_tokens": server.token_cap, "max_retries": 1}
     try:
-        messages = [{"role": "user", "content": "Give the answer as JSON."}]
-        settings = {"model": MODEL, "temperature": 0, "max_tokens": TOKEN_CAP, "max_retries": 2}
-        output = patched(response_model=python_type(case["schema"]), messages=messages, **settings).model_dump_json()
+        output = instructor.patch(create=answer, mode=instructor.Mode.JSON)(
+            response_model=python_type(case["schema"]), messages=task_of(case)[1:], **settings
+        ).model_dump_json(exclude_unset=True, by_alias=True)
     except instructor.core.InstructorError:
-        output = ""
-    return {**case, **spent, "result": output}
+        output = replies[-1].choices[0].message.content
+    return ending_of(repair([{**case, "output": output}])[0], sum(tokens))
 
 
-def judge(results: list[Json]) -> list[Json]:
-    """Has Mendbench judge each result against its original, by serving it as a model's reply."""
+def after_mending(way: Callable[[Server, Json, Json], Ending], server: Server, cases: list[Json]) -> list[Ending]:
+    def finish(case: Json, mended: Json) -> Ending:
+        return ending_of(mended) if mended["outcome"] in PASSING else way(server, case, mended)
 
-    class Replay(BaseHTTPRequestHandler):
-        def do_POST(self) -> None:
-            prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
-            reply = next(result["result"] for result in results if result["output"] == prompt)
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": reply}}]}).encode())
-
-        def log_message(self, *_: Any) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Replay) as server, tempfile.NamedTemporaryFile("w") as prompt:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        print("{{output}}", end="", file=prompt, flush=True)
-        model = ["--base-url", f"http://127.0.0.1:{server.server_port}", "--model", "replay", "--no-history"]
-        records = [{key: result[key] for key in ("id", "output", "schema")} for result in results]
-        return run_cli("repair", records, "--no-local", "--ceiling", "1", "--prompt", prompt.name, *model)
-
-
-def measure_instructor(url: str, path: str) -> None:
-    cases = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
     with ThreadPoolExecutor(PARALLEL) as pool:
-        results = list(pool.map(lambda case: repair_with_instructor(url, case), cases))
-    pairs = list(zip(results, judge(results), strict=True))
-    for layer in ("syntax", "shape", "semantic", "all"):
-        chosen = [(result, run) for result, run in pairs if layer in ("all", run["steps"][0]["verdict"])]
-        outcomes = [run["outcome"] for _, run in chosen]
-        row = {"layer": layer, "runs": len(chosen), "faithful": outcomes.count("repaired")}
-        row |= {"usable": outcomes.count("repaired") + outcomes.count("review"), "errors": outcomes.count("error")}
-        print(json.dumps(row | {name: sum(result[name] for result, _ in chosen) for name in ("calls", "tokens")}))
+        return list(pool.map(finish, cases, repair(cases)))
+
+
+def by_prompt(*options: object, inputs: bool = True) -> Callable[[Server, list[Json]], list[Ending]]:
+    return lambda server, cases: with_mendbench(server, cases, *options, inputs=inputs)
+
+
+WAYS: dict[str, Callable[[Server, list[Json]], list[Ending]]] = {
+    "classic": by_prompt("--prompt", "classic", "--ceiling", 1),
+    "concise": by_prompt("--prompt", "concise", "--ceiling", 1),
+    "conversation": partial(after_mending, by_conversation),
+    "instructor": partial(after_mending, by_instructor),
+    "constrained": partial(after_mending, by_asking_again),
+    "again": by_prompt("--prompt", "again", "--ceiling", 1),
+    "questions": by_prompt("--ceiling", 1),
+    "default": by_prompt(),
+    "no-input": by_prompt("--ceiling", 1, inputs=False),
+    "no-constraint": by_prompt("--ceiling", 1, "--json-mode", "off"),
+}
+
+
+def is_right(value: Any, wanted: Any, has_options: bool) -> bool:
+    """With `has_options`, an object lists each key's right values, and "" among them lets the key be absent."""
+    if isinstance(value, dict) and isinstance(wanted, dict):
+        for key in value.keys() | wanted.keys():
+            listed = wanted.get(key)
+            options = listed if has_options and isinstance(listed, list) else [listed]
+            if value.get(key) is None and ("" in options or None in options):
+                continue
+            if not any(is_right(value.get(key), option, has_options) for option in options):
+                return False
+        return True
+    if isinstance(value, list) and isinstance(wanted, list):
+        return len(value) == len(wanted) and all(is_right(*pair, has_options) for pair in zip(value, wanted))
+    if isinstance(value, str) and isinstance(wanted, str):
+        return re.findall(r"[^\W_]", value.casefold()) == re.findall(r"[^\W_]", wanted.casefold())
+    return bool(value == wanted) and isinstance(value, bool) == isinstance(wanted, bool)
+
+
+def leaves(value: Any, path: str = "") -> dict[str, Any]:
+    if not isinstance(value, (dict, list)):
+        return {path: value}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {place: leaf for key, child in children for place, leaf in leaves(child, f"{path}/{key}").items()}
+
+
+def score(cases: list[Json], endings: list[Ending]) -> Json:
+    """A long document is hardly ever right as a whole, so its right values are counted too."""
+    row = {"usable": 0, "right": 0, "right_values": 0, "values": 0, "tokens": sum(end.tokens for end in endings)}
+    for case, ending in zip(cases, endings, strict=True):
+        value = json.loads(ending.output or "null")
+        wanted, found = leaves(case["expected"]), leaves(value)
+        row["usable"] += ending.output is not None
+        row["right"] += is_right(value, case.get("accept", case["expected"]), "accept" in case)
+        row["right_values"] += sum(place in found and is_right(found[place], wanted[place], False) for place in wanted)
+        row["values"] += len(wanted)
+    return {**row, "tokens_per_right": round(row["tokens"] / row["right"]) if row["right"] else None}
+
+
+def long_cases(path: str, count: int) -> list[Json]:
+    cases = [case for case in read_cases(path) if case["source"] == "JigsawStack/sob" and "expected" in case]
+    left = [case for case, result in zip(cases, repair(cases), strict=True) if result["outcome"] == "failed"]
+    documents = [case for case in left if len(case["output"]) > 500]
+    return sorted(documents, key=lambda case: len(case["input"]) + len(case["output"]))[:count]
+
+
+def measure(url: str, model: str, path: str, ways: list[str]) -> None:
+    cases = read_cases(path)
+    server = Server(url, model, 200 if max(len(case["output"]) for case in cases) < 1000 else 1500)
+    for way in ways:
+        print(json.dumps({"way": way, "cases": len(cases), **score(cases, WAYS[way](server, cases))}), flush=True)
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["cases", url, real_log, seed, count]:
-            make_cases(url, real_log, int(seed), int(count))
-        case ["instructor", url, path]:
-            measure_instructor(url, path)
+        case ["long", failures, count]:
+            sys.stdout.writelines(json.dumps(case) + "\n" for case in long_cases(failures, int(count)))
+        case [url, model, path, *ways] if ways and set(ways) <= WAYS.keys():
+            measure(url, model, path, ways)
         case _:
-            sys.exit(__doc__)
+            sys.exit(f"{__doc__}\nThe ways: {', '.join(WAYS)}")

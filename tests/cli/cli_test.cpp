@@ -67,7 +67,8 @@ private slots:
                         "choose one of Days, Copy, Tides, with --schema-part");
         QCOMPARE(runCli({"check", "-", "--schema", api, "--schema-part", "Copy"}, "3").status, 1);
         const ModelServer server{{R"({"days": 2})"}};
-        runCli(QStringList{"repair", "-", "--schema", api, "--schema-part", "Tides"} + server.options(),
+        runCli(QStringList{"repair", "-", "--schema", api, "--schema-part", "Tides", "--prompt", "concise"} +
+                   server.options(),
                R"({"days": "soon"})");
         VERIFY_CONTAINS(server.received().at(0).prompt,
                         R"("components":{"schemas":{"Days":{"type":"integer","enum":[1,2]}}}})");

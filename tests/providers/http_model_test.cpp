@@ -1,3 +1,4 @@
+#include "providers/constraint.h"
 #include "providers/http_model.h"
 #include "providers/local_server.h"
 #include "providers/reply_decoder.h"
@@ -292,6 +293,64 @@ private slots:
                      R"({"model":"m","max_completion_tokens":5})");
         COMPARE_TEXT(routeUrl({.baseUrl = "https://r.openai.azure.com/openai/deployments/d?api-version=1"}, "chat"),
                      "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=1");
+    }
+
+    void reducesAConstraintToWhatEachServerTakes()
+    {
+        const auto sent = [](const Endpoint& endpoint, std::string_view schema) {
+            return json::dump(constraintFields(endpoint, schema));
+        };
+        const std::string_view schema =
+            R"({"type":"object","required":["a"],"properties":{"a":{"type":"string","pattern":"\\S"},"b":{"type":"integer","minimum":1}}})";
+        VERIFY_CONTAINS(
+            sent({.baseUrl = "https://api.openai.com/v1"}, schema),
+            R"("strict":true,"schema":{"type":"object","required":["a","b"],"properties":{"a":{"type":"string"},"b":{"anyOf":[{"type":"integer","minimum":1},{"type":"null"}]}},"additionalProperties":false})");
+        VERIFY_CONTAINS(
+            sent({.api = Api::Anthropic}, schema),
+            R"({"type":"object","required":["a"],"properties":{"a":{"type":"string"},"b":{"type":"integer"}},"additionalProperties":false})");
+        VERIFY_CONTAINS(sent({.baseUrl = "http://127.0.0.1:11434/v1"}, schema), R"("strict":false)");
+        VERIFY_CONTAINS(sent({.baseUrl = "https://api.openai.com/v1"}, R"({"type":"object"})"), R"("strict":false)");
+        COMPARE_TEXT(sent({.api = Api::Anthropic}, R"({"type":"object"})"), "null");
+    }
+
+    void aRefusedConstraintIsDroppedAndRemembered_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("message");
+        QTest::addColumn<bool>("takesOthers");
+        QTest::newRow("none is taken") << 400 << "response_format is not supported" << false;
+        QTest::newRow("this one is not") << 500 << "invalid JSON schema in format" << true;
+    }
+
+    void aRefusedConstraintIsDroppedAndRemembered()
+    {
+        QFETCH(int, status);
+        QFETCH(QString, message);
+        QFETCH(bool, takesOthers);
+        const ModelServer server{{message.toStdString(), status}, {"1"}};
+        HttpModel model(server.endpoint(), {});
+        repair::Request request{.messages = {{"user", "Fix"}},
+                                .constraint = R"({"type":"integer"})",
+                                .wantsConstraint = true,
+                                .statedForm = "As a number"};
+        for (int time = 0; time < 2; ++time) {
+            const Reply reply = model.complete(request, {}, {});
+            QVERIFY(reply.text == "1" && reply.constraint.empty());
+        }
+        QCOMPARE(server.count(), 3U);
+        COMPARE_TEXT(server.received()[2].prompt, "Fix\n\nAs a number");
+        request.constraint = R"({"type":"number"})";
+        QCOMPARE(!model.complete(request, {}, {}).constraint.empty(), takesOthers);
+    }
+
+    void aRequestMayRaiseTheCapAndNameAnotherModel()
+    {
+        const ModelServer server{{"1"}};
+        Endpoint endpoint = server.endpoint();
+        endpoint.maxTokens = 50;
+        HttpModel(endpoint, {})
+            .complete({.messages = {{"user", "Hi"}}, .leastTokenCap = 300, .model = "large"}, {}, {});
+        VERIFY_CONTAINS(server.received()[0].body, R"("model":"large","max_tokens":300)");
     }
 
     void listsModelsPageByPageOverOneConnection()

@@ -87,7 +87,7 @@ private slots:
         recipe.schema = R"({"items": {"properties": {"price": {"type": "number"}}}})";
         COMPARE_TEXT(
             firstPrompt("[" + json::joined(std::vector<std::string>(340, R"({"price": "x"})"), ",") + "]", recipe),
-            R"(semantic: /0/price is "x"; expected a number (/*/price, 340 times))");
+            R"(semantic: /0/price is "x"; expected a number, or the key may be left out (/*/price, 340 times))");
     }
 
     void aTemplateHasTheInputAndASystemMessage()

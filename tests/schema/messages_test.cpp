@@ -15,8 +15,8 @@ class MessagesTest : public QObject {
     /// A fault in the value of the key "v".
     static void value(const char* name, const QString& schema, const QString& found, const QString& message)
     {
-        QTest::newRow(name) << R"({"properties": {"v": )" + schema + "}}" << R"({"v": )" + found + "}" << message
-                            << found;
+        QTest::newRow(name) << R"({"required": ["v"], "properties": {"v": )" + schema + "}}"
+                            << R"({"v": )" + found + "}" << message << found;
     }
 
     static void checkRow()

@@ -181,11 +181,16 @@ private slots:
         QCOMPARE(history.runs().at(0).outcome, "review");
         QCOMPARE(history.loadRun(history.runs().at(0).id).replay().result().outcome, repair::Outcome::Review);
         QCOMPARE(figuresOf(history.loadComparison(history.comparisons().at(0).id), 0, 1).usable, 1U);
+        // A reply answers only its own prompt, so the error is worded as that version did.
+        const std::string wording = "Schema: {{schema}}\n\nThis JSON is wrong:\n{{output}}\n\n"
+                                    R"(semantic: /category is "urgent"; expected one of "bug", "idea")"
+                                    "\n\nWrite the corrected JSON on one line, with the other values unchanged.";
         // With a budget of no calls, the answer can come only from the cache.
         const Finished cached =
             runCli({"repair", "--log", home.write("log.jsonl", R"({"id":"a","output":"{\"category\": \"urgent\"}"})"),
                     "--schema", home.write("s.json", R"({"properties": {"category": {"enum": ["bug", "idea"]}}})"),
-                    "--base-url", "http://127.0.0.1:18434/v1", "--model", "scripted", "--budget-calls", "0"});
+                    "--base-url", "http://127.0.0.1:18434/v1", "--model", "scripted", "--budget-calls", "0", "--prompt",
+                    home.write("prompt.txt", wording)});
         QCOMPARE(cached.out, "a: review\n");
     }
 

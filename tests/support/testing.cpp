@@ -20,7 +20,7 @@ schema::Contract ticketContract()
 
 repair::Recipe ticketRecipe()
 {
-    return {.schema = store::defaultSchema()};
+    return {.schema = store::defaultSchema(), .prompt = *repair::findBuiltInPrompt("concise")};
 }
 
 repair::Run runOf(std::string output, repair::Recipe recipe)
@@ -30,7 +30,7 @@ repair::Run runOf(std::string output, repair::Recipe recipe)
 
 store::Workspace workspaceWith(std::string output)
 {
-    return {.subject = {.output = std::move(output)}};
+    return {.recipe = ticketRecipe(), .subject = {.output = std::move(output)}};
 }
 
 std::string ticket(const std::string& category, const std::string& summary)

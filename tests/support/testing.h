@@ -31,6 +31,7 @@ QString asText(const Text& text)
 
 schema::Contract contractOf(const std::string& schemaText);
 schema::Contract ticketContract();
+/// With the prompt `concise`, whose replies are whole outputs.
 repair::Recipe ticketRecipe();
 repair::Run runOf(std::string output, repair::Recipe recipe = ticketRecipe());
 store::Workspace workspaceWith(std::string output);

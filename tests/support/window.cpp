@@ -155,6 +155,11 @@ void Window::openExample(const QString& title)
     settle();
 }
 
+void Window::useConcise()
+{
+    m_window.session().edit({}, [](store::Workspace& workspace) { workspace.usePrompt(ticketRecipe().prompt); });
+}
+
 void Window::settle()
 {
     const ui::RunController& controller = m_window.findChild<ui::RepairPage*>()->controller();

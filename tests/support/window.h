@@ -52,6 +52,8 @@ public:
     void openExample(const QString& title);
     void settle();
     void use(const ModelServer& server);
+    /// Chooses the prompt `concise`, whose replies are whole outputs.
+    void useConcise();
     /// Presses a button in the next question that the window asks.
     static void answerNextQuestion(const QString& buttonText);
 

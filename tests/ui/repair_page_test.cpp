@@ -17,6 +17,28 @@ class RepairPageTest : public QObject {
 private slots:
     void init() { m_sandbox.emplace(); }
 
+    void showsAQuestionItsConstraintAndItsAnswer()
+    {
+        const ModelServer server{{R"({"category": "bug"})"}};
+        Window window;
+        window->session().reset();
+        window.pasteOutput(ticket("urgent"));
+        window.clickTab("details", 0);
+        window.paste("input", "Nothing comes out after page 3.");
+        window.settle();
+        window.clickTab("details", 1);
+        QVERIFY(window.editor("sentPrompt")->text().ends_with(R"(Reply with only this JSON: {"category": …})"));
+        window.use(server);
+        window.press({"Ctrl+R"});
+        window.settle();
+        QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review");
+        window.clickTab("details", 1);
+        VERIFY_CONTAINS(window.find<QLabel>("promptNote")->text(), "1 value is wrong or missing");
+        QVERIFY(window.editor("sentPrompt")->text().ends_with("Nothing comes out after page 3."));
+        VERIFY_CONTAINS(window.editor("sentConstraint")->text(), R"("enum":["bug","feature","question"])");
+        COMPARE_TEXT(window.editor("rawAnswer")->text(), R"({"category": "bug"})");
+    }
+
     void aKeystrokeRepaintsOnlyItsOwnLine()
     {
         struct Painted : QObject {
@@ -85,6 +107,7 @@ private slots:
     {
         const ModelServer server{{ticket("a")}, {ticket("b")}, {ticket("bug")}};
         Window window;
+        window.useConcise();
         window.use(server);
         window.pasteOutput(ticket("urgent"));
         window.clickStep(1);
@@ -166,6 +189,7 @@ private slots:
     void takesAPastedReplyAndRestoresWhatItRewrote()
     {
         Window window;
+        window.useConcise();
         window.pasteOutput(ticket("urgent"));
         window.press({"Ctrl+R"});
         window.click("copyPrompt");

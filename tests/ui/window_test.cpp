@@ -26,7 +26,7 @@ private slots:
         for (const QString& path : ui::Gallery::builtInPaths()) {
             const store::SavedRun example = ui::Gallery::load(path);
             window->repairPage().openExample(example);
-            QCOMPARE(window->session().recipe().prompt.name, "concise");
+            QVERIFY(repair::findBuiltInPrompt(window->session().recipe().prompt.name)); // an edited one would be a copy
             window.type("ceiling", example.turns.size() > 2 ? "3" : "2");
             window.settle();
             window.press({"Ctrl+R"});

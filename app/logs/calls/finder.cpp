@@ -415,7 +415,7 @@ void CallFinder::chooseCalls(const Value& record)
         isCall = hasMessages || measured || fieldNamed(record, {"customid"}) ||
                  (all.has(Fact::Error) && (evident || (!isSpan && all[Fact::Error].depth <= 1)));
     else if (sign != Call::Message)
-        isCall = evident || (!isSpan && (sign == Call::OutputField || all.has(Fact::Input)));
+        isCall = evident || (!isSpan && (record.find("output") || all.has(Fact::Input)));
     if (!isCall)
         return;
     m_foundShapes =

@@ -145,7 +145,10 @@ void Plot::paintBars(QPainter& painter) const
 void Plot::paintRows(QPainter& painter) const
 {
     const double nameWidth = std::min<double>(m_widestPlace, m_area.width() * 0.55);
-    const double barWidth = m_area.width() - nameWidth - m_metrics.horizontalAdvance(" 100.0%");
+    double figureWidth = 0;
+    for (const QString& figure : m_data.rowFigures)
+        figureWidth = std::max<double>(figureWidth, m_metrics.horizontalAdvance(figure) + gap);
+    const double barWidth = m_area.width() - nameWidth - figureWidth;
     std::map<double, double> widths;
 
     for (size_t series = 0; series < m_data.series.size(); ++series) {

@@ -43,7 +43,8 @@ QString rivalOf(const store::Workspace& workspace)
     const std::string original = workspace.recipe.prompt.name.substr(0, workspace.recipe.prompt.name.rfind(' '));
     if (original != workspace.recipe.prompt.name && workspace.findPrompt(original))
         return toQString(original);
-    return workspace.recipe.prompt.name == "concise" ? "classic" : "concise";
+    const std::string& name = workspace.recipe.prompt.name;
+    return name == "questions" ? "again" : name == "concise" ? "classic" : "questions";
 }
 
 } // namespace

@@ -56,7 +56,8 @@ ModelsDialog::ModelsDialog(Models& models, Session& session, QWidget* parent)
     , m_form(new QFormLayout)
     , m_api(comboBox(tr("Protocol"), "api", {tr("OpenAI-compatible"), tr("Anthropic")}))
     , m_model(comboBox(tr("Model"), "modelName"))
-    , m_jsonMode(comboBox(tr("Server's JSON mode"), "jsonMode", {tr("Off"), tr("Any JSON"), tr("Enforce the schema")}))
+    , m_jsonMode(comboBox(tr("Server's JSON mode"), "jsonMode",
+                          {tr("When the prompt asks"), tr("Any JSON"), tr("Always the schema"), tr("Off")}))
     , m_result(new Banner("modelResult"))
     , m_job([this](const QString& problem) { m_result->setMessage(sentence(problem), Banner::problem()); })
 {

@@ -41,6 +41,7 @@ CausesPanel::CausesPanel(Session& session, LogController& controller)
     , m_allow(button(tr("Allow…"), "previewLoosening"))
 {
     m_list->setUniformRowHeights(true);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_allow->setToolTip(tr("Preview the change to the schema that lets these records pass"));
     QBoxLayout* advice = row({{m_advice, 1}, m_allow});
     advice->setContentsMargins(gap, 0, tightGap, tightGap);
@@ -89,15 +90,16 @@ void CausesPanel::refresh()
         item->setToolTip(2, plainTooltip(toQString(advice->text)));
         if (m_controller.query().cause == advice->cause)
             m_list->setCurrentItem(item);
+        QFont font = m_list->font();
+        font.setBold(advice == current()); // its advice stands below
+        item->setFont(1, font);
     }
     setEmptyHint(m_list, m_view->index->progress < 1 ? tr("Causes follow once the whole log is read.")
                                                      : tr("No record fails."));
     fitColumns(m_list, 36);
     m_list->verticalScrollBar()->setValue(scrolled);
     const logs::Advice* advice = current();
-    m_advice->setText(
-        advice ? QString("%1. %2").arg(sentence(toQString(causeName(advice->cause))), toQString(advice->text))
-               : QString());
+    m_advice->setText(advice ? toQString(advice->text) : QString());
     m_advice->setVisible(advice != nullptr);
     m_allow->setVisible(advice && advice->loosening);
 }

@@ -144,7 +144,7 @@ void RecordBrowser::fitTable()
                             14,
                             22,
                             std::clamp(longestModel + 2, 8, 30),
-                            18,
+                            20,
                             11};
     for (int column = 0; column < RecordModel::ColumnCount; ++column)
         m_table->setColumnWidth(column, widths[column] * digit);

@@ -87,7 +87,8 @@ void RecordPane::read()
             m_raw->setText(currentIndex() == RawTab ? text : "");
             QStringList facts{
                 oneLine(record.tool, 40), record.attempt ? tr("attempt %1").arg(*record.attempt) : QString(),
-                record.stopReason.empty() ? QString() : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
+                !record.truncated || record.stopReason.empty() ? QString()
+                                                               : tr("stop: %1").arg(oneLine(record.stopReason, 30))};
             facts.removeAll("");
             m_facts->setText(fontMetrics().elidedText(facts.join(" · "), Qt::ElideRight,
                                                       width() - tabBar()->sizeHint().width() - wideGap));

@@ -2,6 +2,7 @@
 
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
+#include "ui/repair/call_view.h"
 #include "ui/repair/diff_view.h"
 #include "ui/repair/input_tab.h"
 
@@ -31,9 +32,7 @@ QWidget* tabPage(QLayout* layout)
 DetailTabs::DetailTabs(Session& session, RunController& controller)
     : m_controller(controller)
     , m_analysis(controller.analysis())
-    , m_promptNote(note())
-    , m_copyPrompt(button(tr("Copy prompt"), "copyPrompt", "copy"))
-    , m_prompt(CodeEditor::viewer(tr("Prompt"), "sentPrompt", Language::Plain))
+    , m_prompt(new CallView)
     , m_diff(new DiffView(session.reporter()))
     , m_against(comboBox(tr("Compare with"), "diffAgainst", {tr("From the step before"), tr("From the original")}))
     , m_fixes(listView(tr("Local fixes"), "fixes", {tr("Local fix"), tr("Text")}))
@@ -45,12 +44,11 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     , m_exchange(CodeEditor::viewer(tr("Request and response"), "exchange", Language::Plain))
 {
     named(this, tr("Details of this step"), "details");
-    m_promptNote->setObjectName("promptNote");
     m_diff->addControl(m_against);
     m_fixes->setUniformRowHeights(true);
     m_changes->setUniformRowHeights(true);
     addTab(panel(column({})), tr("Input"));
-    addTab(tabPage(column({row({{m_promptNote, 1}, m_copyPrompt}), {m_prompt, 1}}, tightGap)), tr("Prompt"));
+    addTab(tabPage(column({m_prompt})), tr("Prompt"));
     addTab(tabPage(column({{m_diff, 5}, {m_fixes, 2}})), tr("Diff"));
     addTab(tabPage(column({{m_changes, 1}, m_changeNote, row({{}, m_showInDiff, m_restore})})), tr("Changes"));
     addTab(tabPage(column(
@@ -69,8 +67,8 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     });
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
     connect(m_against, &QComboBox::currentIndexChanged, this, &DetailTabs::refresh);
-    connect(m_copyPrompt, &QPushButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(toQString(m_prompt->text())); });
+    // Whether the next prompt has a constraint depends on the model.
+    connect(&controller, &RunController::modelChanged, this, &DetailTabs::refresh);
     connect(m_copyCurl, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(turn() ? toQString(turn()->reply.curl) : QString()); });
     connect(m_fixes, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
@@ -139,23 +137,22 @@ void DetailTabs::showPrompt()
     // Any other step shows the prompt that came of it, or will.
     const auto later = std::find_if(steps.begin() + std::min(m_step, steps.size()), steps.end(),
                                     [](const repair::Step& step) { return step.source == Source::Call; });
-    std::string prompt;
     if (later != steps.end()) {
-        prompt = m_analysis->run.turnOf(*later).prompt;
-        m_promptNote->setText(sent ? tr("Sent to get this step.") : tr("Sent next, as call %1.").arg(later->calls));
-        m_prompt->setPlaceholderText(tr("The log does not hold this prompt."));
-    } else if (m_analysis->next) {
-        prompt = m_analysis->next->transcript();
-        m_promptNote->setText(tr("The next prompt: about %1 tokens.").arg(number(repair::estimateTokens(prompt))));
+        const repair::Turn& made = m_analysis->run.turnOf(*later);
+        m_prompt->showCall(sent ? tr("Sent to get this step.") : tr("Sent next, as call %1.").arg(later->calls), made);
+    } else if (const auto& next = m_analysis->next) {
+        const bool constrained = next->wantsConstraint && !m_controller.isManual();
+        const std::string prompt = (constrained ? *next : next->unconstrained()).transcript();
+        m_prompt->showCall(
+            tr("The next prompt: about %1 tokens.").arg(number(repair::estimateTokens(prompt))),
+            {.prompt = prompt, .reply = {.constraint = constrained ? next->constraint : ""}, .why = next->why});
     } else {
-        m_promptNote->clear();
-        m_prompt->setPlaceholderText(!m_analysis->promptFault.empty() ? sentence(toQString(m_analysis->promptFault))
-                                     : m_analysis->last().judgement.valid()
-                                         ? tr("No prompt is needed: the output passes without a model.")
-                                         : tr("No prompt will be sent. Raise the ceiling to allow a call."));
+        const repair::Plan& plan = m_analysis->run.plan();
+        m_prompt->showNone(!m_analysis->promptFault.empty() ? sentence(toQString(m_analysis->promptFault))
+                           : m_analysis->last().judgement.problems.empty() ? tr("No prompt is needed.")
+                           : !plan.approach ? tr("No prompt will be sent, since %1.").arg(toQString(plan.why))
+                                            : tr("No prompt will be sent. Raise the ceiling to allow a call."));
     }
-    m_prompt->setText(prompt);
-    m_copyPrompt->setEnabled(!prompt.empty());
 }
 
 /// The original has no step before it, so it shows what becomes of it.

@@ -11,6 +11,7 @@ class QTreeWidget;
 
 namespace mendbench::ui {
 
+class CallView;
 class CodeEditor;
 class DiffView;
 
@@ -49,9 +50,7 @@ private:
     /// Waits out typing in a long output.
     QTimer m_delay;
 
-    QLabel* m_promptNote;
-    QPushButton* m_copyPrompt;
-    CodeEditor* m_prompt;
+    CallView* m_prompt;
     DiffView* m_diff;
     QComboBox* m_against;
     QTreeWidget* m_fixes;

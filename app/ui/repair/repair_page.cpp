@@ -52,6 +52,13 @@ QString costOf(const repair::Result& result)
            (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
 }
 
+/// Why a call's cure was chosen, as a paragraph to add; empty if there was no choice.
+QString reasonFor(const repair::Run& run, const repair::Step& step)
+{
+    const std::string why = step.source == Source::Call ? run.turnOf(step).why : "";
+    return why.empty() ? QString() : "\n\n" + sentence(toQString(why)) + '.';
+}
+
 /// Says what the first unproven change is; the Changes tab has the rest.
 QString reviewText(const repair::Result& result)
 {
@@ -368,7 +375,7 @@ void RepairPage::refreshSteps()
                                 : tr("An earlier step now ends the run.");
         chips.push_back({titleOf(steps[i]),
                          review ? lookOf(Outcome::Review) : lookOf(judgement.verdict, judgement.cutOff), moot,
-                         moot ? why : toQString(judgement.headline())});
+                         moot ? why : toQString(judgement.headline()) + reasonFor(analysis.run, steps[i])});
     }
     if (isBlank()) {
         chips = {{titleOf(steps[0]), {tr("empty"), "pending"}, true}};
@@ -414,7 +421,6 @@ void RepairPage::refreshStatus()
     const Analysis& analysis = *m_controller.analysis();
     const Look waiting{{}, "pending", Tone::Muted};
     const bool pending = analysis.run.needsCall() && !analysis.run.failedCall();
-    const bool manual = !m_models.usesRecording() && !m_models.chosen();
     if (isBlank()) {
         m_status->setMessage(tr("Paste an output to begin, or open one of the examples."), waiting);
     } else if (m_controller.awaitsManualReply()) {
@@ -440,8 +446,9 @@ void RepairPage::refreshStatus()
     } else {
         m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
     }
-    m_chooseModel->setVisible(!m_controller.isBusy() && !isBlank() &&
-                              (recordingIsStale() || (pending && manual) || analysis.run.failedCall()));
+    m_chooseModel->setVisible(
+        !m_controller.isBusy() && !isBlank() &&
+        (recordingIsStale() || (pending && m_controller.isManual()) || analysis.run.failedCall()));
     m_copy->setVisible(hasResult() && !m_presenting);
     m_save->setVisible(hasResult() && !m_presenting);
 }

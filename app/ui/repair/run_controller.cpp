@@ -58,6 +58,7 @@ RunController::RunController(Session& session, Models& models)
     connect(&models, &Models::changed, this, [this] {
         if (awaitsManualReply())
             stop();
+        emit modelChanged();
     });
 }
 

@@ -43,6 +43,8 @@ public:
 
     bool canCall() const { return !isBusy() && (m_analysis->run.needsCall() || !isFresh()); }
     bool isBusy() const { return m_callsWanted > 0; }
+    /// Replies are pasted by the user, so no constraint can be sent.
+    bool isManual() const { return !m_models.usesRecording() && !m_models.chosen(); }
     bool awaitsManualReply() const { return m_awaitsManualReply; }
     const std::string& streamedText() const { return m_streamed; }
     const QString& notice() const { return m_notice; }
@@ -66,6 +68,7 @@ public:
 signals:
     void analysed();
     void progressed();
+    void modelChanged();
     /// A reply has been added to the take; analysed() follows.
     void answered();
 

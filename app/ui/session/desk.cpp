@@ -21,7 +21,7 @@ unsigned differences(const Workspace& one, const Workspace& other)
                  a.schemaPart != b.schemaPart || one.schemaFile != other.schemaFile || one.withheld != other.withheld,
              Desk::Schema) |
         part(a.rules != b.rules, Desk::Rules) |
-        part(a.prompt != b.prompt || one.prompts != other.prompts, Desk::Prompts);
+        part(a.prompt != b.prompt || a.laterModel != b.laterModel || one.prompts != other.prompts, Desk::Prompts);
     return named |
            part(a != b && (named == 0 || a.ceiling != b.ceiling || a.mendLocally != b.mendLocally), Desk::Loop) |
            part(one.subject != other.subject, Desk::Output) | part(one.subject != other.subject, Desk::Input) |

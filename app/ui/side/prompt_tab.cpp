@@ -9,6 +9,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QCompleter>
+#include <QLineEdit>
 #include <QSplitter>
 #include <QStandardItemModel>
 #include <QToolButton>
@@ -90,6 +91,7 @@ PromptTab::PromptTab(Session& session, RunController& controller)
     , m_delete(iconButton(tr("Delete this prompt"), "deletePrompt", "remove"))
     , m_editor(new TemplateEditor)
     , m_fault(new Banner("promptFault"))
+    , m_laterModel(lineEdit(tr("Model for later calls"), "laterModel", tr("the same model")))
     , m_size(note())
     , m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
 {
@@ -106,8 +108,15 @@ PromptTab::PromptTab(Session& session, RunController& controller)
                                          tightGap),
                                   1},
                                  {column({m_size, {m_preview, 1}}, tightGap), 1}}),
-                       1}},
+                       1},
+                      row({label(tr("Later calls")), {m_laterModel, 1}})},
                      tightGap));
+    m_laterModel->setToolTip(tr("The name of a stronger model on the same server, for every call after the first"));
+    connect(m_laterModel, &QLineEdit::textEdited, this, [this](const QString& name) {
+        m_session.edit(
+            tr("Name a Later Model"),
+            [&](Workspace& workspace) { workspace.recipe.laterModel = name.trimmed().toStdString(); }, "laterModel");
+    });
     layout()->setContentsMargins(0, tightGap, 0, 0);
 
     connect(m_names, &QComboBox::textActivated, this, [this](const QString& name) {
@@ -161,6 +170,8 @@ void PromptTab::refresh()
     m_rename->setEnabled(own);
     m_delete->setEnabled(own);
     m_editor->setText(current.text);
+    if (m_laterModel->text().trimmed() != toQString(workspace.recipe.laterModel))
+        m_laterModel->setText(toQString(workspace.recipe.laterModel));
     const auto faults = repair::checkTemplate(current.text);
     m_editor->setMarks(marksFor(faults));
     m_fault->setMessage(faults.empty() ? QString() : sentence(toQString(faults[0].message)),
@@ -171,14 +182,16 @@ void PromptTab::preview()
 {
     if (!isVisible())
         return;
-    // With no call ahead, the latest output that failed stands in.
-    const repair::Run& run = m_controller.analysis()->run;
-    const bool anyFailed = std::ranges::any_of(
-        run.steps(), [](const repair::Step& step) { return !step.judgement.problems.empty() && !step.output.empty(); });
+    // With no call ahead, the first one stands in.
+    const repair::Run& whole = m_controller.analysis()->run;
+    const repair::Run run = whole.needsCall() ? whole : whole.rewoundTo(0);
     const auto faults = repair::checkTemplate(run.recipe()->prompt.text);
     const bool ofThisPage = &m_session.shown() == &m_session.repairDesk();
-    const std::string prompt =
-        anyFailed && ofThisPage && (faults.empty() || faults[0].warning) ? nextRequest(run).transcript() : "";
+    const bool hasPrompt =
+        ofThisPage && !run.stepToRepair().judgement.problems.empty() && !run.original().empty() && run.plan().approach;
+    const std::string prompt = (hasPrompt || (ofThisPage && run.needsCall())) && (faults.empty() || faults[0].warning)
+                                   ? nextRequest(run).transcript()
+                                   : "";
     m_preview->setText(prompt);
     m_size->setText(prompt.empty()
                         ? tr("Preview")

@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QLabel;
+class QLineEdit;
 class QToolButton;
 
 namespace mendbench::ui {
@@ -36,6 +37,7 @@ private:
     QToolButton* m_delete;
     CodeEditor* m_editor;
     Banner* m_fault;
+    QLineEdit* m_laterModel;
     QLabel* m_size;
     CodeEditor* m_preview;
     QTimer m_previewDelay;
