@@ -119,6 +119,10 @@ std::span<const Record> RecordReader::failToParse(std::string_view line, uint32_
         m_document.parse(line = line.substr(start));
     }
     const ParseStatus status = m_document.status();
+    // What a program printed between its records has no piece of one in it.
+    if (status == ParseStatus::Invalid && line.find_first_of("{}") == std::string_view::npos &&
+        line.find("\":") == std::string_view::npos && !trimmed(line).starts_with('"'))
+        return {};
     if (status == ParseStatus::Invalid && recover(line).cutOff())
         return fail(lineNumber, "the record is cut off; it may still be being written");
     return fail(lineNumber, status == ParseStatus::NotUtf8 ? "the record is not UTF-8; save the file as UTF-8"

@@ -47,9 +47,9 @@ std::unique_ptr<QFile> unzipped(const QFile& source, const std::stop_token& stop
         scratch.write({block.data(), static_cast<size_t>(size)});
     int error = Z_OK;
     gzerror(zipped.get(), &error);
-    // This line becomes an error row, after the records that could be read.
+    // With its brace, this line becomes an error row, after the records that could be read.
     if (error != Z_OK)
-        scratch.write("\nthe gzip data is damaged or cut off here\n");
+        scratch.write("\nthe gzip data is damaged or cut off here}\n");
     return scratch.finish();
 }
 

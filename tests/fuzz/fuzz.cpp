@@ -3,6 +3,7 @@
 #include "logs/export.h"
 #include "logs/index.h"
 #include "providers/reply_decoder.h"
+#include "repair/strategy.h"
 #include "schema/fields.h"
 #include "schema/loosen.h"
 #include "system/files.h"
@@ -92,6 +93,10 @@ void fuzzSchema(std::string_view input)
     for (const schema::Problem& problem : judged(output, contract).problems)
         loosen(*contract.schema, problem, output);
     repair::mend(output, contract);
+    repair::Run run({.input = "a 1", .output = std::string(output)},
+                    repair::CompiledRecipe({.schema = contract.schema->text()}));
+    while (run.needsCall())
+        run.accept(nextRequest(run), {.text = std::string(output)});
 }
 
 void fuzzStream(std::string_view body)

@@ -186,14 +186,15 @@ private slots:
 
     void countsLinesThatAreNoCalls()
     {
-        const Index index = buildIndex(openLog({m_sandbox.write("mixed.jsonl", R"({"message": "started"})"
+        const Index index = buildIndex(openLog({m_sandbox.write("mixed.jsonl", "Listening on port 80\n"
+                                                                               R"({"message": "started"})"
                                                                                "\n"
                                                                                R"({"prompt": "Hi", "response": "[1]"})"
                                                                                "\n"
                                                                                R"({"prompt": "Hi", "error": "429"})")}),
                                        {}, {});
         QCOMPARE(verdictsOf(index), "valid error");
-        QCOMPARE(index.passedOver, 1U);
+        QCOMPARE(index.passedOver, 2U);
     }
 
     void judgesEachCallByItsOwnTool()

@@ -104,12 +104,12 @@ private slots:
     void dropsNothingSilently()
     {
         const std::string text =
-            concat("oops\n", line("a", "1"), R"({"id": "b", "error": {"message": "Timed out"}})", "\n",
+            concat("oops}\n", line("a", "1"), R"({"id": "b", "error": {"message": "Timed out"}})", "\n",
                    R"({"choices": [{"message": {"content": "2"}}, {"message": {"content": "3"}}], "id": "c"})", "\n",
                    R"({"output": {"n": NaN}})", "\n", R"({"id": "d", "outp)");
         QCOMPARE(
             read(m_sandbox.write("faults.jsonl", text)),
-            R"(!line 1: the record is not JSON: "oops" | a=1 | !line 3: the request failed: Timed out | c#1=2 | c#2=3 | 5={"n": NaN} | !line 6: the record is cut off; it may still be being written)");
+            R"(!line 1: the record is not JSON: "oops}" | a=1 | !line 3: the request failed: Timed out | c#1=2 | c#2=3 | 5={"n": NaN} | !line 6: the record is cut off; it may still be being written)");
         VERIFY_CONTAINS(read(m_sandbox.write("faults.csv", "id,output\na,\"1\n2\"\nb,{1,2}\nc,\"open")),
                         "!line 4: the row has 3 cells but the header has 2; a cell may lack its quotes | !line 5: the "
                         "table ends inside");

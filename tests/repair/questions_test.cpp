@@ -1,5 +1,6 @@
 #include "rules/rules.h"
 #include "schema/plain_form.h"
+#include "support/random_json.h"
 #include "support/testing.h"
 
 using namespace mendbench;
@@ -73,6 +74,28 @@ private slots:
             answer(run, reply, Ending::TokenCap);
             QVERIFY2(outputOf(run).starts_with(start) && !run.steps().back().judgement.valid(), reply);
         }
+    }
+
+    void everyRunEndsWithinItsCeilingAndReplaysAlike()
+    {
+        QVERIFY(holdsForAll([](std::string& shown) {
+            std::string output = R"({"customer": "A", "gift": true, "lines": [{"item": "lamp", "count": 2}]})";
+            constexpr std::array places = {"/customer", "/gift", "/lines", "/lines/0", "/lines/0/count", "/stray"};
+            for (size_t faults = 1 + pick(3); faults > 0; --faults) {
+                const char* place = places[pick(places.size())];
+                output = pick(4) == 0 ? json::withoutValue(output, place)
+                                      : json::withValue(output, place,
+                                                        pick(2) == 0 ? randomDocument() : json::quote(randomText()));
+            }
+            shown = output;
+            Run run = orderRun(output, pick(2) == 0 ? order : "", {.ceiling = 3});
+            while (run.needsCall())
+                answer(run,
+                       pick(2) == 0 ? randomDocument() : R"({"count": 1, "gift": null, "customer": "B", "lines": []})");
+            const Run again(run.subject(), run.recipe(), run.turns());
+            return run.result().calls <= 3 && again.result().outcome == run.result().outcome &&
+                   outputOf(again) == outputOf(run);
+        }));
     }
 
     void whatTheInputDoesNotTellIsNotInvented()

@@ -35,7 +35,7 @@ class LogsPageTest : public QObject {
         return m_sandbox->write("log.jsonl",
                                 json::concat(line(0, ticket("bug")), line(1, ticket("urgent", "One")),
                                              line(2, "```\n" + ticket("bug") + "\n```"),
-                                             line(3, ticket("urgent", "Two")), line(4, "{\"a"), "broken\n"));
+                                             line(3, ticket("urgent", "Two")), line(4, "{\"a"), "broken}\n"));
     }
 
     /// The ids in the table, once the page has caught up.
@@ -205,6 +205,7 @@ private slots:
         const ModelServer server(corrected);
         Window window({writeLog()});
         window.use(server);
+        window.useConcise();
         shown(window);
         window.click("repairRecords");
         VERIFY_CONTAINS(window.find<QLabel>("batchPlan")->text(), "at most 6 calls");
@@ -227,6 +228,7 @@ private slots:
         const ModelServer server(corrected);
         Window window({writeLog()});
         window.use(server);
+        window.useConcise();
         shown(window);
         window.click("repairRecords");
         window.type("callBudget", "1");
@@ -265,6 +267,7 @@ private slots:
         QCOMPARE(paidFor, 14U);
         Window window({path});
         window.use(server);
+        window.useConcise();
         shown(window);
         window.press({"Ctrl+3"});
         window.click("newComparison");
@@ -282,8 +285,8 @@ private slots:
         QTest::keyClicks(window.editor("promptTemplate"), "Be brief. ");
         window.press({"Ctrl+3"});
         window.click("newComparison");
-        QCOMPARE(window.find<QComboBox>("variantPrompt1")->currentText(), "concise 2");
-        QCOMPARE(window.find<QComboBox>("variantPrompt2")->currentText(), "concise");
+        QCOMPARE(window.find<QComboBox>("variantPrompt1")->currentText(), "questions 2");
+        QCOMPARE(window.find<QComboBox>("variantPrompt2")->currentText(), "questions");
     }
 
     void comparesVariantsOnTheLogsFailures()
@@ -291,6 +294,7 @@ private slots:
         const ModelServer server(corrected);
         Window window({writeLog()});
         window.use(server);
+        window.useConcise();
         shown(window);
         window.press({"Ctrl+3"});
         QTRY_VERIFY(window.find<QLabel>("estimate")->text().startsWith("4 cases. At most 12 calls"));

@@ -102,7 +102,7 @@ private slots:
         QVERIFY(QApplication::activePopupWidget());
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
         QTRY_COMPARE(window.editor("promptPreview")->text(), "Fix []");
-        QCOMPARE(window.find<QComboBox>("promptName")->currentText(), "concise 2");
+        QCOMPARE(window.find<QComboBox>("promptName")->currentText(), "questions 2");
         window.paste("promptTemplate", "{{output}} {{shema}}");
         VERIFY_CONTAINS(window.banner("promptFault"), R"(did you mean "schema"?)");
         window.click("deletePrompt");

@@ -72,7 +72,8 @@ Answered applyAnswers(std::string_view output, const Inquiry& inquiry, std::stri
                    std::ranges::count(question.form["enum"], Json(answer->text())) > 0 &&
                    sourceAt(text, home).empty()) {
             const Document before(text);
-            text = applyEdits(text, {{keyOf(*resolve(before.root(), question.pointer)).span(), quote(answer->text())}});
+            if (const Value* stray = resolve(before.root(), question.pointer))
+                text = applyEdits(text, {{keyOf(*stray).span(), quote(answer->text())}});
         }
     }
     for (const auto& [pointer, value] : inquiry.settled)
