@@ -161,6 +161,7 @@ std::string summaryText(const CheckTotals& totals)
     Table causes;
     for (const logs::Advice& advice : totals.causes) {
         std::vector<std::string> examples;
+        examples.reserve(advice.examples.size());
         for (const auto& [fault, id] : advice.examples)
             examples.push_back(fault);
         causes.push_back({std::to_string(advice.records), std::string(causeName(advice.cause))});

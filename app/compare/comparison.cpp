@@ -8,6 +8,7 @@ Variant baseline(const repair::CompiledRecipe& recipe)
 {
     repair::Recipe local = *recipe;
     local.mendLocally = true;
+    local.prompt = *repair::findBuiltInPrompt("concise"); // `questions` would settle stray keys, which mending does not
     return {"local mending only", recipe.changedTo(std::move(local))};
 }
 

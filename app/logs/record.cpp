@@ -101,7 +101,8 @@ const Value* RecordReader::parse(std::string_view line, const Format& format)
     for (int tries = 0; tries < mostTries && start < end; ++tries, start = line.find('{', start + 1)) {
         const std::string_view json = line.substr(start, end - start);
         m_prefix = line.substr(0, start);
-        if (json.starts_with("{'") ? m_document.parse(m_tidied = embeddedJson(json)) : parseTidied(json))
+        m_tidied = json.starts_with("{'") ? embeddedJson(json) : "";
+        if (m_tidied.empty() ? parseTidied(json) : m_document.parse(m_tidied))
             return &m_document.root();
         if (json.starts_with("{\""))
             break; // what follows is only a part of it

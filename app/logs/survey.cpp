@@ -95,8 +95,9 @@ public:
             return m_last;
         if (const auto known = m_codes.find(value); known != m_codes.end())
             return m_last = known->second;
-        if (m_column.values.size() >= Column::overflow || (m_bytes += value.size()) > mostBytes)
+        if (m_column.values.size() >= Column::overflow || m_bytes + value.size() > mostBytes)
             return Column::overflow;
+        m_bytes += value.size();
         m_column.values.emplace_back(value);
         return m_last = m_codes.emplace(value, m_column.values.size() - 1).first->second;
     }
@@ -187,6 +188,7 @@ std::vector<Column> columnsToRead(const Log& log, const std::vector<std::string>
 {
     constexpr size_t mostUnasked = 40;
     std::vector<Column> columns;
+    columns.reserve(wanted.size() + mostUnasked);
     for (const std::string& field : wanted)
         columns.push_back({.field = field, .wanted = true});
     // An id, a time or a count changes with every call, and explains no failure.
@@ -318,7 +320,8 @@ std::vector<uint32_t> chainOf(const Index& index, const Survey* survey, uint32_t
         linkNumberedRows(index, numbered);
     const auto& follows = (survey ? *survey : numbered).follows;
     const auto isRetry = [&](const auto& link) {
-        return index.rows[link.first].attempt > 0 || index.rows[link.second].fails();
+        const bool known = std::max(link.first, link.second) < index.rows.size(); // the log may have shrunk
+        return known && (index.rows[link.first].attempt > 0 || index.rows[link.second].fails());
     };
     std::vector<uint32_t> chain{row};
     for (auto link = follows.find(row); link != follows.end() && isRetry(*link) && chain.size() < longestChain;

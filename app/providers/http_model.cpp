@@ -127,12 +127,15 @@ Reply HttpModel::complete(const repair::Request& request, const repair::Listener
     std::optional<ServerFault> fault;
     Reply reply = send(constrained ? request : request.unconstrained(), listener, stop, fault);
     if (!constrained || !fault || !fault->mayBeConstraint) {
-        m_tookAConstraint = m_tookAConstraint || (constrained && reply.isAttempt());
+        if (constrained && reply.isAttempt())
+            m_tookAConstraint = true;
         return reply;
     }
     if (listener.notice)
         listener.notice("The server refused the request with its constraint; it goes again without");
-    const bool unsupported = json::lowerAscii(fault->message).find("support") != std::string::npos;
+    const std::string said = json::lowerAscii(fault->message);
+    const bool unsupported =
+        said.find("support") != std::string::npos && said.find("invalid schema") == std::string::npos;
     reply = send(request.unconstrained(), listener, stop, fault);
     // Only a reply shows that the constraint was at fault. It may be this schema, or that the server takes none.
     if (reply.isAttempt()) {

@@ -145,14 +145,17 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
         });
     };
     double firstRows = 0;
+    double judged = 0;
     const double opening = timeUntilIdle([&] {
         firstRows = milliseconds([&] {
             window.drop(log);
             spinUntil([&] { return logs.view() != nullptr; });
         });
+        judged = firstRows + milliseconds([&] { spinUntil([&] { return logs.view()->index->progress >= 1; }); });
     });
     report("First rows in the window, " + size, firstRows);
-    report(QString("All judged in the window, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),
+    report("All judged in the window, " + size, judged, "the summary", summary);
+    report(QString("With their fields ranked, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),
            opening, "the summary", summary, stall);
     const double again = timeUntilIdle([&] { window->session().setSchema({}, store::defaultSchema() + " "); });
     report(QString("Judged again after a schema edit, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),

@@ -357,7 +357,7 @@ void CallFinder::addReply(Call::Sign sign, Speech reply, const Place& place, con
     const bool unfinished = isPiece && !(choice && stopIn(*choice)) && !(delta && stopIn(*delta));
     constexpr size_t mostInterleaved = 16;
     const auto recent = std::span(m_candidates).last(std::min(m_candidates.size(), mostInterleaved));
-    const auto earlier = std::find_if(recent.rbegin(), recent.rend(), [&](const Candidate& candidate) {
+    const auto earlier = std::ranges::find_if(recent.rbegin(), recent.rend(), [&](const Candidate& candidate) {
         return candidate.pattern == place.pattern && candidate.choice == number;
     });
     if (earlier != recent.rend() && earlier->call.unfinished) {

@@ -17,20 +17,20 @@ namespace {
 using logs::Show;
 using schema::Verdict;
 
-Look lookOf(Show show)
+Look lookOfShow(Show show)
 {
     switch (show) {
     case Show::Valid:
-        return ui::lookOf(Verdict::Valid);
+        return lookOf(Verdict::Valid);
     case Show::Syntax:
     case Show::CutOff:
-        return ui::lookOf(Verdict::Syntax, show == Show::CutOff);
+        return lookOf(Verdict::Syntax, show == Show::CutOff);
     case Show::Shape:
-        return ui::lookOf(Verdict::Shape);
+        return lookOf(Verdict::Shape);
     case Show::Semantic:
-        return ui::lookOf(Verdict::Semantic);
+        return lookOf(Verdict::Semantic);
     case Show::Text:
-        return ui::lookOf(Verdict::Text);
+        return lookOf(Verdict::Text);
     case Show::Mendable:
         return {Overview::tr("Mendable"), "mend", Tone::Accent};
     case Show::NowValid:
@@ -38,7 +38,7 @@ Look lookOf(Show show)
     case Show::NowFailing:
         return {Overview::tr("Now failing"), "failed", Tone::Accent};
     default:
-        return ui::lookOf(Verdict::Error);
+        return lookOf(Verdict::Error);
     }
 }
 
@@ -59,7 +59,7 @@ Overview::Overview(Session& session, LogController& controller)
 {
     for (const Show show : {Show::Valid, Show::Syntax, Show::CutOff, Show::Shape, Show::Semantic, Show::Error,
                             Show::Text, Show::Mendable, Show::NowValid, Show::NowFailing}) {
-        const Look look = lookOf(show);
+        const Look look = lookOfShow(show);
         QToolButton* tile = m_tiles[show] =
             iconButton(look.name, QString("show%1").arg(look.name.simplified().remove(' ')), {});
         tile->setIcon(look.icon());
@@ -113,7 +113,7 @@ void Overview::showTotals()
     const auto count = [this](Show show) { return m_view->counts[static_cast<size_t>(show)]; };
     for (const auto& [show, tile] : m_tiles) {
         const QString name =
-            lookOf(show).name +
+            lookOfShow(show).name +
             (show == Show::Valid ? ' ' + share(count(show), count(Show::All) - count(Show::Error) - count(Show::Text))
                                  : QString());
         tile->setText(QString(" %1\n %2").arg(number(count(show)), name));
@@ -140,7 +140,7 @@ void Overview::showGroups()
         if (m_groupNames.size() == mostShown || records == 0)
             break;
         m_groupNames.emplace_back(group.layer, group.title());
-        const Look look = ui::lookOf(group.layer);
+        const Look look = lookOf(group.layer);
         QTreeWidgetItem* item = addRow(m_groups, {number(records), oneLine(group.title()), values}, look.icon());
         item->setToolTip(0, look.name);
         if (m_controller.query().group == m_groupNames.back())
