@@ -131,6 +131,29 @@ private slots:
         QCOMPARE(orderRun(dropped.original(), order, {.ceiling = 0}).result().outcome, Outcome::Failed);
     }
 
+    void anOptionalValueIsAddedOnlyInTheInputsWords()
+    {
+        Run run = orderRun(R"({"lines": [], "zzz": 1})");
+        const Request request = answer(run, R"({"customer": "Rowan Ltd", "total": 14, "note": "two lamps"})");
+        VERIFY_CONTAINS(request.messages[0].content, R"("total" (number))");
+        COMPARE_TEXT(outputOf(run), R"({"lines": [], "customer": "Rowan Ltd", "note": "two lamps"})");
+    }
+
+    void aShortListWithNothingRightIsAskedForWhole()
+    {
+        Recipe recipe;
+        recipe.schema =
+            R"({"required": ["goods"], "properties": {"goods": {"type": "array", "items": {"enum": ["lamps", "cables", "plugs"]}}}})";
+        const auto requestFor = [&](std::string output) {
+            return nextRequest({{.input = order, .output = std::move(output)}, rules::compile(recipe)});
+        };
+        const Request list = requestFor(R"({"goods": ["lights and wires"]})");
+        VERIFY_CONTAINS(list.messages[0].content, R"("goods" ()");
+        // The input names some of the choices, so it does tell.
+        QVERIFY(list.constraint.find("null") == std::string::npos);
+        VERIFY_CONTAINS(requestFor(R"({"goods": ["lamps", "wires"]})").messages[0].content, R"("goods_item" ()");
+    }
+
     void aLongStrayValueIsMovedNotWrittenAgain()
     {
         const std::string text = json::quote(std::string(300, 'x'));

@@ -33,8 +33,11 @@ std::string Inquiry::constraint() const
     for (const Question& question : questions) {
         Json options = question.form.contains("anyOf") ? question.form["anyOf"] : Json::array({question.form});
         options.push_back({{"type", "null"}});
-        schema["properties"][question.name] =
-            question.form.empty() || takesNull(question.form) ? question.form : Json{{"anyOf", options}};
+        Json& form = schema["properties"][question.name] = question.form;
+        if (question.isTold && !question.optional)
+            form.emplace("minItems", 1);
+        else if (!form.empty() && !takesNull(form))
+            form = {{"anyOf", options}};
         schema["required"].push_back(question.name);
     }
     return dump(schema);
@@ -62,7 +65,7 @@ Answered applyAnswers(std::string_view output, const Inquiry& inquiry, std::stri
         if (!answer)
             continue;
         anyAnswer = true;
-        if (answer->isNull() && question.optional) {
+        if ((answer->isNull() && question.optional) || (question.mustQuoteInput && !inquiry.input.has(*answer))) {
             text = withoutValue(text, question.pointer);
         } else if (answer->isNull() && !takesNull(question.form)) {
             result.untold.push_back(question.pointer);

@@ -110,8 +110,7 @@ public:
             if (isCovered(*violation.value))
                 continue;
             if (!aboutKey) {
-                if (!settleFromInside(*violation.value, violation))
-                    askAbout(*violation.value, violation.node);
+                cureValue(violation, violations);
                 continue;
             }
             KeyFaults& faults =
@@ -154,6 +153,7 @@ private:
             question.description = shortened(withoutFiller(textAt(noted, {"description"})), longestDescription);
             question.defaultValue =
                 at(noted, {"default"}).is_null() ? "" : shortened(dump(noted["default"]), longestRepeated);
+            question.isTold = node->items && namesAChoice(*node->items);
         }
         question.neighbours = neighboursIn(holder, question.pointer);
         return question;
@@ -194,24 +194,52 @@ private:
         return question;
     }
 
-    /// An object in place of a plain value, as in {"city": {"name": "Oslo", "zone": 1}}, may hold that value.
-    bool settleFromInside(const Value& value, const Violation& violation)
+    void cureValue(const Violation& violation, const std::vector<Violation>& all)
     {
+        const Value& value = *violation.value;
+        const Value& holder = *m_locator.parent(value);
+        if (isListWithNothingRight(holder, all)) {
+            askAbout(holder, nullptr).found = firstChild(holder).isContainer() ? "" : preview(holder, longestRepeated);
+        } else if (const Value* held = heldInside(violation)) {
+            m_inquiry.settled.emplace(m_locator.pointer(value), m_document.source(*held));
+            m_asked.push_back(&value);
+        } else {
+            askAbout(value, violation.node);
+        }
+    }
+
+    /// In a short list whose items are all wrong, their number may be wrong too, so the list is the place at fault.
+    bool isListWithNothingRight(const Value& list, const std::vector<Violation>& all)
+    {
+        constexpr size_t longestList = 5;
+        if (!list.isArray() || list.size() > longestList || &list == &m_document.root() || m_input.empty() ||
+            schemasAt(m_schema, list, m_locator, false).size() != 1)
+            return false;
+        bool allSettle = true;
+        for (const Value& item : list.items()) {
+            const auto fault = std::ranges::lower_bound(all, &item, {}, &Violation::value);
+            if (fault == all.end() || fault->value != &item || fault->check == Check::MissingKey)
+                return false;
+            allSettle = allSettle && heldInside(*fault);
+        }
+        return !allSettle;
+    }
+
+    /// An object in place of a plain value, as in {"city": {"name": "Oslo", "zone": 1}}, may hold that value.
+    const Value* heldInside(const Violation& violation)
+    {
+        const Value& value = *violation.value;
         const std::vector<const Node*> given = schemasAt(m_schema, value, m_locator, false);
         if (violation.check != Check::Type || given.size() != 1)
-            return false;
+            return nullptr;
         const Value* held = nullptr;
         for (const auto [key, member] : value.members()) {
             if (schemaOfKey(*m_locator.parent(value), nullptr, key.text()))
-                return false; // it is a mix of several fields
+                return nullptr; // it is a mix of several fields
             if (passes(m_schema, *given[0], member) && isInInput(member) && std::exchange(held, &member))
-                return false;
+                return nullptr;
         }
-        if (held) {
-            m_inquiry.settled.emplace(m_locator.pointer(value), m_document.source(*held));
-            m_asked.push_back(&value);
-        }
-        return held != nullptr;
+        return held;
     }
 
     const Node* schemaOfKey(const Value& object, const Node* first, std::string_view key) const
@@ -223,6 +251,13 @@ private:
                 return property->schema;
         }
         return nullptr;
+    }
+
+    /// Whether its answer can be held to the input's own words.
+    bool isQuotable(const Node* node) const
+    {
+        return node && !m_input.empty() && node->listedValues().empty() &&
+               isOneOf(textAt(schema::plainForm(*node), {"type"}), {"string", "integer", "number"});
     }
 
     /// The optional keys that an object lacks, and that its stray keys may have been meant for.
@@ -246,30 +281,37 @@ private:
                 std::ranges::count(faults.missing, property.name) > 0)
                 continue;
             // Asked to choose, a small model does, so a choice is offered only if the input names one.
-            const std::vector<const Value*> listed =
-                property.schema && !m_input.empty() ? property.schema->listedValues() : std::vector<const Value*>();
-            const bool isMeant =
-                listed.empty() ? sharesAStem(property.name, stems)
-                               : !faults.strays.empty() &&
-                                     std::ranges::any_of(listed, [this](const Value* one) { return isInInput(*one); });
-            if (isMeant || (nothingKept && faults.missing.empty()))
+            const bool isChoice = property.schema && !m_input.empty() && !property.schema->listedValues().empty();
+            const bool isMeant = isChoice ? namesAChoice(*property.schema) : sharesAStem(property.name, stems);
+            if ((isMeant && !faults.strays.empty()) || (nothingKept && faults.missing.empty()))
                 keys.push_back(property.name);
         }
         return keys;
     }
 
-    /// Whether the input has the value, or each of its items, word for word.
-    bool isInInput(const Value& value)
+    void addQuotableKeys(std::vector<std::string_view>& keys, const Value& object, const KeyFaults& faults) const
     {
-        if (!m_inputWords)
-            m_inputWords = readings::wordsOf(m_input);
-        if (value.isArray())
-            return value.size() > 0 && std::all_of(&value + 1, value.after(), [this](const Value& item) {
-                       return !item.isContainer() && isInInput(item);
-                   });
-        const std::vector<std::string> words = readings::wordsOf(value.text());
-        return (value.isString() || value.isNumber()) && !words.empty() &&
-               !std::ranges::search(*m_inputWords, words).empty();
+        constexpr size_t mostAsked = 8;
+        for (const schema::Property& property :
+             faults.node ? std::span(faults.node->properties) : std::span<const schema::Property>()) {
+            if (keys.size() < mostAsked && !object.find(property.name) && isQuotable(property.schema) &&
+                std::ranges::count(keys, property.name) == 0 &&
+                !m_inquiry.settled.contains(childPointer(m_locator.pointer(object), property.name)))
+                keys.push_back(property.name);
+        }
+    }
+
+    /// The input is split into words only once a value is looked up in it.
+    const InputWords& inputWords()
+    {
+        if (m_inquiry.input.empty())
+            m_inquiry.input = InputWords(m_input);
+        return m_inquiry.input;
+    }
+    bool isInInput(const Value& value) { return inputWords().has(value); }
+    bool namesAChoice(const Node& node)
+    {
+        return std::ranges::any_of(node.listedValues(), [this](const Value* one) { return isInInput(*one); });
     }
 
     void askAboutKeys(const Value& object, const KeyFaults& faults)
@@ -305,6 +347,9 @@ private:
                                            .optional = true,
                                            .placesStray = true});
         }
+        // Where the model mistook the keys and a call is needed anyway, the input may give optional values too.
+        if (!faults.strays.empty() && std::ranges::find_first_of(absent, faults.missing) != absent.end())
+            addQuotableKeys(absent, object, faults);
         for (const std::string_view key : absent) {
             if (offered.contains(key) || isFull())
                 continue;
@@ -316,6 +361,8 @@ private:
                 return readings::nameSameThing(keyOf(*stray).text(), key, true) && !stray->isContainer();
             });
             question.found = meant != faults.strays.end() ? preview(**meant, longestRepeated) : "";
+            question.mustQuoteInput = question.optional && meant == faults.strays.end() &&
+                                      isQuotable(schemaOfKey(object, faults.node, key)) && !inputWords().empty();
         }
     }
 
@@ -389,7 +436,6 @@ private:
     const schema::Schema& m_schema;
     Locator m_locator;
     std::string_view m_input;
-    std::optional<std::vector<std::string>> m_inputWords;
     std::vector<const Value*> m_asked;
     Inquiry m_inquiry;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repair/asking/input_words.h"
 #include "schema/validator.h"
 #include "json/tree.h"
 
@@ -27,6 +28,10 @@ struct Question {
     bool placesStray = false;
     /// The output holds nothing that the answer could come from.
     bool needsInput = false;
+    /// It is a list of choices, and the input names one, so "the input does not tell" is not offered.
+    bool isTold = false;
+    /// It is an absent optional text or number. An answer that the input does not have word for word is left out.
+    bool mustQuoteInput = false;
 };
 
 struct Inquiry {
@@ -35,6 +40,7 @@ struct Inquiry {
     std::vector<std::string> dropped;
     /// Values that need no question, by pointer: the output holds each nearby, and the input has it too.
     std::map<std::string, std::string> settled;
+    InputWords input;
 
     /// The schema of the reply, in which null says "the input does not tell".
     std::string constraint() const;

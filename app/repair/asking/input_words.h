@@ -1,0 +1,21 @@
+#pragma once
+
+#include "json/value.h"
+
+namespace mendbench::repair {
+
+/// The words of a case's input, in which values are looked up.
+class InputWords {
+public:
+    InputWords() = default;
+    explicit InputWords(std::string_view input);
+
+    bool empty() const { return m_words.empty(); }
+    /// Whether the input has a text or number, or each item of a list of them, word for word.
+    bool has(const json::Value& value) const;
+
+private:
+    std::vector<std::string> m_words;
+};
+
+} // namespace mendbench::repair
