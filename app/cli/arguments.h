@@ -23,6 +23,8 @@ struct Arguments {
     std::vector<std::string> references;
     std::string rules;
     bool noFormats = false;
+    std::string fixes;
+    std::vector<std::string> ignored;
 
     bool json = false;
     bool summary = false;
@@ -31,6 +33,7 @@ struct Arguments {
     bool explain = false;
     std::vector<std::string> breakdown;
     std::optional<double> minimumRate;
+    std::optional<double> minimumRight;
 
     std::optional<int> ceiling;
     std::vector<std::string> prompts;
@@ -51,6 +54,28 @@ struct Arguments {
     std::string cacheLabel;
     bool estimateOnly = false;
     std::vector<std::string> reports;
+
+    std::string baseline;
+    std::string junit;
+    std::vector<std::string> testSets;
+    bool updateBaseline = false;
+
+    /// The numbers of review items.
+    std::vector<size_t> accepted;
+    std::vector<size_t> rejected;
+    std::vector<size_t> taught;
+    std::string note;
+
+    /// The model that proposes rewrites. Its server is `endpoint`'s unless it has an address.
+    providers::Endpoint writer;
+    int rewrites = 4;
+    bool noExamples = false;
+    std::string promptFile;
+    std::optional<size_t> promptVersion;
+
+    std::string systemFile;
+    bool constrain = false;
+    bool noControl = false;
 };
 
 /// Gives an exit status if there is nothing left to do, as after --help or a wrong call.

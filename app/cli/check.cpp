@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/gates.h"
 #include "cli/job.h"
 #include "cli/summary.h"
 #include "compare/figures.h"
@@ -19,6 +20,7 @@ constexpr uint16_t noFile = UINT16_MAX;
 struct Piece {
     logs::Tally tally;
     logs::CauseSamples samples;
+    repair::RightCounts answers;
     std::string text;
     std::string firstError;
     /// Records that had no schema.
@@ -60,16 +62,26 @@ public:
         piece.tally.add(judgement, m_groups);
         if (piece.firstError.empty() && !judgement.error.empty())
             piece.firstError = record.error.empty() ? concat(record.id, ": ", judgement.error) : record.error;
-        if (m_arguments.summary)
+        const std::string& expected = m_decisions.empty() ? record.expected : m_decisions.expectedOf(record);
+        const auto right = m_judge.isRight(expected, judgement);
+        piece.answers.add(right, judgement.valid());
+        if (m_arguments.summary) {
             piece.samples.add(record, location, judgement, m_judge.document());
-        else if (m_arguments.json)
-            logs::appendVerdictLine(piece.text, record, judgement, m_arguments.withInput);
+            return;
+        }
+        const auto differences =
+            judgement.valid() && right == false
+                ? repair::differencesFrom(expected, m_judge.document().root(), m_job.recipe->ignored)
+                : std::vector<repair::Difference>();
+        if (m_arguments.json)
+            logs::appendVerdictLine(piece.text, record, judgement, m_arguments.withInput, right, differences);
         else
-            describe(record, judgement, piece.text);
+            describe(record, judgement, differences, piece.text);
     }
 
 private:
-    void describe(const logs::Record& record, const schema::Judgement& judgement, std::string& out) const
+    void describe(const logs::Record& record, const schema::Judgement& judgement,
+                  const std::vector<repair::Difference>& differences, std::string& out) const
     {
         const auto addLine = [&](std::string_view kind, std::string_view text) {
             out += plain(concat(m_job.single ? "" : record.id + ": ", kind, text)) + '\n';
@@ -82,14 +94,17 @@ private:
             addLine("error: ", judgement.error);
         if (m_job.single && (judgement.valid() || judgement.verdict == Verdict::Text))
             addLine(verdictName(judgement.verdict), "");
+        for (const repair::Difference& difference : differences)
+            addLine("wrong: ", difference.describe());
         if (!judgement.hints.empty())
             addLine("hint: ", json::describe({json::Fault::LostBackslash, judgement.hints[0]}, record.output));
     }
 
     const Arguments& m_arguments;
     const Job& m_job;
-    logs::RecordReader m_reader{m_arguments.withInput ? logs::RecordReader::WithInput
-                                                      : logs::RecordReader::ForChecking};
+    const repair::Decisions& m_decisions = m_job.workspace().decisions;
+    logs::RecordReader m_reader{m_arguments.withInput || !m_decisions.empty() ? logs::RecordReader::WithInput
+                                                                              : logs::RecordReader::ForChecking};
     logs::RecordJudge m_judge;
     std::vector<logs::Tally::GroupId> m_groups;
 };
@@ -127,6 +142,7 @@ int runCheck(const Arguments& arguments)
         const auto deliver = [&](const Piece& piece) {
             tally.merge(piece.tally);
             total.samples.merge(piece.samples);
+            total.answers.add(piece.answers);
             total.passedOver += piece.passedOver;
             firstError = firstError.empty() ? piece.firstError : firstError;
             total.unchecked += piece.unchecked;
@@ -145,7 +161,8 @@ int runCheck(const Arguments& arguments)
         const auto read = [&](const logs::Location& at) {
             return at.file == noFile ? job.outputs[at.offset] : readRecord(job.log, at);
         };
-        printOutput(summaryOf({tally, total.passedOver, total.samples.advise(job.recipe, read)}, arguments, job));
+        printOutput(summaryOf({tally, total.passedOver, total.samples.advise(job.recipe, read), total.answers},
+                              arguments, job));
     }
     flushOutput();
     reportCoverage(arguments, job, total);
@@ -153,7 +170,8 @@ int runCheck(const Arguments& arguments)
     const size_t texts = tally.count(Verdict::Text);
     if (!arguments.summary && !arguments.json && !job.single)
         printMessage(concat(std::to_string(valid), " of ", json::counted(tally.records() - texts, "record"), " valid",
-                            texts > 0 ? concat(", beside ", json::counted(texts, "plain chat turn")) : ""));
+                            texts > 0 ? concat(", beside ", json::counted(texts, "plain chat turn")) : "",
+                            total.answers.expected > 0 ? "; " + compare::describe(total.answers) : ""));
     if (arguments.summary && !firstError.empty())
         printMessage("first error: " + firstError);
     if (tally.records() == 0)
@@ -161,11 +179,10 @@ int runCheck(const Arguments& arguments)
     if (texts == tally.records() && !job.single)
         throw std::invalid_argument("every record is a plain chat turn, so nothing was checked; to judge them all the "
                                     "same, name their field with --field output=PATH");
-    const bool passed =
-        arguments.minimumRate ? tally.validShare() >= *arguments.minimumRate - 1e-12 : valid + texts == tally.records();
-    if (arguments.minimumRate && !passed)
-        printMessage(concat(compare::percent(tally.validShare()), " is valid, below the minimum of ",
-                            compare::percent(*arguments.minimumRate)));
+    bool passed = arguments.minimumRate ? meetsGate(tally.validShare(), *arguments.minimumRate, "is valid")
+                                        : arguments.minimumRight || valid + texts == tally.records();
+    if (arguments.minimumRight)
+        passed = meetsRightGate(total.answers, *arguments.minimumRight) && passed;
     return tally.count(Verdict::Error) > 0 ? exitError : passed ? exitPassed : exitFailed;
 }
 

@@ -12,6 +12,12 @@ constexpr int exitError = 2;
 int runCheck(const Arguments& arguments);
 int runRepair(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
+int runTest(const Arguments& arguments);
+int runKeep(const Arguments& arguments);
+int runReview(const Arguments& arguments);
+int runImprove(const Arguments& arguments);
+int runRerun(const Arguments& arguments);
+int runPrompts(const Arguments& arguments);
 int runInfer(const Arguments& arguments);
 
 } // namespace mendbench::cli

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/gates.h"
 #include "cli/job.h"
 #include "compare/execution.h"
 #include "compare/reports.h"
@@ -16,25 +17,6 @@ namespace {
 using namespace compare;
 using json::concat;
 using system::toQString;
-
-std::vector<repair::Case> readCases(const Arguments& arguments, const Job& job)
-{
-    runner::Sample<repair::Case> sample(arguments.sample.value_or(SIZE_MAX), arguments.seed);
-    logs::RecordJudge judge(job.recipe);
-    const auto offer = [&](logs::Record record) {
-        if (repair::isChatTurn(record, *job.recipe.contract().schema))
-            return;
-        if (job.single || !arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
-            sample.offer(std::move(record));
-    };
-    std::ranges::for_each(job.outputs, offer);
-    for (logs::RecordStream records(job.log); auto record = records.next();)
-        offer(std::move(*record));
-    std::vector<repair::Case> cases = sample.take();
-    if (cases.empty())
-        throw std::invalid_argument(arguments.onlyFailures ? "the log holds no failures" : "the log holds no records");
-    return cases;
-}
 
 /// Every prompt with every model and every schema.
 void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& execution)
@@ -102,10 +84,12 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
     int status = exitPassed;
     for (size_t variant = 0; !plan.variants[variant].isBaseline(); ++variant) {
         const Figures figures = figuresOf(comparison, variant, plan.ceiling());
-        const bool passed = figures.faithfulRate.value >= arguments.minimumRate.value_or(1) - 1e-12;
-        if (arguments.minimumRate && !passed)
-            printMessage(concat(plan.variants[variant].name, ": ", percent(figures.faithfulRate.value),
-                                " faithful, below the minimum of ", percent(*arguments.minimumRate)));
+        const std::string& name = plan.variants[variant].name;
+        bool passed = arguments.minimumRate
+                          ? meetsGate(figures.faithfulRate.value, *arguments.minimumRate, "faithful", name)
+                          : arguments.minimumRight || figures.faithful + figures.errors == figures.runs;
+        if (arguments.minimumRight && figures.errors < figures.runs)
+            passed = meetsRightGate({figures.expected, figures.right}, *arguments.minimumRight, name) && passed;
         status = std::max(status, figures.errors > 0 ? exitError : passed ? exitPassed : exitFailed);
     }
     for (size_t number = 0; number < comparison.cellCount() && status == exitError; ++number) {
@@ -123,11 +107,7 @@ int exitStatus(const Arguments& arguments, const Comparison& comparison)
 int runCompare(const Arguments& arguments)
 {
     Job job(arguments);
-    Plan plan{job.log.empty() ? "Comparison" : QFileInfo(job.log[0]->path()).fileName().toStdString(),
-              readCases(arguments, job),
-              {},
-              arguments.repeats,
-              arguments.cacheLabel};
+    Plan plan{job.title(), job.sampledCases(), {}, arguments.repeats, arguments.cacheLabel};
     store::History history;
     Execution execution{.settings = job.runnerSettings(history)};
     addVariants(arguments, job, plan, execution);
@@ -135,10 +115,10 @@ int runCompare(const Arguments& arguments)
     // A wrong name must show before anything is spent.
     for (const std::string& path : arguments.reports) {
         reportFor(path, arguments, comparison);
-        system::WriteGuard::requireWritable(toQString(path));
-        if (const QFileInfo folder(QFileInfo(toQString(path)).path()); !folder.isDir() || !folder.isWritable())
-            throw system::FileError(toQString(path), "its folder does not exist, or cannot be written");
+        requireWritable(path);
     }
+    if (arguments.minimumRight && !comparison.hasAnswers())
+        meetsRightGate({}, *arguments.minimumRight);
 
     const std::string most = describe(estimate(comparison));
     if (arguments.estimateOnly) {

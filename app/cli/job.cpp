@@ -5,6 +5,8 @@
 #include "logs/doubts.h"
 #include "providers/http_model.h"
 #include "rules/rules.h"
+#include "store/stored_json.h"
+#include "store/test_sets.h"
 #include "system/files.h"
 
 #include <QEventLoop>
@@ -62,7 +64,8 @@ Job::Job(const Arguments& arguments)
     if (arguments.trust)
         store::trust(m_workspace);
     readRecipe();
-    readInput();
+    if (arguments.command != runTest)
+        readInput();
     guardInputs();
 }
 
@@ -98,7 +101,8 @@ void Job::guardInputs() const
          {given.logs,
           given.schemas,
           given.prompts,
-          {given.outputFile, given.inputFile, given.expectedFile, given.workspace, given.rules}})
+          {given.outputFile, given.inputFile, given.expectedFile, given.workspace, given.rules, given.fixes,
+           given.baseline, given.systemFile}})
         std::ranges::transform(list, std::back_inserter(paths), toQString);
     m_guard.protect([paths](const QString& file) { return logs::isPartOf(paths, file); });
 }
@@ -112,7 +116,13 @@ void Job::readRecipe()
     wanted.laterModel = m_arguments.laterModel.empty() ? wanted.laterModel : m_arguments.laterModel;
     wanted.mendLocally &= !m_arguments.noLocal;
     wanted.formats &= !m_arguments.noFormats;
-    if (m_arguments.command == runRepair)
+    if (!m_arguments.fixes.empty()) {
+        const QString path = toQString(m_arguments.fixes);
+        wanted.fixes = store::readNamed(path, [&] { return repair::parseFixes(system::readTextFile(path)); });
+    }
+    for (const std::string& place : m_arguments.ignored)
+        wanted.ignored.push_back(place.starts_with('/') ? place : '/' + place);
+    if (m_arguments.command != runCompare && m_arguments.command != runCheck)
         wanted.prompt = prompt(m_arguments.prompts.empty() ? "" : m_arguments.prompts[0]);
     if (!m_arguments.rules.empty()) {
         const std::string text = system::readTextFile(toQString(m_arguments.rules));
@@ -161,7 +171,8 @@ schema::Sources Job::readSchemas(repair::Recipe& wanted)
     }
     wanted.schema = schemas.empty() ? "" : schemas[0].text;
     wanted.schemaPart = m_arguments.schemaPart.empty() ? wanted.schemaPart : m_arguments.schemaPart;
-    wanted.ownSchemas = schemas.empty();
+    // A test case has a schema only if it was judged by that when it was added.
+    wanted.ownSchemas = m_arguments.command == runTest ? m_arguments.schemas.empty() : schemas.empty();
     return sources;
 }
 
@@ -207,7 +218,8 @@ void Job::readInput()
 void Job::readWorkspaceOutputs()
 {
     requireTrusted(m_workspace.withheld.logs);
-    for (const repair::Case& subject : m_workspace.keptCases)
+    for (const repair::Case& subject :
+         store::TestSets(toQString(m_arguments.workspace), m_workspace).cases(store::keptSet))
         outputs.push_back({subject});
     if (!m_workspace.logs.isEmpty())
         return;
@@ -218,6 +230,37 @@ void Job::readWorkspaceOutputs()
     single = outputs.empty();
     if (!current.output.empty())
         outputs.insert(outputs.begin(), std::move(current));
+}
+
+std::string Job::title() const
+{
+    return log.empty() ? "Outputs" : QFileInfo(log[0]->path()).fileName().toStdString();
+}
+
+logs::Record Job::decided(logs::Record record) const
+{
+    record.expected = m_workspace.decisions.expectedOf(record);
+    return record;
+}
+
+std::vector<repair::Case> Job::sampledCases(const std::function<bool(const repair::Case&)>& isWanted) const
+{
+    runner::Sample<repair::Case> sample(m_arguments.sample.value_or(SIZE_MAX), m_arguments.seed);
+    logs::RecordJudge judge(recipe);
+    const auto offer = [&](logs::Record record) {
+        if (repair::isChatTurn(record, *recipe.contract().schema) || (isWanted && !isWanted(record)))
+            return;
+        if (single || !m_arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
+            sample.offer(decided(std::move(record)));
+    };
+    std::ranges::for_each(outputs, offer);
+    for (logs::RecordStream records(log); auto record = records.next();)
+        offer(std::move(*record));
+    std::vector<repair::Case> cases = sample.take();
+    if (cases.empty() && !isWanted)
+        throw std::invalid_argument(m_arguments.onlyFailures ? "the log holds no failures"
+                                                             : "the log holds no records");
+    return cases;
 }
 
 repair::Prompt Job::prompt(const std::string& name) const
@@ -259,18 +302,10 @@ std::shared_ptr<repair::Model> Job::model(const std::string& name)
             throw std::invalid_argument("--model needs --base-url, the address of its server");
         return nullptr;
     }
+    if (endpoint.localModel.empty())
+        return serverModel(endpoint);
     if (const std::string fault = checkEndpoint(endpoint); !fault.empty())
         throw std::invalid_argument(fault);
-    if (endpoint.localModel.empty()) {
-        if (name.empty())
-            throw std::invalid_argument("--base-url needs --model, the model's name on that server");
-        const std::string key = keyFromEnvironment(endpoint);
-        // The value is not repeated, in case it is the key itself.
-        if (key.empty() && !endpoint.keyVariable.empty())
-            throw std::invalid_argument(
-                "the variable that --api-key-env names is not set; give the variable's name, not the key");
-        return std::make_shared<providers::HttpModel>(endpoint, key);
-    }
     if (!m_server) {
         printMessage("Loading " + endpoint.localModel);
         m_server = std::make_unique<providers::LocalServer>(endpoint);
@@ -280,6 +315,47 @@ std::shared_ptr<repair::Model> Job::model(const std::string& name)
     if (m_server->state() == State::Failed)
         throw std::runtime_error(m_server->status().toStdString());
     return m_server->model();
+}
+
+std::shared_ptr<repair::Model> Job::requiredModel(std::string_view command)
+{
+    auto found = model(m_arguments.models.empty() ? "" : m_arguments.models[0]);
+    if (!found)
+        throw std::invalid_argument(concat(command, " needs a model: give --base-url and --model, or --local-model"));
+    return found;
+}
+
+compare::Variant Job::variant(const repair::Model* model) const
+{
+    repair::Recipe wanted = *recipe;
+    wanted.ceiling = model ? wanted.ceiling : 0;
+    providers::Endpoint endpoint = m_arguments.endpoint;
+    endpoint.model = m_arguments.models.empty() ? "" : m_arguments.models[0];
+    return {recipe->prompt.name, recipe.changedTo(std::move(wanted)), model ? model->name() : "", endpoint.pricing(),
+            describeSettings(endpoint)};
+}
+
+std::shared_ptr<repair::Model> serverModel(const providers::Endpoint& endpoint)
+{
+    if (const std::string fault = checkEndpoint(endpoint); !fault.empty())
+        throw std::invalid_argument(fault);
+    if (endpoint.model.empty())
+        throw std::invalid_argument("--base-url needs --model, the model's name on that server");
+    const std::string key = keyFromEnvironment(endpoint);
+    // The value is not repeated, in case it is the key itself.
+    if (key.empty() && !endpoint.keyVariable.empty())
+        throw std::invalid_argument(
+            "the variable that --api-key-env names is not set; give the variable's name, not the key");
+    return std::make_shared<providers::HttpModel>(endpoint, key);
+}
+
+void requireWritable(const std::string& path)
+{
+    if (path.empty())
+        return;
+    system::WriteGuard::requireWritable(toQString(path));
+    if (const QFileInfo folder(QFileInfo(toQString(path)).path()); !folder.isDir() || !folder.isWritable())
+        throw system::FileError(toQString(path), "its folder does not exist, or cannot be written");
 }
 
 } // namespace mendbench::cli

@@ -1,12 +1,13 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/gates.h"
 #include "cli/job.h"
 #include "compare/figures.h"
 #include "logs/export.h"
-#include "repair/outcome_counts.h"
+#include "repair/run_json.h"
 #include "runner/parallel.h"
 #include "store/history.h"
-#include "json/writer.h"
+#include "store/test_sets.h"
 
 namespace mendbench::cli {
 namespace {
@@ -23,6 +24,8 @@ struct RepairedPiece {
     std::string text;
     /// For standard error.
     std::vector<std::string> reviewNotes;
+    /// Only for --baseline and --junit.
+    std::vector<compare::CaseEnding> endings;
     double progress = 1;
 
     template <typename Spent>
@@ -46,12 +49,9 @@ public:
         : m_arguments(arguments)
         , m_job(job)
         , m_model(job.model(arguments.models.empty() ? "" : arguments.models[0]))
-        , m_recipe(job.recipe)
+        , m_recipe(job.variant(m_model.get()).recipe)
         , m_runner(settings())
     {
-        repair::Recipe recipe = *job.recipe;
-        recipe.ceiling = m_model ? recipe.ceiling : 0;
-        m_recipe = m_recipe.changedTo(std::move(recipe));
         if (m_model)
             requireEnforceable(arguments.budget, arguments.endpoint.pricing(), m_model->name());
     }
@@ -61,15 +61,17 @@ public:
 
     void repairOne(const logs::Record& record, RepairedPiece& piece)
     {
-        runner::Task task{repair::Run(record, m_recipe), m_model.get(), m_arguments.endpoint.pricing(),
-                          m_model ? store::History::newId().toStdString() : ""};
+        runner::Task task{repair::Run(m_job.workspace().decisions.applied(record), m_recipe), m_model.get(),
+                          m_arguments.endpoint.pricing(), m_model ? store::History::newId().toStdString() : ""};
         repair::Run& run = task.run;
         if (m_runner.advance(task, {}) == runner::Halt::BudgetSpent)
             run.failCall(m_job.single || m_arguments.noHistory
                              ? "the budget is spent"
                              : "the budget is spent; the same command goes on from there");
         const repair::Result result = run.result();
-        piece.outcomes.add(result.outcome);
+        piece.outcomes.add(result.outcome, result.right);
+        if (!m_arguments.baseline.empty() || !m_arguments.junit.empty())
+            piece.endings.push_back(compare::CaseEnding::of(record, result));
         piece.addCosts(result);
         if (m_arguments.summary)
             return;
@@ -77,13 +79,18 @@ public:
             if (!change.faithful() && (m_job.single || !m_arguments.json))
                 piece.reviewNotes.push_back(concat(m_job.single ? " " : record.id + ":", " ", describe(change)));
         }
+        for (const repair::Difference& difference :
+             std::span(result.differences).first(m_arguments.json ? 0 : result.differences.size()))
+            piece.reviewNotes.push_back(
+                concat(m_job.single ? " " : record.id + ":", " wrong: ", difference.describe()));
         if (m_arguments.json)
             piece.text += logs::resultLine(run, result, logs::ExportFormat::Jsonl, record.numericId);
         else if (m_job.single)
             describeSingle(run, result, piece.text);
         else
             piece.text +=
-                plain(concat(record.id, ": ", result.outcome == Outcome::Failed ? "" : outcomeName(result.outcome),
+                plain(concat(record.id, ": ",
+                             result.outcome == Outcome::Failed ? "" : compare::endingText(result.outcome, result.right),
                              result.outcome == Outcome::Error ? ": " : "", result.error)) +
                 '\n';
     }
@@ -138,15 +145,18 @@ std::string repairSummary(const RepairedPiece& total, bool asJson)
             if (outcome != Outcome::Text || counts.count(outcome) > 0)
                 rows.push_back({std::string(outcomeName(outcome)), std::to_string(counts.count(outcome))});
         }
+        repair::writeRightCounts(writer, counts.answers());
         writer.field("calls", total.calls)
             .field("input_tokens", total.inputTokens)
             .field("output_tokens", total.outputTokens);
     });
-    return asJson ? out
-                  : concat(alignedTable(rows), "\n", compare::percent(counts.usable(), counts.judged()), " usable, ",
-                           compare::percent(counts.faithful(), counts.judged()), " faithful, ",
-                           json::counted(counts.errors(), "error"), "; ", json::counted(total.calls, "call"), ", ",
-                           tokensText(total.inputTokens, total.outputTokens), "\n");
+    return asJson
+               ? out
+               : concat(alignedTable(rows), "\n", compare::describe(counts.answers()),
+                        counts.answers().expected > 0 ? "\n" : "", compare::percent(counts.usable(), counts.judged()),
+                        " usable, ", compare::percent(counts.faithful(), counts.judged()), " faithful, ",
+                        json::counted(counts.errors(), "error"), "; ", json::counted(total.calls, "call"), ", ",
+                        tokensText(total.inputTokens, total.outputTokens), "\n");
 }
 
 void repairLog(const Job& job, Repairer& repairer, const std::function<void(const RepairedPiece&)>& deliver)
@@ -178,11 +188,32 @@ void repairLog(const Job& job, Repairer& repairer, const std::function<void(cons
     chunks.process({}, makeWorker, deliver);
 }
 
+/// Names each case that changed. Throws if the baseline is of other cases altogether, since it would then pass
+/// anything.
+bool holdsBaseline(const compare::SetReport& report, const compare::Baseline& baseline)
+{
+    flushOutput();
+    if (report.count(compare::Trend::New) == report.checks.size())
+        throw std::invalid_argument("the baseline has none of these cases' ids, so nothing could be compared");
+    for (const compare::CaseCheck& check : report.checks) {
+        if (check.trend() == compare::Trend::Better || check.trend() == compare::Trend::Worse)
+            printMessage(concat(check.now.id, ": ", check.describe()));
+    }
+    if (const std::vector<std::string> gone = baseline.unmet(); !gone.empty())
+        printMessage(concat("note: only the baseline has ", json::shortened(json::joined(gone, ", "), 300)));
+    printMessage(report.describe());
+    return report.count(compare::Trend::Worse) == 0;
+}
+
 } // namespace
 
 int runRepair(const Arguments& arguments)
 {
     Job job(arguments);
+    compare::Baseline baseline =
+        arguments.baseline.empty() ? compare::Baseline() : store::readBaseline(system::toQString(arguments.baseline));
+    compare::SetReport report{job.title()};
+    requireWritable(arguments.junit);
     Repairer repairer(arguments, job);
     RepairedPiece total;
     {
@@ -190,6 +221,8 @@ int runRepair(const Arguments& arguments)
         const auto deliver = [&](const RepairedPiece& piece) {
             total.outcomes.add(piece.outcomes);
             total.addCosts(piece);
+            for (const compare::CaseEnding& ending : piece.endings)
+                report.checks.push_back(baseline.check(ending));
             printOutput(piece.text);
             std::ranges::for_each(piece.reviewNotes, printMessage);
             if (piece.calls > 0)
@@ -209,8 +242,14 @@ int runRepair(const Arguments& arguments)
     const repair::OutcomeCounts& counts = total.outcomes;
     if (counts.runs() == 0)
         throw std::invalid_argument("the log holds no records");
-    const size_t passed = arguments.acceptUsable ? counts.usable() : counts.faithful();
-    return counts.errors() > 0 ? exitError : passed < counts.judged() ? exitFailed : exitPassed;
+    const size_t accepted = arguments.acceptUsable ? counts.usable() : counts.faithful();
+    if (!arguments.junit.empty())
+        system::writeFile(system::toQString(arguments.junit), compare::junitXml({report}, arguments.baseline.empty()));
+    bool passed = !arguments.baseline.empty() ? holdsBaseline(report, baseline)
+                                              : arguments.minimumRight || accepted == counts.judged();
+    if (arguments.minimumRight && counts.judged() > 0)
+        passed = meetsRightGate(counts.answers(), *arguments.minimumRight) && passed;
+    return counts.errors() > 0 ? exitError : passed ? exitPassed : exitFailed;
 }
 
 } // namespace mendbench::cli

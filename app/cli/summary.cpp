@@ -4,7 +4,7 @@
 #include "compare/figures.h"
 #include "logs/times.h"
 #include "logs/view.h"
-#include "json/writer.h"
+#include "repair/run_json.h"
 
 namespace mendbench::cli {
 namespace {
@@ -82,6 +82,7 @@ std::string summaryJson(const CheckTotals& totals, const std::optional<logs::Vie
         for (const Verdict verdict : verdicts)
             writer.field(verdictName(verdict), tally.count(verdict));
         writer.field("cut_off", tally.cutOff()).field("passed_over", totals.passedOver);
+        repair::writeRightCounts(writer, totals.answers);
         if (!tally.valuesMet().empty())
             writer.objects("rules", tally.valuesMet(), [&](size_t count) { writer.field("values", count); });
         writer.objects("causes", totals.causes, [&](const logs::Advice& advice) {
@@ -173,7 +174,9 @@ std::string summaryText(const CheckTotals& totals)
     for (const logs::Group* group : topGroups(tally))
         groups.push_back({std::to_string(group->records), std::string(verdictName(group->layer)), group->title(),
                           group->commonestValues()});
-    return concat(alignedTable(counts), section("Causes", causes), section("Top failures", groups));
+    const std::string answers = compare::describe(totals.answers);
+    return concat(alignedTable(counts), section("Expected answers", answers.empty() ? Table() : Table{{answers}}),
+                  section("Causes", causes), section("Top failures", groups));
 }
 
 } // namespace

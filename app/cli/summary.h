@@ -3,6 +3,7 @@
 #include "cli/job.h"
 #include "logs/advice.h"
 #include "logs/tally.h"
+#include "repair/outcome_counts.h"
 
 namespace mendbench::cli {
 
@@ -10,6 +11,7 @@ struct CheckTotals {
     const logs::Tally& tally;
     size_t passedOver;
     std::vector<logs::Advice> causes;
+    repair::RightCounts answers;
 };
 
 /// What `check --summary` prints. With --explain or --by, it reads the job's log again for its fields.

@@ -16,6 +16,7 @@ Cell::Cell(const repair::Run& run)
     : turns(run.turns())
     , failure(run.failedCall() ? run.failedCall()->reply.error : "")
     , layer(run.steps()[0].judgement.verdict)
+    , problem(layer == schema::Verdict::Valid ? "" : json::shortened(run.steps()[0].judgement.headline(), 200))
 {
     for (repair::Turn& turn : turns)
         turn.reply.request = turn.reply.curl = turn.reply.response = {};
@@ -26,7 +27,8 @@ Cell::Cell(const repair::Run& run)
         }
         const repair::Result result = run.result(ceiling);
         byCeiling.push_back({result.outcome, run.steps()[result.step].judgement.verdict, result.calls,
-                             result.inputTokens, result.outputTokens, result.cachedInputTokens, result.seconds});
+                             result.inputTokens, result.outputTokens, result.cachedInputTokens, result.seconds,
+                             result.right});
     }
     logs::Tally tally;
     std::vector<logs::Tally::GroupId> ids;
@@ -38,7 +40,36 @@ Cell::Cell(const repair::Run& run)
 Comparison::Comparison(Plan plan)
     : m_plan(std::make_shared<const Plan>(std::move(plan)))
     , m_cells(m_plan->cases.size() * m_plan->variants.size() * m_plan->repeats)
+    , m_hasAnswers(!std::ranges::all_of(m_plan->cases, json::isBlank, &repair::Case::expected))
 {
+}
+
+Comparison Comparison::judgedBy(const repair::Decisions& decisions, const std::vector<std::string>& ignored) const
+{
+    Plan decided = plan();
+    for (repair::Case& subject : decided.cases)
+        subject.expected = decisions.expectedOf(subject);
+    bool ignoresMore = false;
+    for (Variant& variant : decided.variants) {
+        repair::Recipe recipe = *variant.recipe;
+        std::ranges::copy_if(ignored, std::back_inserter(recipe.ignored), [&](const std::string& place) {
+            return std::ranges::count(variant.recipe->ignored, place) == 0;
+        });
+        if (recipe.ignored != variant.recipe->ignored) {
+            ignoresMore = true;
+            variant.recipe = variant.recipe.changedTo(std::move(recipe));
+        }
+    }
+    if (!ignoresMore && decided.cases == plan().cases)
+        return *this;
+    Comparison result(std::move(decided));
+    result.m_cells = m_cells;
+    for (size_t number = 0; number < cellCount(); ++number) {
+        if (cell(number) &&
+            (ignoresMore || result.plan().cases[caseOf(number)].expected != plan().cases[caseOf(number)].expected))
+            result.setCell(number, std::make_shared<const Cell>(result.finishedRun(number)));
+    }
+    return result;
 }
 
 size_t Comparison::cellNumber(size_t caseNumber, size_t variant, size_t repeat) const

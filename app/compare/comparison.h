@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repair/decisions.h"
 #include "repair/run.h"
 #include "runner/budget.h"
 
@@ -45,6 +46,7 @@ struct CeilingResult {
     repair::Tokens outputTokens;
     int64_t cachedInputTokens = 0;
     double seconds = 0;
+    std::optional<bool> right;
 };
 
 /// One case under one variant, in one repeat.
@@ -57,6 +59,8 @@ struct Cell {
     /// The layer at which the original fails, and its failure groups.
     schema::Verdict layer = schema::Verdict::Valid;
     std::vector<std::string> groups;
+    /// The original's first problem.
+    std::string problem;
 
     Cell() = default;
     explicit Cell(const repair::Run& run);
@@ -68,6 +72,10 @@ public:
     explicit Comparison(Plan plan);
 
     const Plan& plan() const { return *m_plan; }
+    /// Whether any case has an expected answer. Variants are then ranked by their right rate.
+    bool hasAnswers() const { return m_hasAnswers; }
+    /// The same results, with the answers that the user has given since, and with these places left out too.
+    Comparison judgedBy(const repair::Decisions& decisions, const std::vector<std::string>& ignored) const;
     /// Cells are numbered case by case, so that an unfinished comparison is still paired.
     size_t cellCount() const { return m_cells.size(); }
     size_t cellNumber(size_t caseNumber, size_t variant, size_t repeat) const;
@@ -87,6 +95,7 @@ public:
 private:
     std::shared_ptr<const Plan> m_plan;
     std::vector<std::shared_ptr<const Cell>> m_cells;
+    bool m_hasAnswers;
 };
 
 } // namespace mendbench::compare

@@ -1,8 +1,7 @@
 #include "compare/execution.h"
 
+#include "compare/figures.h"
 #include "repair/strategy.h"
-
-#include <QString>
 
 namespace mendbench::compare {
 namespace {
@@ -40,7 +39,9 @@ Estimate estimate(const Comparison& comparison, const std::stop_token& stop)
         const auto cost = variant.cost(input, calls * reply);
         total.calls += calls;
         total.tokens += input + calls * reply;
-        total.money = total.money && cost ? std::optional(*total.money + *cost) : std::nullopt;
+        const bool addsUp = total.currency.empty() || total.currency == variant.pricing.currency;
+        total.currency = variant.pricing.currency;
+        total.money = total.money && cost && addsUp ? std::optional(*total.money + *cost) : std::nullopt;
         total.capped = total.capped && variant.pricing.tokenCap;
     }
     return total;
@@ -50,8 +51,7 @@ std::string describe(const Estimate& estimate)
 {
     if (estimate.calls == 0)
         return "No calls are needed.";
-    const std::string money =
-        estimate.money ? ", costing about " + QString::number(*estimate.money, 'g', 3).toStdString() : "";
+    const std::string money = estimate.money ? ", costing about " + moneyText(*estimate.money, estimate.currency) : "";
     return json::concat(
         "At most ", json::counted(estimate.calls, "call"), " and about ", std::to_string(estimate.tokens), " tokens",
         money, estimate.capped ? "." : ", if replies are as long as the outputs; no token cap holds them to that.");
@@ -61,12 +61,21 @@ runner::Halt runComparison(Comparison& comparison, const Execution& execution, c
 {
     const Plan& plan = comparison.plan();
     for (const Variant& variant : plan.variants) {
-        if (!variant.isBaseline())
-            requireEnforceable(execution.settings.budget, variant.pricing, variant.model);
+        if (variant.isBaseline())
+            continue;
+        requireEnforceable(execution.settings.budget, variant.pricing, variant.model);
+        requireOneCurrency(execution.settings.budget, plan.variants[0].pricing, variant.pricing);
     }
     runner::Settings settings = execution.settings;
     settings.cacheLabel = plan.cacheLabel;
     runner::Runner calls(std::move(settings));
+    return runComparison(comparison, execution, calls, stop);
+}
+
+runner::Halt runComparison(Comparison& comparison, const Execution& execution, runner::Runner& calls,
+                           const std::stop_token& stop)
+{
+    const Plan& plan = comparison.plan();
     const auto save = [&] {
         if (execution.save)
             calls.useArchive([&] { execution.save(comparison); });

@@ -11,6 +11,7 @@ struct Estimate {
     /// Counted roughly, with each reply as long as its token cap or, with no cap, as the output.
     int64_t tokens = 0;
     std::optional<double> money = 0;
+    std::string currency;
     bool capped = true;
 };
 
@@ -33,5 +34,8 @@ struct Execution {
 /// Runs the cells that are unfinished or whose server failed. Throws std::invalid_argument, before any call, if the
 /// budget cannot be enforced.
 runner::Halt runComparison(Comparison& comparison, const Execution& execution, const std::stop_token& stop);
+/// The same through a runner that other work shares. The execution's settings are not used.
+runner::Halt runComparison(Comparison& comparison, const Execution& execution, runner::Runner& calls,
+                           const std::stop_token& stop);
 
 } // namespace mendbench::compare

@@ -1,8 +1,8 @@
 #include "compare/figures.h"
-#include "repair/outcome_counts.h"
 
 #include <QString>
 
+#include <cmath>
 #include <numeric>
 
 namespace mendbench::compare {
@@ -10,11 +10,6 @@ namespace {
 
 using json::concat;
 using repair::Outcome;
-
-bool isFaithful(Outcome outcome)
-{
-    return outcome == Outcome::Valid || outcome == Outcome::Repaired;
-}
 
 template <typename Visit>
 void forEachCell(const Comparison& comparison, size_t variant, Visit visit)
@@ -25,18 +20,18 @@ void forEachCell(const Comparison& comparison, size_t variant, Visit visit)
     }
 }
 
-/// The share of a case's repeats that end faithful; nothing if none could be judged.
-std::optional<double> faithfulShare(const Comparison& comparison, size_t caseNumber, size_t variant, int ceiling)
+/// The share of a case's repeats that are good; nothing if none could be judged.
+std::optional<double> goodShare(const Comparison& comparison, size_t caseNumber, size_t variant, int ceiling)
 {
-    double faithful = 0;
+    double good = 0;
     double judged = 0;
     for (int repeat = 0; repeat < comparison.plan().repeats; ++repeat) {
         const Cell* cell = comparison.cell(comparison.cellNumber(caseNumber, variant, repeat));
-        const Outcome outcome = cell ? cell->byCeiling[ceiling].outcome : Outcome::Error;
-        judged += outcome == Outcome::Error ? 0 : 1;
-        faithful += isFaithful(outcome) ? 1 : 0;
+        const auto verdict = cell ? isGood(comparison, cell->byCeiling[ceiling]) : std::nullopt;
+        judged += verdict ? 1 : 0;
+        good += verdict == true ? 1 : 0;
     }
-    return judged > 0 ? std::optional(faithful / judged) : std::nullopt;
+    return judged > 0 ? std::optional(good / judged) : std::nullopt;
 }
 
 /// Best first.
@@ -45,13 +40,31 @@ std::vector<size_t> ranking(const Comparison& comparison, int ceiling)
     std::vector<std::tuple<double, double, int64_t>> merits;
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Figures figures = figuresOf(comparison, variant, ceiling);
-        merits.emplace_back(-figures.faithfulRate.value, -figures.usableRate.value,
-                            figures.tokens().value_or(INT64_MAX));
+        merits.emplace_back(-figures.goodRate.value, -figures.usableRate.value, figures.tokens().value_or(INT64_MAX));
     }
     std::vector<size_t> order(merits.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](size_t variant) { return merits[variant]; });
     return order;
+}
+
+} // namespace
+
+std::optional<bool> isGood(const Comparison& comparison, const CeilingResult& result)
+{
+    if (comparison.hasAnswers() || result.outcome == Outcome::Error)
+        return result.right;
+    return result.outcome == Outcome::Valid || result.outcome == Outcome::Repaired;
+}
+
+std::string_view measureOf(const Comparison& comparison)
+{
+    return comparison.hasAnswers() ? "right" : "faithful";
+}
+
+std::string Pairing::chanceText() const
+{
+    return chance < 0.001 ? "p < 0.001" : "p = " + QString::number(chance, 'f', 3).toStdString();
 }
 
 std::string describePair(const Comparison& comparison, size_t variant, size_t rival, int ceiling)
@@ -61,13 +74,12 @@ std::string describePair(const Comparison& comparison, size_t variant, size_t ri
     const std::string second = json::quote(plan.variants[rival].name);
     const Pairing pairing = pair(comparison, variant, rival, ceiling);
     if (pairing.wins + pairing.losses == 0)
-        return concat(first, " and ", second,
-                      " are faithful on the same cases, so choose by the usable rate and cost.");
+        return concat(first, " and ", second, " are ", measureOf(comparison),
+                      " on the same cases, so choose by the usable rate and cost.");
 
     const std::string tally = concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"),
                                      " and loses on ", std::to_string(pairing.losses));
-    const std::string chance =
-        pairing.chance < 0.001 ? "p < 0.001" : "p = " + QString::number(pairing.chance, 'f', 3).toStdString();
+    const std::string chance = pairing.chanceText();
     if (pairing.isReal())
         return concat(tally, ". The lead is real (", chance, ").");
     std::string enough;
@@ -78,7 +90,22 @@ std::string describePair(const Comparison& comparison, size_t variant, size_t ri
     return concat(tally, ". That is too few cases to tell (", chance, ")", enough, ".");
 }
 
-} // namespace
+std::string describe(const repair::RightCounts& counts)
+{
+    if (counts.expected == 0)
+        return {};
+    return concat(
+        percent(counts.share()), " right (", std::to_string(counts.right), " of ", std::to_string(counts.expected), ")",
+        counts.validButWrong > 0 ? concat("; ", std::to_string(counts.validButWrong), " valid but wrong") : "");
+}
+
+std::string moneyText(double amount, std::string_view currency)
+{
+    constexpr int mostDecimals = 8;
+    const int decimals =
+        amount > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(amount))), 2, mostDecimals) : 0;
+    return concat(QString::number(amount, 'f', decimals).toStdString(), " ", currency);
+}
 
 std::string percent(double share)
 {
@@ -90,9 +117,9 @@ std::string percent(size_t part, size_t whole)
     return percent(static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1)));
 }
 
-std::optional<double> Figures::perFaithful(std::optional<double> total) const
+std::optional<double> Figures::perGood(std::optional<double> total) const
 {
-    return total && faithful > 0 ? std::optional(*total / static_cast<double>(faithful)) : std::nullopt;
+    return total && good > 0 ? std::optional(*total / static_cast<double>(good)) : std::nullopt;
 }
 
 Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std::optional<schema::Verdict> layer)
@@ -104,7 +131,7 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
         if (layer && cell.layer != layer)
             return;
         const CeilingResult& result = cell.byCeiling[ceiling];
-        outcomes.add(result.outcome);
+        outcomes.add(result.outcome, result.right);
         figures.calls += result.calls;
         figures.cachedCalls += std::count_if(cell.turns.begin(), cell.turns.begin() + result.calls,
                                              [](const repair::Turn& turn) { return turn.reply.cached; });
@@ -124,6 +151,13 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
     };
     figures.usableRate = rate(figures.usable);
     figures.faithfulRate = rate(figures.faithful);
+    figures.expected = outcomes.answers().expected;
+    figures.right = outcomes.answers().right;
+    figures.validButWrong = outcomes.answers().validButWrong;
+    figures.rightRate =
+        wilson(static_cast<double>(figures.right) / repeats, static_cast<double>(figures.expected) / repeats);
+    figures.good = comparison.hasAnswers() ? figures.right : figures.faithful;
+    figures.goodRate = comparison.hasAnswers() ? figures.rightRate : figures.faithfulRate;
     figures.cost =
         comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens, figures.cachedInputTokens);
     figures.medianSeconds = percentile(seconds, 0.5);
@@ -135,8 +169,8 @@ Pairing pair(const Comparison& comparison, size_t variant, size_t rival, int cei
 {
     Pairing pairing;
     for (size_t caseNumber = 0; caseNumber < comparison.plan().cases.size(); ++caseNumber) {
-        const auto ours = faithfulShare(comparison, caseNumber, variant, ceiling);
-        const auto theirs = faithfulShare(comparison, caseNumber, rival, ceiling);
+        const auto ours = goodShare(comparison, caseNumber, variant, ceiling);
+        const auto theirs = goodShare(comparison, caseNumber, rival, ceiling);
         pairing.wins += ours && theirs && ours > theirs ? 1 : 0;
         pairing.losses += ours && theirs && ours < theirs ? 1 : 0;
     }
@@ -160,7 +194,7 @@ std::string describeLead(const Comparison& comparison, int ceiling)
     std::vector<size_t> order = ranking(comparison, ceiling);
     if (order.size() < 2 || comparison.doneCount() < order.size())
         return {};
-    const bool noneFaithful = figuresOf(comparison, order[0], ceiling).faithful == 0;
+    const bool noneGood = figuresOf(comparison, order[0], ceiling).good == 0;
     // The question is which of the user's variants is better. The baseline is a rival only to a lone one.
     const auto isBaseline = [&](size_t variant) { return comparison.plan().variants[variant].isBaseline(); };
     const char* const aside = order.size() > 2 && isBaseline(order[0]) ? " None beats local mending alone." : "";
@@ -169,8 +203,10 @@ std::string describeLead(const Comparison& comparison, int ceiling)
     std::vector<std::string> sentences;
     if (comparison.doneCount() < comparison.cellCount())
         sentences.emplace_back("So far:");
-    if (noneFaithful) {
-        sentences.emplace_back("No variant has made a faithful repair. Read some of the replies to see why.");
+    if (noneGood) {
+        sentences.push_back(concat("No variant has ",
+                                   comparison.hasAnswers() ? "a right answer" : "made a faithful repair",
+                                   ". Read some of the replies to see why."));
         return json::joined(sentences, " ");
     }
     constexpr size_t mostRivals = 3;
@@ -197,10 +233,11 @@ std::string describeNextCall(const Comparison& comparison, size_t variant, int c
     const auto points = [](const Rate& from, const Rate& to) {
         return QString::asprintf("%+.1f points", 100 * (to.value - from.value)).toStdString();
     };
-    const std::string usable = next.usable - now.usable == next.faithful - now.faithful
-                                   ? ""
-                                   : concat(" faithful and ", points(now.usableRate, next.usableRate), " usable");
-    return concat(ordinals[ceiling], " call: ", points(now.faithfulRate, next.faithfulRate), usable, " for ", price);
+    const std::string usable =
+        next.usable - now.usable == next.good - now.good && !comparison.hasAnswers()
+            ? ""
+            : concat(" ", measureOf(comparison), " and ", points(now.usableRate, next.usableRate), " usable");
+    return concat(ordinals[ceiling], " call: ", points(now.goodRate, next.goodRate), usable, " for ", price);
 }
 
 Flow flowOf(const Comparison& comparison, size_t variant, int call)
@@ -223,8 +260,9 @@ std::vector<GroupResult> resultsByGroup(const Comparison& comparison, int ceilin
             for (const std::string& group : cell.groups) {
                 auto& [mended, runs] =
                     byName.try_emplace(group, GroupResult{group, {variants, {0, 0}}}).first->second.mended[variant];
-                mended += isFaithful(cell.byCeiling[ceiling].outcome) ? 1 : 0;
-                ++runs;
+                const auto verdict = isGood(comparison, cell.byCeiling[ceiling]);
+                mended += verdict == true ? 1 : 0;
+                runs += verdict ? 1 : 0;
             }
         });
     }
@@ -241,15 +279,16 @@ bool variantsDisagree(const Comparison& comparison, size_t caseNumber, int ceili
 {
     const auto& variants = comparison.plan().variants;
     const bool countBaseline = variants.size() <= 2;
-    std::optional<Outcome> first;
+    std::optional<std::pair<Outcome, std::optional<bool>>> first;
     for (size_t number = comparison.cellNumber(caseNumber, 0, 0); number < comparison.cellNumber(caseNumber + 1, 0, 0);
          ++number) {
         const Cell* cell = comparison.cell(number);
         if (!cell || (!countBaseline && variants[comparison.variantOf(number)].isBaseline()))
             continue;
-        if (first && first != cell->byCeiling[ceiling].outcome)
+        const std::pair end(cell->byCeiling[ceiling].outcome, cell->byCeiling[ceiling].right);
+        if (first && first != end)
             return true;
-        first = cell->byCeiling[ceiling].outcome;
+        first = end;
     }
     return false;
 }

@@ -124,10 +124,12 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
     List images;
     for (const std::string& svg : charts)
         images.emplace_back(QByteArray::fromStdString(svg).toBase64().toStdString());
-    List tables{section("By layer", layerTable(comparison, ceiling)), section("By ceiling", ceilingTable(comparison)),
-                section("Where failures go", flowTable(comparison, ceiling)),
-                section("Faithful repairs by failure group", groupTable(comparison, ceiling)),
-                section("Cases", caseTable(comparison, ceiling))};
+    List tables{
+        section("By layer", layerTable(comparison, ceiling)), section("By ceiling", ceilingTable(comparison)),
+        section("Where failures go", flowTable(comparison, ceiling)),
+        section(comparison.hasAnswers() ? "Right answers by failure group" : "Faithful repairs by failure group",
+                groupTable(comparison, ceiling)),
+        section("Cases", caseTable(comparison, ceiling))};
     std::erase_if(tables, [](const Data& table) { return table.is_false(); });
     const std::string extent =
         concat(json::counted(plan.cases.size(), "case"), ", ", json::counted(plan.repeats, "repeat"), ", ceiling ",
@@ -157,9 +159,11 @@ std::string htmlOfRun(const repair::Run& run)
     for (const repair::Change& change : result.changes)
         changes.push_back(
             {std::string(changeKindName(change.kind)), change.pointer, change.before, change.after, change.note});
-    const std::string lead =
-        concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"),
-               " of at most ", std::to_string(run.recipe()->ceiling), ". ", result.error);
+    const std::string lead = concat(
+        "Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"), " of at most ",
+        std::to_string(run.recipe()->ceiling), ". ", result.error,
+        result.right == true ? "It is the expected answer." : "",
+        result.differences.empty() ? "" : concat("It is not the expected answer: ", result.differences[0].describe()));
     return page(run.subject().id.empty() ? "Mendbench run" : "Run of " + run.subject().id, "run",
                 {{"lead", lead}, {"context", context}, {"steps", steps}, {"changes", section("Changes", changes)}});
 }

@@ -14,7 +14,7 @@ using logs::cellOf;
 std::string csvReport(const Comparison& comparison, int ceiling)
 {
     std::string out = logs::csvHeader({"id", "variant", "repeat", "layer", "attempts", "outcome", "calls",
-                                       "input_tokens", "output_tokens", "seconds", "input", "expected"});
+                                       "input_tokens", "output_tokens", "seconds", "input", "expected", "right"});
     for (size_t number = 0; number < comparison.cellCount(); ++number) {
         const Cell* cell = comparison.cell(number);
         if (!cell)
@@ -28,7 +28,8 @@ std::string csvReport(const Comparison& comparison, int ceiling)
                              std::to_string(comparison.repeatOf(number) + 1), std::string(verdictName(cell->layer)),
                              json::joined(attempts, " > "), std::string(outcomeName(end.outcome)),
                              std::to_string(end.calls), cellOf(end.inputTokens), cellOf(end.outputTokens),
-                             QString::number(end.seconds, 'f', 3).toStdString(), subject.input, subject.expected});
+                             QString::number(end.seconds, 'f', 3).toStdString(), subject.input, subject.expected,
+                             cellOf(end.right)});
     }
     return out;
 }
@@ -78,10 +79,16 @@ std::string variantLine(const Comparison& comparison, size_t variant)
             .field("errors", curve.back().errors)
             .field("usable", list(&Figures::usable))
             .field("faithful", list(&Figures::faithful));
+        writer.field("expected", curve.back().expected)
+            .field("right", comparison.hasAnswers() ? std::optional(list(&Figures::right)) : std::nullopt)
+            .field("right_rate", comparison.hasAnswers() ? std::optional(triple(curve.back().rightRate)) : std::nullopt)
+            .field("valid_but_wrong", curve.back().validButWrong);
         writer.field("calls", list(&Figures::calls))
             .field("input_tokens", list(&Figures::inputTokens))
             .field("output_tokens", list(&Figures::outputTokens));
-        writer.field("cost", list(&Figures::cost)).field("cached_calls", curve.back().cachedCalls);
+        writer.field("cost", list(&Figures::cost))
+            .field("currency", settings.pricing.currency)
+            .field("cached_calls", curve.back().cachedCalls);
         writer.field("usable_rate", triple(curve.back().usableRate))
             .field("faithful_rate", triple(curve.back().faithfulRate));
         writer.field("p_against_leader",

@@ -1,5 +1,7 @@
 #include "compare/tables.h"
 
+#include "compare/regression.h"
+
 #include <QString>
 
 namespace mendbench::compare {
@@ -9,6 +11,7 @@ using json::concat;
 using schema::Verdict;
 using std::to_string;
 
+constexpr const char* rightTitle = "Right (95%)";
 constexpr std::array layers = {Verdict::Syntax, Verdict::Shape, Verdict::Semantic};
 
 std::string shown(std::optional<double> value, int decimals)
@@ -23,65 +26,87 @@ std::string shown(const Figures& figures, const Rate& rate)
     return concat(percent(rate.value), " (", shown(100 * rate.low, 0), "–", shown(100 * rate.high, 0), ")");
 }
 
-std::string perFaithful(const Figures& figures, std::optional<double> total, int decimals)
+std::string perGood(const Figures& figures, std::optional<double> total, int decimals)
 {
-    return figures.faithful == 0 ? "–" : shown(figures.perFaithful(total), decimals);
+    return figures.good == 0 ? "–" : shown(figures.perGood(total), decimals);
+}
+
+std::string costPerGood(const Figures& figures, const runner::Pricing& pricing)
+{
+    if (!figures.cost || figures.good == 0)
+        return figures.cost ? "–" : "no prices";
+    const bool isBound = figures.cachedInputTokens > 0 && !pricing.cachedInput;
+    const double cost = *figures.perGood(figures.cost);
+    return cost > 0 ? concat(isBound ? "at most " : "", moneyText(cost, pricing.currency)) : "0";
+}
+
+/// Drops the column of right rates from a table of a comparison that has no expected answers.
+Table withRightRates(Table table, const Comparison& comparison)
+{
+    const auto column = std::ranges::find(table[0], rightTitle) - table[0].begin();
+    for (std::vector<std::string>& row : std::span(table).first(comparison.hasAnswers() ? 0 : table.size()))
+        row.erase(row.begin() + column);
+    return table;
+}
+
+std::string rightRateOf(const Figures& figures)
+{
+    return figures.expected > 0 ? shown(figures, figures.rightRate) : "–";
 }
 
 } // namespace
 
 Table summaryTable(const Comparison& comparison, int ceiling)
 {
-    Table table{{"Variant", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens", "Calls / faithful",
-                 "Tokens / faithful", "Cost / faithful", "Median / 95% wait"}};
+    const std::string_view measure = measureOf(comparison);
+    Table table{{"Variant", rightTitle, "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens",
+                 concat("Calls / ", measure), concat("Tokens / ", measure), concat("Cost / ", measure),
+                 "Median / 95% wait"}};
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Figures figures = figuresOf(comparison, variant, ceiling);
         const std::string cached =
             figures.cachedCalls > 0 ? concat(" (", to_string(figures.cachedCalls), " cached)") : "";
-        const char* bound =
-            figures.cachedInputTokens > 0 && !comparison.plan().variants[variant].pricing.cachedInput ? "at most " : "";
         table.push_back(
-            {comparison.plan().variants[variant].name, shown(figures, figures.usableRate),
+            {comparison.plan().variants[variant].name, rightRateOf(figures), shown(figures, figures.usableRate),
              shown(figures, figures.faithfulRate), to_string(figures.errors), to_string(figures.calls) + cached,
-             shown(figures.tokens(), 0), perFaithful(figures, figures.calls, 2),
-             perFaithful(figures, figures.tokens(), 0),
-             figures.cost ? bound + perFaithful(figures, figures.cost, *figures.cost > 0 ? 6 : 0) : "no prices",
+             shown(figures.tokens(), 0), perGood(figures, figures.calls, 2), perGood(figures, figures.tokens(), 0),
+             costPerGood(figures, comparison.plan().variants[variant].pricing),
              figures.calls > 0 ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
                                : "–"});
     }
-    return table;
+    return withRightRates(std::move(table), comparison);
 }
 
 Table layerTable(const Comparison& comparison, int ceiling)
 {
-    Table table{
-        {"Original fails at", "Variant", "Runs", "Usable (95%)", "Faithful (95%)", "Errors", "Calls", "Tokens"}};
+    Table table{{"Original fails at", "Variant", "Runs", rightTitle, "Usable (95%)", "Faithful (95%)", "Errors",
+                 "Calls", "Tokens"}};
     for (const Verdict layer : layers) {
         for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
             if (const Figures figures = figuresOf(comparison, variant, ceiling, layer); figures.runs > 0) {
                 table.push_back({std::string(verdictName(layer)), comparison.plan().variants[variant].name,
-                                 to_string(figures.runs), shown(figures, figures.usableRate),
+                                 to_string(figures.runs), rightRateOf(figures), shown(figures, figures.usableRate),
                                  shown(figures, figures.faithfulRate), to_string(figures.errors),
                                  to_string(figures.calls), shown(figures.tokens(), 0)});
             }
         }
     }
-    return table;
+    return withRightRates(std::move(table), comparison);
 }
 
 Table ceilingTable(const Comparison& comparison)
 {
-    Table table{{"Variant", "Ceiling", "Usable (95%)", "Faithful (95%)", "Tokens", "The next call buys"}};
+    Table table{{"Variant", "Ceiling", rightTitle, "Usable (95%)", "Faithful (95%)", "Tokens", "The next call buys"}};
     for (size_t variant = 0; variant < comparison.plan().variants.size(); ++variant) {
         const Variant& settings = comparison.plan().variants[variant];
         for (int ceiling = 0; ceiling <= (settings.isBaseline() ? 0 : comparison.plan().ceiling()); ++ceiling) {
             const Figures figures = figuresOf(comparison, variant, ceiling);
-            table.push_back({settings.name, to_string(ceiling), shown(figures, figures.usableRate),
-                             shown(figures, figures.faithfulRate), shown(figures.tokens(), 0),
-                             describeNextCall(comparison, variant, ceiling)});
+            table.push_back({settings.name, to_string(ceiling), rightRateOf(figures),
+                             shown(figures, figures.usableRate), shown(figures, figures.faithfulRate),
+                             shown(figures.tokens(), 0), describeNextCall(comparison, variant, ceiling)});
         }
     }
-    return table;
+    return withRightRates(std::move(table), comparison);
 }
 
 Table flowTable(const Comparison& comparison, int ceiling)
@@ -133,7 +158,8 @@ Table caseTable(const Comparison& comparison, int ceiling)
             std::vector<std::string> outcomes;
             for (int repeat = 0; repeat < plan.repeats; ++repeat) {
                 const Cell* cell = comparison.cell(comparison.cellNumber(number, variant, repeat));
-                outcomes.emplace_back(cell ? outcomeName(cell->byCeiling[ceiling].outcome) : "–");
+                outcomes.push_back(cell ? endingText(cell->byCeiling[ceiling].outcome, cell->byCeiling[ceiling].right)
+                                        : "–");
             }
             table.back().push_back(json::joined(outcomes, ", "));
         }

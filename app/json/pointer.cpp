@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include <utility>
+
 namespace mendbench::json {
 
 std::string childPointer(std::string_view pointer, std::string_view key)
@@ -59,6 +61,33 @@ const Value* resolve(const Value& root, std::string_view pointer)
             return nullptr;
     }
     return at;
+}
+
+std::string placeOf(std::string_view pointer)
+{
+    std::string place;
+    for (const std::string& token : pointerTokens(pointer))
+        place = childPointer(place, !token.empty() && std::ranges::all_of(token, isDigit) ? "*" : token);
+    return place;
+}
+
+std::vector<const Value*> valuesAt(const Value& root, std::string_view place)
+{
+    std::vector<const Value*> found{&root};
+    for (const std::string& token : pointerTokens(place)) {
+        for (const Value* holder : std::exchange(found, {})) {
+            if (token != "*") {
+                if (const Value* child = resolve(*holder, childPointer("", token)))
+                    found.push_back(child);
+                continue;
+            }
+            for (const Value& item : holder->items())
+                found.push_back(&item);
+            for (const auto member : holder->members())
+                found.push_back(&member.value);
+        }
+    }
+    return found;
 }
 
 Locator::Locator(const Value& root)

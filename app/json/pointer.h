@@ -12,6 +12,10 @@ std::string lastToken(std::string_view pointer);
 std::string_view parentPointer(std::string_view pointer);
 /// Null if there is no such value.
 const Value* resolve(const Value& root, std::string_view pointer);
+/// The pointer with "*" for each token that is a number, as positions in lists are.
+std::string placeOf(std::string_view pointer);
+/// The values at a place: a pointer in which "*" stands for every item or member.
+std::vector<const Value*> valuesAt(const Value& root, std::string_view place);
 
 /// Finds where each node lies in its document, after one linear pass.
 class Locator {

@@ -67,7 +67,7 @@ struct Trial {
         const auto own = std::ranges::find(judgement.problems, cause, [](const Problem& one) { return causeOf(one); });
         const Problem& problem = own != judgement.problems.end() ? *own : judgement.problems[0];
         ++tried;
-        const bool mends = judge.mendsLocally(record);
+        const bool mends = judge.rescueOf(record) != RecordJudge::Rescue::None;
         mended += mends ? 1 : 0;
         withInput += record.input.empty() ? 0 : 1;
         // JSON takes about three bytes a token.

@@ -37,6 +37,11 @@ std::string cellOf(repair::Tokens count)
     return count ? std::to_string(*count) : "";
 }
 
+std::string cellOf(std::optional<bool> right)
+{
+    return !right ? "" : *right ? "true" : "false";
+}
+
 std::string csvRow(const std::vector<std::string>& cells)
 {
     std::string row;
@@ -92,7 +97,7 @@ std::string resultsHeader(ExportFormat format)
 {
     return format == ExportFormat::Csv
                ? csvHeader({"id", "outcome", "attempts", "calls", "input_tokens", "output_tokens", "error", "original",
-                            "output", "input", "expected", "tool", "fields", "model", "time"})
+                            "output", "input", "expected", "tool", "fields", "model", "time", "right"})
                : "";
 }
 
@@ -106,7 +111,7 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
         return csvRow({record.id, std::string(outcomeName(result.outcome)), joined(attempts, " > "),
                        std::to_string(result.calls), cellOf(result.inputTokens), cellOf(result.outputTokens),
                        result.error, record.output, run.steps()[result.step].output, record.input, record.expected,
-                       record.tool, record.fields, record.model, timeCell(record)});
+                       record.tool, record.fields, record.model, timeCell(record), cellOf(result.right)});
     }
     std::string line;
     Writer writer(line);
@@ -118,12 +123,16 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
     return line;
 }
 
-void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement, bool withInput)
+void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement, bool withInput,
+                       std::optional<bool> right, const std::vector<repair::Difference>& differences)
 {
     Writer writer(out);
     writer.line([&] {
         writeId(writer, record, record.numericId);
         repair::writeJudgement(writer, judgement);
+        if (right)
+            writer.field("right", right);
+        repair::writeDifferences(writer, differences);
         if (!record.tool.empty())
             writer.field("tool", record.tool);
         if (withInput && record.input.empty())

@@ -9,6 +9,8 @@ enum class ExportFormat { Jsonl, Csv };
 
 /// Empty if the count is unknown.
 std::string cellOf(repair::Tokens count);
+/// Empty if it is unknown.
+std::string cellOf(std::optional<bool> right);
 /// A CSV row that is safe to open in a spreadsheet: a cell that would be read as a formula gets a leading apostrophe.
 std::string csvRow(const std::vector<std::string>& cells);
 /// The same with a byte order mark, which spreadsheets need to read UTF-8.
@@ -24,6 +26,7 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
 
 /// The line of `check --json`.
 void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement,
-                       bool withInput = false);
+                       bool withInput = false, std::optional<bool> right = {},
+                       const std::vector<repair::Difference>& differences = {});
 
 } // namespace mendbench::logs

@@ -22,7 +22,7 @@ uint16_t internModel(std::vector<std::string>& models, const std::string& name)
 }
 
 /// An index of one chunk.
-Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
+Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge, const repair::Decisions& decisions)
 {
     Index piece;
     piece.progress = chunk.progress;
@@ -41,7 +41,12 @@ Index indexChunk(const Chunk& chunk, RecordReader& reader, RecordJudge& judge)
                 piece.samples.add(record, location, judgement, judge.document()),
                 static_cast<uint8_t>(std::min<int64_t>(record.attempt.value_or(-1) + 1, UINT8_MAX)),
                 judgement.cutOff};
-        row.mendable = !judgement.problems.empty() && judge.mendsLocally(record);
+        const auto right = judge.isRight(decisions.empty() ? record.expected : decisions.expectedOf(record), judgement);
+        row.hasExpected = right.has_value();
+        row.right = right.value_or(false);
+        const auto rescue = judgement.problems.empty() ? RecordJudge::Rescue::None : judge.rescueOf(record);
+        row.mendable = rescue != RecordJudge::Rescue::None;
+        row.taught = rescue == RecordJudge::Rescue::TaughtFix;
         piece.mendable += row.mendable ? 1 : 0;
         piece.withOwnSchema += record.schema.empty() ? 0 : 1;
         piece.unreadableTimeLine = record.unreadableTime ? record.line : piece.unreadableTimeLine;
@@ -110,7 +115,8 @@ std::span<const Tally::GroupId> Index::groups(size_t row) const
 
 Record Index::record(size_t row) const
 {
-    const Record found = readRecord(log, rows[row]);
+    Record found = readRecord(log, rows[row]);
+    found.expected = decisions.expectedOf(found);
     return found.id.starts_with(id(row)) || !found.error.empty() ? found
                                                                  : RecordReader().fail(found.line, changedLog)[0];
 }
@@ -133,15 +139,12 @@ std::optional<std::pair<uint32_t, uint32_t>> Index::timeSpan() const
     return span.first < span.second ? std::optional(span) : std::nullopt;
 }
 
-repair::Run Index::run(std::span<const uint32_t> chainRows) const
+repair::Run loggedRun(std::span<const Record> chain, const repair::CompiledRecipe& recipe)
 {
-    std::vector<Record> chain;
-    for (const uint32_t row : chainRows)
-        chain.push_back(record(row));
     const Record& first = chain.front();
     const json::Document steps(first.steps);
     std::vector<repair::Turn> turns = steps.ok() ? repair::readTurns(steps.root()) : std::vector<repair::Turn>();
-    for (const Record& later : std::span(chain).subspan(1)) {
+    for (const Record& later : chain.subspan(1)) {
         const auto ending = later.truncated ? repair::Ending::TokenCap : repair::Ending::Complete;
         turns.push_back({repair::Source::Call,
                          {},
@@ -151,12 +154,21 @@ repair::Run Index::run(std::span<const uint32_t> chainRows) const
     return {first, recipe, turns};
 }
 
-Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std::stop_token& stop,
-                 const std::function<void(const Index&)>& partial, const Index* earlier)
+repair::Run Index::run(std::span<const uint32_t> chainRows) const
 {
-    Index index = earlier ? *earlier : Index{log, recipe};
+    std::vector<Record> chain;
+    for (const uint32_t row : chainRows)
+        chain.push_back(record(row));
+    return loggedRun(chain, recipe);
+}
+
+Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std::stop_token& stop,
+                 const std::function<void(const Index&)>& partial, const Index* earlier,
+                 const repair::Decisions& decisions)
+{
+    Index index = earlier ? *earlier : Index{log, recipe, decisions};
     if (earlier && !dropUnfinishedLine(index))
-        index = {log, recipe};
+        index = {log, recipe, decisions};
     std::vector<Cursor> from = index.cursors;
     for (size_t file = 0; file + 1 < from.size(); ++file)
         from[file].offset = index.ends[file];
@@ -165,8 +177,10 @@ Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std
     chunks.process(
         stop,
         [&] {
-            return [reader = RecordReader(RecordReader::ForChecking), judge = RecordJudge(recipe)](
-                       const Chunk& chunk) mutable { return indexChunk(chunk, reader, judge); };
+            return [&, reader = RecordReader(decisions.empty() ? RecordReader::ForChecking : RecordReader::WithInput),
+                    judge = RecordJudge(recipe)](const Chunk& chunk) mutable {
+                return indexChunk(chunk, reader, judge, decisions);
+            };
         },
         [&](const Index& piece) {
             append(index, piece);

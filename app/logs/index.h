@@ -2,6 +2,7 @@
 
 #include "logs/advice.h"
 #include "logs/tally.h"
+#include "repair/decisions.h"
 #include "repair/run.h"
 
 namespace mendbench::logs {
@@ -20,6 +21,10 @@ struct Row : Location {
     uint8_t attempt = 0;
     bool cutOff : 1 = false;
     bool mendable : 1 = false;
+    /// Mending it takes a taught fix.
+    bool taught : 1 = false;
+    bool hasExpected : 1 = false;
+    bool right : 1 = false;
 
     bool fails() const { return isFailure(verdict); }
 };
@@ -28,6 +33,8 @@ struct Row : Location {
 struct Index {
     Log log;
     repair::CompiledRecipe recipe;
+    /// They give records their expected answers.
+    repair::Decisions decisions;
     std::vector<Row> rows;
     Tally tally;
     CauseSamples samples;
@@ -53,17 +60,20 @@ struct Index {
     Record record(size_t row) const;
     /// The JSON of a row's line, with keys hidden, or the line itself if it has none.
     std::string rawRecord(size_t row) const;
-    /// A record with its exported steps, or the records of a retry chain, as a run.
     repair::Run run(std::span<const uint32_t> chainRows) const;
     /// The first and last time; nothing unless they differ.
     std::optional<std::pair<uint32_t, uint32_t>> timeSpan() const;
 };
+
+/// A record with its exported steps, or the records of a retry chain, as a run.
+repair::Run loggedRun(std::span<const Record> chain, const repair::CompiledRecipe& recipe);
 
 using IndexPtr = std::shared_ptr<const Index>;
 
 /// Judges a log on every core. `partial` sees the index as it grows. With `earlier`, an index of the same log by the
 /// same recipe whose last file alone has grown, only the new lines are read.
 Index buildIndex(const Log& log, const repair::CompiledRecipe& recipe, const std::stop_token& stop,
-                 const std::function<void(const Index&)>& partial = {}, const Index* earlier = nullptr);
+                 const std::function<void(const Index&)>& partial = {}, const Index* earlier = nullptr,
+                 const repair::Decisions& decisions = {});
 
 } // namespace mendbench::logs

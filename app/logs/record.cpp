@@ -261,6 +261,8 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
         record.schema = tool->text();
     if (const Value* chat = find(format.chat))
         record.isChat = chat->isTrue();
+    if (const Value* expected = find(format.expected))
+        record.expected = expected->text();
     if (m_extent != ForChecking)
         addContext(record, root, format);
 }
@@ -282,8 +284,6 @@ void RecordReader::addContext(Record& record, const Value& root, const Format& f
     }
     if (m_extent == WithInput)
         return;
-    if (const Value* expected = m_walker.find(root, format.expected))
-        record.expected = expected->text();
     // An export of Mendbench's has the other fields gathered already, beside its own findings.
     if (isOwnExport(root)) {
         record.fields = root.find("fields") ? root.find("fields")->text() : "";

@@ -32,9 +32,9 @@ class RecordReader {
 public:
     enum Extent {
         Whole,
-        /// Without the expected answer and the other fields.
+        /// Without the other fields.
         WithInput,
-        /// Without the input, the expected answer and the other fields, which may be long and decide no verdict.
+        /// Without the input and the other fields, which may be long and decide no verdict.
         ForChecking
     };
 

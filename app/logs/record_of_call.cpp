@@ -79,7 +79,7 @@ void RecordReader::addCalls(const Value& root, const Format& format)
             Record& record = add();
             addFacts(record, call);
             record.input = input;
-            if (m_extent == Whole && call.facts.has(Fact::Expected))
+            if (call.facts.has(Fact::Expected))
                 record.expected = call.facts[Fact::Expected].value->text();
             return record;
         };

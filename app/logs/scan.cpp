@@ -137,15 +137,24 @@ const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail
     return m_adjusted;
 }
 
-bool RecordJudge::mendsLocally(const Record& record)
+std::optional<bool> RecordJudge::isRight(std::string_view expected, const schema::Judgement& judgement) const
+{
+    if (expected.empty() || !(judgement.valid() || isFailure(judgement.verdict)))
+        return std::nullopt;
+    return repair::isRight(expected, judgement.valid() ? &document().root() : nullptr, m_recipe->ignored);
+}
+
+RecordJudge::Rescue RecordJudge::rescueOf(const Record& record)
 {
     const schema::Contract& contract = m_contract;
     if (!contract.schema->undeclaredTool().empty())
-        return false;
-    const repair::Mending mending = repair::mend(m_validator, *contract.schema, record.truncated);
-    return mending.changed() && mending.doubts.empty() &&
-           (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid()
-                           : mending.passesSchema);
+        return Rescue::None;
+    const repair::Mending mending =
+        repair::mend(m_validator, *contract.schema, record.truncated, {m_recipe->fixes, contract.rules.get()});
+    const bool passes = mending.changed() && mending.doubts.empty() &&
+                        (contract.rules ? m_validator.judge(mending.text, contract, schema::Detail::Groups).valid()
+                                        : mending.passesSchema);
+    return !passes ? Rescue::None : mending.wasTaught() ? Rescue::TaughtFix : Rescue::Mending;
 }
 
 } // namespace mendbench::logs

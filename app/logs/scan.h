@@ -115,8 +115,11 @@ public:
     void prepareFor(const Chunk& chunk, RecordReader& reader);
     /// The result lasts until the next call.
     const schema::Judgement& judge(const Record& record, schema::Detail detail);
-    /// Whether local mending alone would make the record that was just judged pass.
-    bool mendsLocally(const Record& record);
+    /// Whether the record that was just judged is valid and matches an expected answer; nothing if there is none.
+    std::optional<bool> isRight(std::string_view expected, const schema::Judgement& judgement) const;
+    /// What would make the record that was just judged pass with no call.
+    enum class Rescue : uint8_t { None, Mending, TaughtFix };
+    Rescue rescueOf(const Record& record);
     /// The schema that it was judged by, and its output as it was parsed.
     const schema::Schema& schema() const { return *m_contract.schema; }
     const json::Document& document() const { return m_validator.document(); }

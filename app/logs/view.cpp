@@ -16,6 +16,8 @@ unsigned showBits(const Row& row, Verdict before)
     const bool valid = row.verdict == Verdict::Valid;
     return bit(Show::All, true) | bit(row.cutOff ? Show::CutOff : byVerdict[static_cast<size_t>(row.verdict)], true) |
            bit(Show::Failures, !valid && row.verdict != Verdict::Text) | bit(Show::Mendable, row.mendable) |
+           bit(Show::Taught, row.taught) | bit(Show::Right, row.right) |
+           bit(Show::Wrong, valid && row.hasExpected && !row.right) | bit(Show::WithExpected, row.hasExpected) |
            bit(Show::NowValid, valid && before != Verdict::Valid) |
            bit(Show::NowFailing, !valid && before == Verdict::Valid);
 }
@@ -215,7 +217,7 @@ View makeView(const Findings& findings, const Query& query, const Baseline& base
             view.rows.push_back(number);
     }
     for (size_t bits = 0; bits < patterns.size(); ++bits) {
-        for (size_t show = 0; show < showCount; ++show)
+        for (size_t show = 0; show < showCount && patterns[bits] > 0; ++show)
             view.counts[show] += (bits >> show & 1) * patterns[bits];
     }
     if (!stop.stop_requested())

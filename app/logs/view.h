@@ -15,10 +15,15 @@ enum class Show : uint8_t {
     Error,
     Text,
     Mendable,
+    Taught,
+    Right,
+    /// Valid, but not the expected answer.
+    Wrong,
     NowValid,
-    NowFailing
+    NowFailing,
+    WithExpected
 };
-constexpr size_t showCount = 12;
+constexpr size_t showCount = 16;
 enum class SortKey : uint8_t { Line, Id, Verdict, Problem, Model, Time, Tokens, Field };
 
 /// A stretch of times or, in a log without times, of row numbers. The end is exclusive.

@@ -46,8 +46,10 @@ struct Endpoint {
     std::optional<double> cachedInputPrice;
     /// In tokens, for the servers that take one: Ollama, and that of `localModel`.
     std::optional<int> context;
+    /// Of the prices.
+    std::string currency{runner::defaultCurrency};
 
-    runner::Pricing pricing() const { return {inputPrice, outputPrice, maxTokens, cachedInputPrice}; }
+    runner::Pricing pricing() const { return {inputPrice, outputPrice, maxTokens, cachedInputPrice, currency}; }
     bool operator==(const Endpoint&) const = default;
 };
 

@@ -13,6 +13,8 @@ std::string_view changeKindName(ChangeKind kind)
         return "form";
     case ChangeKind::AskedFor:
         return "asked_for";
+    case ChangeKind::Taught:
+        return "taught";
     case ChangeKind::Chosen:
         return "chosen";
     case ChangeKind::NotAskedFor:
@@ -36,13 +38,13 @@ std::string describe(const Change& change)
 }
 
 std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract,
-                                bool truncated)
+                                bool truncated, std::span<const TaughtFix> taught)
 {
     const Document document(final);
     if (!document.ok() || original == final)
         return {};
     try {
-        return ChangeFinder(Original(original, contract, truncated), document, contract).run();
+        return ChangeFinder(Original(original, contract, truncated, taught), document, contract).run();
     } catch (const schema::EvaluationError& error) {
         return {{ChangeKind::NotAskedFor, {}, {}, {}, concat("the original could not be compared: ", error.what())}};
     }

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "repair/taught_fix.h"
 #include "schema/validator.h"
+
+#include <span>
 
 namespace mendbench::repair {
 
 enum class ChangeKind : uint8_t {
     Form,        ///< quotes, a fence, a key's style, a container moved whole
     AskedFor,    ///< the same value respelt, or one removed that no field wants
+    Taught,      ///< a fix that the user approved
     Chosen,      ///< the schema forced a change, and the new value cannot be read out of the old
     NotAskedFor, ///< a value that broke nothing was changed or dropped
     Invented,    ///< content that the original does not hold
@@ -29,8 +33,13 @@ struct Change {
     std::optional<json::Edit> restore;
     /// The note already quotes `before` and `after`.
     bool noteShowsValues = false;
+    /// The taught fix that would make this change for free, if one could.
+    std::optional<TaughtFix> lesson;
 
-    bool faithful() const { return kind == ChangeKind::Form || kind == ChangeKind::AskedFor; }
+    bool faithful() const
+    {
+        return kind == ChangeKind::Form || kind == ChangeKind::AskedFor || kind == ChangeKind::Taught;
+    }
 };
 
 /// One sentence for a reviewer, such as `The model chose "bug" for "urgent" at /category`.
@@ -39,6 +48,6 @@ std::string describe(const Change& change);
 /// Compares a final output, which must be JSON, with the original, which need not be, value by value. Unfaithful
 /// changes come first; of each kind at most schema::maxListedProblems are listed.
 std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract,
-                                bool truncated = false);
+                                bool truncated = false, std::span<const TaughtFix> taught = {});
 
 } // namespace mendbench::repair

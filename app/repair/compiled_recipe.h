@@ -31,6 +31,13 @@ public:
     schema::Contract contractFor(const Case& subject) const;
     bool usesOwnSchema(const Case& subject) const { return m_shared->recipe.ownSchemas && !subject.schema.empty(); }
 
+    /// The case with the text of the schema that judges it as its own.
+    Case withItsSchema(Case subject) const
+    {
+        subject.schema = usesOwnSchema(subject) ? subject.schema : m_shared->recipe.schema;
+        return subject;
+    }
+
     /// The recipe with every file that its schema, and these cases' own, refer to. It can be stored and used anywhere.
     Recipe portable(std::span<const Case> cases = {}) const;
 

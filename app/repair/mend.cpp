@@ -70,7 +70,8 @@ void applyCures(Mending& mending, const Document& document, Cures cures)
         fixes.push_back({cure.name, cure.span, {}, {}, cure.respelt != nullptr});
         if (cure.respelt && mending.respellings.size() < schema::maxListedProblems)
             mending.respellings.push_back({cure.name, locator.pointer(*cure.respelt),
-                                           preview(*cure.respelt, shownLength), mending.origin(cure.span)});
+                                           preview(*cure.respelt, shownLength), mending.origin(cure.span),
+                                           cure.respelt->isKey()});
         if (!cure.doubt.empty())
             mending.doubts.push_back({mending.origin(cure.span), cure.doubt});
         std::ranges::move(cure.edits, std::back_inserter(edits));
@@ -116,7 +117,7 @@ void forgetGuessesThatWereRead(Mending& mending, std::string_view text)
 /// Makes every edit that can be made, guesses included. `recovery` is null for a text that is JSON already. Returns
 /// whether the result is JSON.
 bool applyEverything(Mending& mending, std::string_view text, const Recovery* recovery, const schema::Schema& schema,
-                     bool truncated)
+                     bool truncated, const Teaching& teaching)
 {
     constexpr int mostRounds = 12;
     if (recovery)
@@ -133,6 +134,8 @@ bool applyEverything(Mending& mending, std::string_view text, const Recovery* re
     for (; document.ok() && round < mostRounds; ++round) {
         Cures cures = openEnvelope(mending, document.root(), schema);
         mending.passesSchema = cures.empty() && !document.hasRepeatedKeys() && schema::passes(schema, document.root());
+        if (cures.empty() && !teaching.fixes.empty() && (!mending.passesSchema || teaching.rules))
+            cures = findTaughtCures(teaching, schema, document);
         if (cures.empty() && !mending.passesSchema)
             cures = findCures(schema, document);
         if (cures.empty())
@@ -190,7 +193,7 @@ Span Mending::origin(Span span) const
     return span;
 }
 
-Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated)
+Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated, const Teaching& teaching)
 {
     const std::string_view text = validator.document().text();
     const Recovery* recovery = validator.document().ok() ? nullptr : &validator.recovery();
@@ -206,7 +209,7 @@ Mending mend(const schema::Validator& validator, const schema::Schema& schema, b
     Mending mending{std::string(text)};
     bool isJson = true;
     try {
-        isJson = applyEverything(mending, text, recovery, schema, truncated);
+        isJson = applyEverything(mending, text, recovery, schema, truncated, teaching);
     } catch (const schema::EvaluationError&) {
         isJson = true; // judging the result will report it
     }
@@ -231,12 +234,12 @@ OwnedDocument parseMended(std::string_view text, bool truncated)
     return OwnedDocument(mending.changed() ? std::move(mending.text) : std::string(text));
 }
 
-Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated)
+Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated, const Teaching& teaching)
 {
     Mending mending{std::string(text)};
     const bool broken = Document(text).status() == ParseStatus::Invalid;
     const Recovery recovery = broken ? recover(text, schema::guideFor(schema)) : Recovery();
-    applyEverything(mending, text, broken ? &recovery : nullptr, schema, truncated);
+    applyEverything(mending, text, broken ? &recovery : nullptr, schema, truncated, teaching);
     return mending;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repair/cures/taught.h"
 #include "repair/doubts/doubt.h"
 #include "schema/validator.h"
 
@@ -23,6 +24,8 @@ struct Respelling {
     /// The old value, shortened, and where it is in the text that was given.
     std::string before;
     json::Span span;
+    /// It is a key's name that changed.
+    bool ofKey = false;
 };
 
 /// How one round of edits moved the text, so that spans can be followed through it.
@@ -57,13 +60,15 @@ struct Mending {
     bool passesSchema = false;
 
     bool changed() const { return !fixes.empty(); }
+    bool wasTaught() const { return std::ranges::count(fixes, taughtCureName, &Fix::name) > 0; }
     /// Where a span of `text` came from.
     json::Span origin(json::Span span) const;
 };
 
 /// Recovers what the model evidently meant, or declines. The result is JSON, but may still fail a later layer.
 /// `validator` must have just judged the text. With `truncated`, the server said that it cut the text off.
-Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated = false);
+Mending mend(const schema::Validator& validator, const schema::Schema& schema, bool truncated = false,
+             const Teaching& teaching = {});
 /// A text that passes is left untouched.
 Mending mend(std::string_view text, const schema::Contract& contract, bool truncated = false);
 
@@ -72,6 +77,6 @@ json::OwnedDocument parseMended(std::string_view text, bool truncated = false);
 
 /// The best reading of any text as JSON, guesses included and marked. It is what a repair is compared with, and is
 /// never offered as one. `text` is always set, and is not JSON if there was nothing to salvage.
-Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated);
+Mending salvage(std::string_view text, const schema::Schema& schema, bool truncated, const Teaching& teaching = {});
 
 } // namespace mendbench::repair

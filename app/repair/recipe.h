@@ -1,6 +1,7 @@
 #pragma once
 
 #include "repair/prompt.h"
+#include "repair/taught_fix.h"
 
 #include <map>
 
@@ -37,6 +38,10 @@ struct Recipe {
     bool mendLocally = true;
     /// A stronger model on the same server, for every call after the first; empty for none.
     std::string laterModel;
+    /// They are applied with local mending.
+    std::vector<TaughtFix> fixes;
+    /// Places that are left out when an output is compared with its expected answer.
+    std::vector<std::string> ignored;
 
     bool operator==(const Recipe&) const = default;
 
@@ -54,6 +59,8 @@ struct Recipe {
         visit("ceiling", recipe.ceiling);
         visit("mend_locally", recipe.mendLocally);
         visit("later_model", recipe.laterModel);
+        visit("fixes", recipe.fixes);
+        visit("ignored", recipe.ignored);
     }
 };
 

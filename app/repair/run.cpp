@@ -123,7 +123,7 @@ void Run::addStep(Step step, bool truncated)
     step.judgement.cutOff |= truncated && verdict == Verdict::Syntax;
     Mending mending;
     if (m_recipe->mendLocally && step.source != Source::Local && verdict != Verdict::Valid && verdict != Verdict::Error)
-        mending = mend(validator, *m_contract.schema, truncated);
+        mending = mend(validator, *m_contract.schema, truncated, {taughtFixes(), m_contract.rules.get()});
     step.declined = std::move(mending.declined);
     m_steps.push_back(std::move(step));
     if (mending.changed())
@@ -177,6 +177,11 @@ bool Run::mayCall() const
 {
     const Step& last = m_steps[lastStep()];
     return !last.judgement.problems.empty() && last.calls < m_recipe->ceiling;
+}
+
+std::span<const TaughtFix> Run::taughtFixes() const
+{
+    return m_recipe->mendLocally ? std::span(m_recipe->fixes) : std::span<const TaughtFix>();
 }
 
 void Run::failCall(const std::string& error)
@@ -243,7 +248,12 @@ Result Run::result(int ceiling) const
         result.seconds += turn.reply.seconds;
     }
     if (last.judgement.valid()) {
-        result.changes = listChanges(original(), last.output, m_contract, m_subject->truncated);
+        result.changes = listChanges(original(), last.output, m_contract, m_subject->truncated, taughtFixes());
+        if (!json::isBlank(m_subject->expected)) {
+            result.differences =
+                differencesFrom(m_subject->expected, json::Document(last.output).root(), m_recipe->ignored);
+            result.right = result.differences.empty();
+        }
         result.outcome = result.step == 0                                         ? Outcome::Valid
                          : std::ranges::all_of(result.changes, &Change::faithful) ? Outcome::Repaired
                                                                                   : Outcome::Review;
@@ -253,6 +263,7 @@ Result Run::result(int ceiling) const
         result.outcome = Outcome::Error;
         result.error = last.judgement.verdict == Verdict::Error ? last.judgement.error : m_failedCall->reply.error;
     } else {
+        result.right = isRight(m_subject->expected, nullptr, {});
         result.error =
             json::concat("failed after ", std::to_string(last.calls), " retries: ", last.judgement.headline());
         if (last.calls < ceiling && !m_plan->approach)

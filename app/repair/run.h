@@ -2,6 +2,7 @@
 
 #include "repair/changes.h"
 #include "repair/compiled_recipe.h"
+#include "repair/expected.h"
 #include "repair/mend.h"
 #include "repair/plan.h"
 
@@ -56,6 +57,10 @@ struct Result {
     double seconds = 0;
     std::string error;
     std::vector<Change> changes;
+    /// Whether it is usable and matches the expected answer. Nothing if there is none, or it could not be judged.
+    std::optional<bool> right;
+    /// How a usable output differs from that answer.
+    std::vector<Difference> differences;
 };
 
 /// The bounded repair loop, as a value that advances one step at a time. It calls no model itself. Its steps follow
@@ -107,6 +112,7 @@ private:
     void settleStrayKeys();
     void makePlan();
     bool mayCall() const;
+    std::span<const TaughtFix> taughtFixes() const;
 
     std::shared_ptr<const Case> m_subject = std::make_shared<const Case>();
     CompiledRecipe m_recipe;

@@ -80,11 +80,24 @@ void writeJudgement(Writer& writer, const schema::Judgement& judgement)
     }
 }
 
+void writeDifferences(Writer& writer, const std::vector<Difference>& differences)
+{
+    if (differences.empty())
+        return;
+    writer.objects("differences", differences, [&](const Difference& difference) {
+        writer.field("pointer", difference.pointer)
+            .field("expected", difference.expected)
+            .field("found", difference.found);
+    });
+}
+
 void writeRun(Writer& writer, const Run& run, const Result& result)
 {
     writer.field("outcome", outcomeName(result.outcome))
         .field("output", run.steps()[result.step].output)
+        .field("right", result.right)
         .field("calls", result.calls);
+    writeDifferences(writer, result.differences);
     writer.field("input_tokens", result.inputTokens).field("output_tokens", result.outputTokens);
     writer.field("error", result.error.empty() ? std::nullopt : std::optional(result.error));
     writer.objects("changes", result.changes, [&](const Change& change) {
@@ -95,6 +108,13 @@ void writeRun(Writer& writer, const Run& run, const Result& result)
     });
     writer.objects("steps", std::span(run.steps()).first(result.step + 1),
                    [&](const Step& step) { writeStep(writer, run, step); });
+}
+
+void writeRightCounts(Writer& writer, const RightCounts& counts)
+{
+    writer.field("expected", counts.expected)
+        .field("right", counts.right)
+        .field("valid_but_wrong", counts.validButWrong);
 }
 
 void writeTurn(Writer& writer, const Turn& turn)

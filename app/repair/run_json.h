@@ -1,6 +1,6 @@
 #pragma once
 
-#include "repair/run.h"
+#include "repair/outcome_counts.h"
 #include "json/writer.h"
 
 /// The JSON that the command line prints and the window exports. Exported runs can be read back as logs.
@@ -8,8 +8,13 @@ namespace mendbench::repair {
 
 /// Writes `verdict`, `cut_off`, `problems` and what else applies into an open object.
 void writeJudgement(json::Writer& writer, const schema::Judgement& judgement);
+/// Writes `differences`, if there are any.
+void writeDifferences(json::Writer& writer, const std::vector<Difference>& differences);
 /// Writes `outcome`, `output`, `steps` and the rest into an open object.
 void writeRun(json::Writer& writer, const Run& run, const Result& result);
+
+/// Writes `expected`, `right` and `valid_but_wrong`.
+void writeRightCounts(json::Writer& writer, const RightCounts& counts);
 
 void writeTurn(json::Writer& writer, const Turn& turn);
 /// The turns among the `steps` that writeRun() wrote, or in a list that writeTurn() did.

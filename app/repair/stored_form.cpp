@@ -35,6 +35,8 @@ Json storedField(const Field& field)
         for (const Rule& rule : field)
             list.push_back({{"place", rule.place}, {"expression", rule.expression}, {"message", rule.message}});
         return list;
+    } else if constexpr (std::is_same_v<Field, std::vector<TaughtFix>>) {
+        return Json::parse(serialise(field));
     } else if constexpr (std::is_same_v<Field, std::optional<int64_t>>) {
         return field ? Json(*field) : Json();
     } else {
@@ -55,6 +57,8 @@ void readField(const Json& stored, const char* key, Field& field)
     } else if constexpr (std::is_same_v<Field, std::vector<Rule>>) {
         for (const Json& rule : value)
             field.push_back({rule.value("place", ""), rule.at("expression"), rule.value("message", "")});
+    } else if constexpr (std::is_same_v<Field, std::vector<TaughtFix>>) {
+        field = parseFixes(json::dump(value));
     } else if constexpr (std::is_same_v<Field, std::optional<int64_t>>) {
         field = value.get<int64_t>();
     } else if constexpr (std::is_same_v<Field, int>) {
@@ -123,6 +127,32 @@ Case caseFrom(const Json& stored)
     Case subject;
     forEachCaseField(subject, [&](const char* key, auto& field) { readField(stored, key, field); });
     return subject;
+}
+
+Json toJson(const Decisions& decisions)
+{
+    Json list = Json::array();
+    for (const auto& [key, decision] : decisions.all()) {
+        Json& entry = list.emplace_back(Json{{"case", key}, {"id", decision.id}});
+        if (!decision.expected.empty())
+            entry["expected"] = decision.expected;
+        if (!decision.rejected.empty())
+            entry["rejected"] = decision.rejected;
+        if (!decision.note.empty())
+            entry["note"] = decision.note;
+    }
+    return list;
+}
+
+Decisions decisionsFrom(const Json& list)
+{
+    Decisions::ByCase stored;
+    for (const Json& entry : list)
+        stored[entry.at("case")] = {entry.value("id", ""), entry.value("expected", ""),
+                                    entry.value("rejected", std::vector<std::string>()), entry.value("note", "")};
+    Decisions decisions;
+    decisions.set(std::move(stored));
+    return decisions;
 }
 
 Json toJson(const std::vector<Turn>& turns)

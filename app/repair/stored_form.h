@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repair/decisions.h"
 #include "repair/run.h"
 #include "json/tree.h"
 
@@ -18,6 +19,8 @@ Recipe recipeFrom(const Json& stored);
 /// Only what is known is written.
 Json toJson(const Case& subject);
 Case caseFrom(const Json& stored);
+Json toJson(const Decisions& decisions);
+Decisions decisionsFrom(const Json& list);
 Json toJson(const std::vector<Turn>& turns);
 std::vector<Turn> turnsFrom(const Json& list);
 

@@ -24,8 +24,8 @@ std::vector<Failure> failuresOf(const Run& run)
     return failures;
 }
 
-/// The case's own messages. Where the schema travelled beside them, the model is told of it too, since not every
-/// server shows a model its constraint.
+} // namespace
+
 std::vector<Message> originalRequest(const Case& subject, const schema::Schema& schema)
 {
     std::vector<Message> messages = messagesOf(subject.input);
@@ -47,8 +47,6 @@ std::vector<Message> originalRequest(const Case& subject, const schema::Schema& 
     }
     return messages;
 }
-
-} // namespace
 
 Request nextRequest(const Run& run)
 {

@@ -28,6 +28,13 @@ void requireEnforceable(const Budget& budget, const Pricing& pricing, const std:
         throw std::invalid_argument("a budget of money needs the prices of " + model);
 }
 
+void requireOneCurrency(const Budget& budget, const Pricing& one, const Pricing& other)
+{
+    if (budget.money && one.currency != other.currency)
+        throw std::invalid_argument("a budget of money needs one currency, but the models' prices are in " +
+                                    one.currency + " and " + other.currency);
+}
+
 std::optional<BudgetKeeper::Spending> BudgetKeeper::reserve(const repair::Request& request, const Pricing& pricing,
                                                             const std::stop_token& stop)
 {

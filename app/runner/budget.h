@@ -7,6 +7,8 @@
 
 namespace mendbench::runner {
 
+constexpr std::string_view defaultCurrency = "USD";
+
 /// What a model's calls cost, as far as the user has said.
 struct Pricing {
     /// For a million tokens.
@@ -15,6 +17,7 @@ struct Pricing {
     std::optional<int> tokenCap;
     /// For input that the server had cached. Without it, such input costs the full price at most, and is counted so.
     std::optional<double> cachedInput;
+    std::string currency{defaultCurrency};
 
     /// Nothing if a price or a count is unknown.
     std::optional<double> cost(repair::Tokens inputTokens, repair::Tokens outputTokens, int64_t cachedTokens = 0) const;
@@ -31,6 +34,9 @@ struct Budget {
 
 /// A budget of tokens or money needs a token cap and prices. Throws std::invalid_argument without them.
 void requireEnforceable(const Budget& budget, const Pricing& pricing, const std::string& model);
+
+/// Throws std::invalid_argument if a budget of money would add up two currencies.
+void requireOneCurrency(const Budget& budget, const Pricing& one, const Pricing& other);
 
 /// Holds parallel calls to a budget. Each reserves its worst case before it starts, and settles for what it cost.
 class BudgetKeeper {

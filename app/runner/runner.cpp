@@ -34,6 +34,15 @@ Halt Runner::advance(Task& task, const std::stop_token& stop)
     return Halt::Finished;
 }
 
+std::optional<Reply> Runner::ask(repair::Model& model, const Pricing& pricing, const repair::Request& request,
+                                 const std::stop_token& stop)
+{
+    requireEnforceable(m_settings.budget, pricing, model.name());
+    std::optional<Reply> reply =
+        stop.stop_requested() ? std::nullopt : answer({.model = &model, .pricing = pricing}, request, stop);
+    return reply && reply->ending != repair::Ending::Stopped ? reply : std::nullopt;
+}
+
 std::optional<Reply> Runner::answer(const Task& task, const repair::Request& request, const std::stop_token& stop)
 {
     const std::string identity = json::concat(m_settings.cacheLabel, "\n", std::to_string(request.attempt), "\n",

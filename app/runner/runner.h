@@ -64,6 +64,10 @@ public:
     /// threads at once. Throws std::invalid_argument if the prompt has a fault or the budget cannot be enforced.
     Halt advance(Task& task, const std::stop_token& stop);
 
+    /// One call that is part of no run. Nothing if the budget or a stop prevents it.
+    std::optional<repair::Reply> ask(repair::Model& model, const Pricing& pricing, const repair::Request& request,
+                                     const std::stop_token& stop);
+
     /// Works on items in parallel. `next()` gives an optional item; `work(item)` makes a task of it, advances that and
     /// returns a result; `deliver(result)` gets the results in order.
     template <typename Next, typename Work, typename Deliver>

@@ -3,6 +3,7 @@
 #include "store/folders.h"
 #include "store/stored_json.h"
 #include "system/files.h"
+#include "json/pointer.h"
 
 #include <QDir>
 #include <QUuid>
@@ -78,6 +79,26 @@ std::unique_ptr<DraftSlot> DraftSlot::withEditsTo(const QString& file)
         const QFileInfo edited(system::toQString(
             json::textAt(json::parseJson(head.substr(0, head.find(R"(,"digest":)")) + "}"), {"file"})));
         if (!edited.exists() || edited != QFileInfo(file))
+            continue;
+        if (DraftSlot slot(path); slot.m_lock->isLocked())
+            return std::make_unique<DraftSlot>(std::move(slot));
+    }
+    return nullptr;
+}
+
+std::unique_ptr<DraftSlot> DraftSlot::withDecisionsOn(const QStringList& logs)
+{
+    for (const QString& path : draftPaths()) {
+        QFile draft(path);
+        if (!startsWith(path, unsavedStart) || !draft.open(QIODevice::ReadOnly))
+            continue;
+        const json::OwnedDocument stored(draft.readAll().toStdString());
+        if (!stored.ok() || !json::resolve(stored.root(), "/workspace/decisions/0"))
+            continue;
+        const auto isSameFile = [&](const json::Value* name, const QString& log) {
+            return QFileInfo(QFileInfo(path).dir(), system::toQString(name->text())) == QFileInfo(log);
+        };
+        if (!std::ranges::equal(json::valuesAt(stored.root(), "/workspace/logs/*"), logs, isSameFile))
             continue;
         if (DraftSlot slot(path); slot.m_lock->isLocked())
             return std::make_unique<DraftSlot>(std::move(slot));

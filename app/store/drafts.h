@@ -23,6 +23,9 @@ public:
     /// A free slot that holds unsaved edits to this workspace's file; null if there is none.
     static std::unique_ptr<DraftSlot> withEditsTo(const QString& file);
 
+    /// One that holds unsaved review decisions, and has just these logs open.
+    static std::unique_ptr<DraftSlot> withDecisionsOn(const QStringList& logs);
+
     /// Nothing if the slot is empty. If it cannot be read, or two starts in a row ended before confirmLoaded(), it is
     /// set aside under another name and this throws.
     std::optional<Draft> load() const;

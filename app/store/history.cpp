@@ -1,6 +1,7 @@
 #include "store/history.h"
 
 #include "compare/figures.h"
+#include "repair/outcome_counts.h"
 #include "store/folders.h"
 #include "store/saved_comparison.h"
 #include "store/stored_json.h"
@@ -24,6 +25,8 @@ using system::FileError;
 using system::toQString;
 
 constexpr int historyVersion = 2;
+/// A comparison's rates are worked out again if they were stored in an earlier form.
+constexpr int ratesVersion = 3;
 
 QString replyKey(const std::string& identity)
 {
@@ -33,11 +36,19 @@ QString replyKey(const std::string& identity)
 QString ratesOf(const compare::Comparison& comparison)
 {
     const compare::Plan& plan = comparison.plan();
-    Json rates = Json::array();
-    for (size_t variant = 0; variant < plan.variants.size(); ++variant) {
-        if (const compare::Figures figures = figuresOf(comparison, variant, plan.ceiling());
+    std::vector<std::string> cases;
+    for (const repair::Case& subject : plan.cases)
+        cases.push_back(json::concat(repair::Decisions::keyOf(subject), subject.schema, subject.expected));
+    std::ranges::sort(cases);
+    Json rates{{"cases", replyKey(json::joined(cases, "\n")).toStdString()},
+               {"has_answers", comparison.hasAnswers()},
+               {"variants", Json::array()}};
+    for (size_t number = 0; number < plan.variants.size(); ++number) {
+        const compare::Variant& variant = plan.variants[number];
+        const std::string identity = json::concat(json::dump(toJson(*variant.recipe)), variant.model, variant.settings);
+        if (const compare::Figures figures = figuresOf(comparison, number, plan.ceiling());
             figures.runs > figures.errors)
-            rates.push_back({plan.variants[variant].name, figures.faithfulRate.value});
+            rates["variants"].push_back({variant.name, figures.goodRate.value, replyKey(identity).toStdString()});
     }
     return toQString(json::dump(rates));
 }
@@ -83,13 +94,18 @@ void History::open()
     // Switching the journal does not wait for another program that is doing the same.
     for (int tries = 0; !QSqlQuery(database).exec("PRAGMA journal_mode = WAL") && tries < 50; ++tries)
         QThread::msleep(20);
-    for (const char* statement : {"PRAGMA synchronous = NORMAL", "PRAGMA secure_delete = ON",
-                                  "CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, time INTEGER, title TEXT, "
-                                  "model TEXT, outcome TEXT, calls INTEGER, tokens INTEGER, data TEXT)",
-                                  "CREATE INDEX IF NOT EXISTS runs_by_time ON runs (time)",
-                                  "CREATE TABLE IF NOT EXISTS comparisons (id TEXT PRIMARY KEY, time INTEGER, title "
-                                  "TEXT, finished INTEGER, rates TEXT, data TEXT)",
-                                  "CREATE TABLE IF NOT EXISTS replies (id TEXT PRIMARY KEY, data TEXT)"})
+    for (const char* statement :
+         {"PRAGMA synchronous = NORMAL", "PRAGMA secure_delete = ON",
+          "CREATE TABLE IF NOT EXISTS runs (id TEXT PRIMARY KEY, time INTEGER, title TEXT, "
+          "model TEXT, outcome TEXT, calls INTEGER, tokens INTEGER, data TEXT)",
+          "CREATE INDEX IF NOT EXISTS runs_by_time ON runs (time)",
+          "CREATE TABLE IF NOT EXISTS comparisons (id TEXT PRIMARY KEY, time INTEGER, title "
+          "TEXT, finished INTEGER, rates TEXT, data TEXT)",
+          "CREATE TABLE IF NOT EXISTS replies (id TEXT PRIMARY KEY, data TEXT)",
+          "CREATE TABLE IF NOT EXISTS prompts (id TEXT PRIMARY KEY, name TEXT, text TEXT, time INTEGER, note TEXT)",
+          "CREATE TABLE IF NOT EXISTS prompt_results (source TEXT PRIMARY KEY, prompt TEXT, time INTEGER, title TEXT, "
+          "model TEXT, judged INTEGER, usable INTEGER, faithful INTEGER, expected INTEGER, right_answers INTEGER, "
+          "tokens INTEGER)"})
         executeHere(statement);
     if (executeHere("PRAGMA user_version")[0][0].toInt() < historyVersion)
         upgrade();
@@ -130,14 +146,14 @@ void History::rejudgeOldRuns()
 
 void History::rejudgeOldComparisons()
 {
-    for (const QVariantList& row : execute("SELECT id FROM comparisons WHERE judged_by < ?", {historyVersion})) {
+    for (const QVariantList& row : execute("SELECT id FROM comparisons WHERE judged_by < ?", {ratesVersion})) {
         QString rates;
         try {
             rates = ratesOf(loadComparison(row[0].toString()));
         } catch (const std::runtime_error&) {
-            rates = "[]"; // opening it names the cause
+            rates = "{}"; // opening it names the cause
         }
-        execute("UPDATE comparisons SET rates = ?, judged_by = ? WHERE id = ?", {rates, historyVersion, row[0]});
+        execute("UPDATE comparisons SET rates = ?, judged_by = ? WHERE id = ?", {rates, ratesVersion, row[0]});
     }
 }
 
@@ -188,6 +204,13 @@ void History::saveRun(const std::string& id, const repair::Run& run)
              toQString(call == saved.turns.end() ? "" : call->reply.model), toQString(outcomeName(result.outcome)),
              result.calls, tokens ? QVariant(static_cast<qlonglong>(*tokens)) : QVariant(), toQString(serialise(saved)),
              historyVersion});
+    if (call == saved.turns.end())
+        return;
+    repair::OutcomeCounts counts;
+    counts.add(result.outcome, result.right);
+    savePromptResult(toQString(id), saved.recipe.prompt,
+                     {0, "", toQString(call->reply.model), counts.judged(), counts.usable(), counts.faithful(),
+                      counts.answers().expected, counts.answers().right, tokens});
 }
 
 std::vector<RunEntry> History::runs(const QString& containing, int limit)
@@ -224,7 +247,8 @@ void History::saveComparison(const QString& id, const compare::Comparison& compa
     execute("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?, ?, ?)",
             {id, QDateTime::currentMSecsSinceEpoch(), toQString(comparison.plan().title),
              comparison.doneCount() == comparison.cellCount(), ratesOf(comparison), toQString(serialise(comparison)),
-             historyVersion});
+             ratesVersion});
+    saveResults(id, comparison);
 }
 
 std::vector<ComparisonEntry> History::comparisons()
@@ -233,9 +257,12 @@ std::vector<ComparisonEntry> History::comparisons()
     std::vector<ComparisonEntry> entries;
     for (const QVariantList& row :
          execute("SELECT id, time, title, finished, rates FROM comparisons ORDER BY time DESC")) {
-        entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toBool()});
-        for (const Json& rate : json::parseJson(row[4].toString().toStdString()))
-            entries.back().rates.emplace_back(QString::fromStdString(rate.at(0)), rate.at(1));
+        const Json rates = json::parseJson(row[4].toString().toStdString());
+        entries.push_back({row[0].toString(), row[1].toLongLong(), row[2].toString(), row[3].toBool(),
+                           toQString(json::textAt(rates, {"cases"})), json::at(rates, {"has_answers"}) == true});
+        for (const Json& variant : json::at(rates, {"variants"}))
+            entries.back().variants.push_back(
+                {QString::fromStdString(variant.at(0)), variant.at(1), QString::fromStdString(variant.at(2))});
     }
     return entries;
 }

@@ -32,7 +32,8 @@ Endpoint endpointFrom(const Json& entry)
             optionalAt<double>(entry, "input_price"),
             optionalAt<double>(entry, "output_price"),
             optionalAt<double>(entry, "cached_input_price"),
-            optionalAt<int>(entry, "context")};
+            optionalAt<int>(entry, "context"),
+            entry.value("currency", Endpoint().currency)};
 }
 
 } // namespace
@@ -55,6 +56,7 @@ void saveEndpoints(const QString& path, const std::vector<Endpoint>& endpoints)
     Json list = Json::array();
     for (const Endpoint& endpoint : endpoints) {
         list.push_back({{"label", endpoint.label},
+                        {"currency", endpoint.currency},
                         {"api", endpoint.api == Api::Anthropic ? "anthropic" : "openai"},
                         {"base_url", endpoint.baseUrl},
                         {"model", endpoint.model},

@@ -18,6 +18,7 @@ Json variantToJson(const Variant& variant, const Plan& plan)
             {"input_price", toJson(variant.pricing.input)},
             {"output_price", toJson(variant.pricing.output)},
             {"cached_input_price", toJson(variant.pricing.cachedInput)},
+            {"currency", variant.pricing.currency},
             {"token_cap", toJson(variant.pricing.tokenCap)},
             {"settings", variant.settings}};
 }
@@ -40,7 +41,8 @@ Plan planFrom(const Json& stored)
                                                        : plan.variants[0].recipe.changedTo(std::move(recipe)),
                                  entry.at("model"),
                                  {optionalAt<double>(entry, "input_price"), optionalAt<double>(entry, "output_price"),
-                                  optionalAt<int>(entry, "token_cap"), optionalAt<double>(entry, "cached_input_price")},
+                                  optionalAt<int>(entry, "token_cap"), optionalAt<double>(entry, "cached_input_price"),
+                                  entry.value("currency", runner::Pricing().currency)},
                                  entry.value("settings", "")});
     }
     if (plan.variants.empty())

@@ -81,6 +81,19 @@ void Workspace::editPrompt(const repair::Prompt& edited)
     recipe.prompt = own != prompts.end() ? (*own = edited) : prompts.emplace_back(renumbered(edited));
 }
 
+void Workspace::restorePrompt(const repair::Prompt& prompt)
+{
+    if (const auto own = std::ranges::find(prompts, prompt.name, &repair::Prompt::name); own != prompts.end())
+        *own = prompt;
+    usePrompt(prompt);
+}
+
+bool Workspace::hasChanged(const repair::Prompt& prompt) const
+{
+    const repair::Prompt* now = findPrompt(prompt.name);
+    return now && now->text != prompt.text;
+}
+
 schema::Sources Workspace::schemaSources() const
 {
     return {schemaFile.isEmpty() ? "" : QFileInfo(schemaFile).absolutePath().toStdString(),
@@ -132,7 +145,9 @@ std::string serialise(const Workspace& workspace, const QString& path)
                 {"case", toJson(workspace.subject)},
                 {"kept_cases", Json::array()},
                 {"logs", Json::array()},
-                {"log_fields", workspace.logFields}};
+                {"log_fields", workspace.logFields},
+                {"pinned_cases", Json::array()},
+                {"decisions", toJson(workspace.decisions)}};
     for (const auto& [name, text] : workspace.schemaVersions)
         stored["schema_versions"].push_back(namedText(name, text));
     // The current prompt's text stands once, in the recipe.
@@ -141,6 +156,8 @@ std::string serialise(const Workspace& workspace, const QString& path)
                                                                          : namedText(name, text));
     for (const repair::Case& kept : workspace.keptCases)
         stored["kept_cases"].push_back(toJson(kept));
+    for (const repair::Case& pinned : workspace.pinnedCases)
+        stored["pinned_cases"].push_back(toJson(pinned));
     for (const QString& log : workspace.logs + workspace.withheld.logs)
         stored["logs"].push_back(relative(log));
     return json::dumpIndented(stored);
@@ -167,6 +184,9 @@ Workspace parseWorkspace(std::string_view text, const QString& path)
         workspace.subject = repair::caseFrom(stored.value("case", Json::object()));
         for (const Json& entry : stored.value("kept_cases", Json::array()))
             workspace.keptCases.push_back(repair::caseFrom(entry));
+        for (const Json& entry : stored.value("pinned_cases", Json::array()))
+            workspace.pinnedCases.push_back(repair::caseFrom(entry));
+        workspace.decisions = repair::decisionsFrom(json::at(stored, {"decisions"}));
         for (const Json& log : stored.value("logs", Json::array()))
             workspace.logs << absolute(log);
         workspace.logFields = stored.value("log_fields", logs::Mapping());

@@ -2,6 +2,7 @@
 
 #include "logs/format.h"
 #include "repair/compiled_recipe.h"
+#include "repair/decisions.h"
 #include "store/trust.h"
 
 #include <QStringList>
@@ -30,10 +31,14 @@ struct Workspace {
     std::vector<repair::Prompt> prompts;
     /// The case on the Repair page.
     repair::Case subject;
+    /// Cases of the test set "kept" that have no file yet. Saving in the window moves them there.
     std::vector<repair::Case> keptCases;
     QStringList logs;
     logs::Mapping logFields;
     Withheld withheld;
+    /// The cases that the Prompt tab tries a prompt on.
+    std::vector<repair::Case> pinnedCases;
+    repair::Decisions decisions;
 
     /// Null if there is none of that name.
     const repair::Prompt* findPrompt(std::string_view name) const;
@@ -41,6 +46,10 @@ struct Workspace {
     void usePrompt(repair::Prompt prompt);
     /// Changes the current prompt's name or text. A built-in one is copied first.
     void editPrompt(const repair::Prompt& edited);
+    /// Makes it the current prompt, in place of the text that one of the user's own by that name has now.
+    void restorePrompt(const repair::Prompt& prompt);
+    /// Whether the prompt of that name now reads otherwise.
+    bool hasChanged(const repair::Prompt& prompt) const;
     /// The prompt under the first free name of "NAME 2", "NAME 3" and so on.
     repair::Prompt renumbered(repair::Prompt prompt) const;
     /// Takes the schema from a JSON or YAML file, and follows that file. Throws std::runtime_error.

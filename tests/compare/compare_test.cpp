@@ -89,8 +89,8 @@ private slots:
         Comparison comparison(planWith());
         QCOMPARE(estimate(comparison).calls, 48);
         QCOMPARE(run(comparison, server), Halt::Finished);
-        VERIFY_CONTAINS(variantLine(comparison, 1),
-                        R"("faithful":[2,2,10,10],"calls":[0,8,16,16],"input_tokens":[0,800,1600,1600])");
+        VERIFY_CONTAINS(variantLine(comparison, 1), R"("calls":[0,8,16,16],"input_tokens":[0,800,1600,1600])");
+        VERIFY_CONTAINS(variantLine(comparison, 1), R"("faithful":[2,2,10,10],"expected":0,"right":null)");
         QCOMPARE(figuresOf(comparison, 1, 2).cost, 0.0032);
         COMPARE_TEXT(describeNextCall(comparison, 1, 1), "A second call: +80.0 points for +100% tokens");
         COMPARE_TEXT(describeLead(comparison, 1),

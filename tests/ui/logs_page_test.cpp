@@ -271,7 +271,7 @@ private slots:
         shown(window);
         window.press({"Ctrl+3"});
         window.click("newComparison");
-        window.type("sampleSize", "7", true);
+        window.type("caseSample", "7", true);
         QTRY_COMPARE(window.find<QLabel>("estimate")->text().left(7), "7 cases");
         window.click("startComparison");
         QTRY_VERIFY(window.find("newComparison")->isVisible());
@@ -327,11 +327,11 @@ private slots:
             QTest::mouseClick(grid->viewport(), Qt::LeftButton, keys,
                               grid->visualRect(grid->model()->index(0, column)).center());
         };
-        clickCell(0, {});
-        clickCell(1, Qt::ControlModifier);
+        clickCell(1, {});
+        clickCell(2, Qt::ControlModifier);
         window.click("diffCells");
         QTRY_VERIFY(window.editor("diffAfter")->text().ends_with("No"));
-        clickCell(0, {});
+        clickCell(1, {});
         window.click("openCell");
         window.settle();
         QCOMPARE(window.steps(), "Original: Semantic, Call 1: Review");

@@ -59,9 +59,11 @@ public:
 
     void act()
     {
-        static const QStringList shortcuts{"Ctrl+R", "Ctrl+T", "Ctrl+Shift+R", "Ctrl+]", "Ctrl+[",       "Ctrl+Z",
-                                           "Ctrl+Y", "Ctrl+1", "Ctrl+1",       "Ctrl+3", "Ctrl+Shift+V", "Ctrl+Shift+C",
-                                           "F5",     "Esc",    "Left",         "Right",  "Down"};
+        static const QStringList shortcuts{
+            "Ctrl+R", "Ctrl+T", "Ctrl+Shift+R", "Ctrl+]",       "Ctrl+[",       "Ctrl+Z", "Ctrl+Y",
+            "Ctrl+1", "Ctrl+1", "Ctrl+3",       "Ctrl+Shift+V", "Ctrl+Shift+C", "F5",     "Esc",
+            "Left",   "Right",  "Down",         "Ctrl+4",       "Ctrl+Shift+E", "A",      "W",
+            "R",      "C",      "Ctrl+Return",  "Ctrl+5",       "Ctrl+Shift+D"};
         const size_t kind = below(10);
         if (kind == 0)
             openRecord(static_cast<int>(below(1000)));

@@ -59,7 +59,7 @@ private slots:
         QStringList stops;
         for (int i = 0; i < 8; ++i, window.press({"Tab"}))
             stops << window->focusWidget()->objectName();
-        QCOMPARE(stops.join(' '), "caseSource sampleSize variantPrompt1 variantModel1 variantSchema1 variantLocal1 "
+        QCOMPARE(stops.join(' '), "caseSource caseSample variantPrompt1 variantModel1 variantSchema1 variantLocal1 "
                                   "removeVariant1 variantPrompt2");
 
         window.press({"Ctrl+K"});

@@ -83,7 +83,24 @@ Change* ChangeList::add(ChangeKind kind, const Value* before, const Value* after
         change.before = shortened(old, shownLength);
         change.after = shortened(fresh, shownLength);
     }
+    if (before && after && (kind == ChangeKind::Chosen || kind == ChangeKind::Invented))
+        change.lesson = lessonOf(*before, *after);
     return &change;
+}
+
+/// Only a short value, or a key that stays in its object, is likely to come again just so.
+std::optional<TaughtFix> ChangeList::lessonOf(const Value& before, const Value& after) const
+{
+    if (before.span().size() > shownLength || after.span().size() > shownLength || m_original.guessAbout(before))
+        return std::nullopt;
+    const std::string oldPlace = m_original.locator().pointer(before, true);
+    const std::string place = m_locator.pointer(after, true);
+    if (before.isKey())
+        return parentPointer(oldPlace) == parentPointer(place)
+                   ? std::optional(TaughtFix{std::string(parentPointer(place)), compact(before), compact(after), true})
+                   : std::nullopt;
+    const bool applies = m_original.holdsFault(before) && !equal(before, after);
+    return applies ? std::optional(TaughtFix{place, compact(before), compact(after)}) : std::nullopt;
 }
 
 void ChangeList::addChosen(const Value& before, const Value* after, std::string_view note)
@@ -120,11 +137,38 @@ void ChangeList::addRespelling(const Respelling& respelling)
     const bool superseded = now && std::ranges::any_of(m_changes, [&](const Change& change) {
                                 return !change.faithful() && change.afterSpan == now->span();
                             });
-    if (superseded || !hasRoomFor(ChangeKind::AskedFor))
+    const bool taught = respelling.name == taughtCureName;
+    const ChangeKind kind = taught ? ChangeKind::Taught : ChangeKind::AskedFor;
+    if ((superseded && !respelling.ofKey) || !hasRoomFor(kind))
         return;
-    m_changes.push_back({ChangeKind::AskedFor, respelling.pointer, respelling.before,
-                         now ? preview(*now, shownLength) : "", std::string(respelling.name), respelling.span,
+    if (respelling.ofKey) {
+        const std::string pointer = m_original.pointerFor(respelling.span);
+        m_changes.push_back({kind, pointer, respelling.before, quote(lastToken(pointer)), std::string(respelling.name),
+                             respelling.span});
+        return;
+    }
+    m_changes.push_back({kind, respelling.pointer, respelling.before, now ? preview(*now, shownLength) : "",
+                         std::string(respelling.name), respelling.span,
                          now ? std::optional(now->span()) : std::nullopt});
+}
+
+void ChangeList::addDoubt(const Doubt& doubt)
+{
+    if (!hasRoomFor(ChangeKind::Chosen))
+        return;
+    Change& change = m_changes.emplace_back(Change{ChangeKind::Chosen,
+                                                   m_original.pointerFor(doubt.span),
+                                                   shortened(trimmed(doubt.span.in(m_original.text())), shownLength),
+                                                   {},
+                                                   std::string(doubt.reason),
+                                                   doubt.span});
+    // A doubtful reading of one value can be settled for good.
+    const auto& respellings = m_original.salvaged().respellings;
+    const auto read = std::ranges::find(respellings, doubt.span, &Respelling::span);
+    if (const Value* now = read != respellings.end() ? resolve(m_final.root(), read->pointer) : nullptr) {
+        TaughtFix lesson{m_locator.pointer(*now, true), read->before, compact(*now)};
+        change.lesson = lesson.fault().empty() ? std::optional(std::move(lesson)) : std::nullopt;
+    }
 }
 
 std::vector<Change> ChangeList::finish()
@@ -135,18 +179,11 @@ std::vector<Change> ChangeList::finish()
             addRespelling(respelling);
         for (const Fix& fix : salvaged.fixes)
             addFix(fix);
-        for (const Doubt& doubt : salvaged.doubts) {
-            if (hasRoomFor(ChangeKind::Chosen))
-                m_changes.push_back({ChangeKind::Chosen,
-                                     m_original.pointerFor(doubt.span),
-                                     shortened(trimmed(doubt.span.in(m_original.text())), shownLength),
-                                     {},
-                                     std::string(doubt.reason),
-                                     doubt.span});
-        }
+        for (const Doubt& doubt : salvaged.doubts)
+            addDoubt(doubt);
     }
     using enum ChangeKind;
-    constexpr std::array order{Invented, NotAskedFor, Chosen, AskedFor, Form};
+    constexpr std::array order{Invented, NotAskedFor, Chosen, Taught, AskedFor, Form};
     std::ranges::stable_sort(m_changes, {},
                              [&](const Change& change) { return std::ranges::find(order, change.kind); });
     return std::move(m_changes);

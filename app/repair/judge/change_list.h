@@ -20,6 +20,8 @@ public:
 
 private:
     bool hasRoomFor(ChangeKind kind);
+    std::optional<TaughtFix> lessonOf(const json::Value& before, const json::Value& after) const;
+    void addDoubt(const Doubt& doubt);
     void addFix(const Fix& fix);
     void addRespelling(const Respelling& respelling);
 

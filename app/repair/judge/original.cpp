@@ -5,9 +5,10 @@ namespace mendbench::repair {
 using namespace json;
 using schema::Check;
 
-Original::Original(std::string_view text, const schema::Contract& contract, bool truncated)
+Original::Original(std::string_view text, const schema::Contract& contract, bool truncated,
+                   std::span<const TaughtFix> taught)
     : m_text(text)
-    , m_salvaged(salvage(text, *contract.schema, truncated))
+    , m_salvaged(salvage(text, *contract.schema, truncated, {taught, contract.rules.get()}))
     , m_document(m_salvaged.text)
 {
     if (!hasJson())

@@ -10,7 +10,8 @@ namespace mendbench::repair {
 /// An original output read as JSON as well as it can be, with what was wrong with each of its values.
 class Original {
 public:
-    Original(std::string_view text, const schema::Contract& contract, bool truncated);
+    Original(std::string_view text, const schema::Contract& contract, bool truncated,
+             std::span<const TaughtFix> taught);
 
     /// If false, nothing but salvaged() and text() may be used.
     bool hasJson() const { return m_document.ok(); }

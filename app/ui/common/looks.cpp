@@ -102,6 +102,15 @@ Look lookOf(repair::Outcome outcome)
     }
 }
 
+Look lookOf(repair::Outcome outcome, std::optional<bool> right)
+{
+    const Look look = lookOf(outcome);
+    if (!right || outcome == repair::Outcome::Failed)
+        return look;
+    return *right ? Look{Words::tr("%1, right").arg(look.name), "right", Tone::Valid}
+                  : Look{Words::tr("%1, wrong").arg(look.name), "wrong", Tone::Syntax};
+}
+
 Look lookOf(repair::ChangeKind kind)
 {
     switch (kind) {
@@ -109,6 +118,8 @@ Look lookOf(repair::ChangeKind kind)
         return {Words::tr("Form only"), "mend", Tone::Muted};
     case repair::ChangeKind::AskedFor:
         return {Words::tr("Asked for"), "valid", Tone::Valid};
+    case repair::ChangeKind::Taught:
+        return {Words::tr("Taught"), "taught", Tone::Valid};
     case repair::ChangeKind::Chosen:
         return {Words::tr("Chosen"), "review", Tone::Review};
     case repair::ChangeKind::NotAskedFor:

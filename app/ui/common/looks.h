@@ -21,6 +21,8 @@ struct Look {
 
 Look lookOf(schema::Verdict verdict, bool cutOff = false);
 Look lookOf(repair::Outcome outcome);
+/// With "right" or "wrong" where there is an expected answer; a wrong one is never green.
+Look lookOf(repair::Outcome outcome, std::optional<bool> right);
 Look lookOf(repair::ChangeKind kind);
 
 } // namespace mendbench::ui

@@ -12,6 +12,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSettings>
+#include <QSpinBox>
 #include <QSplitter>
 #include <QToolButton>
 #include <QTreeWidget>
@@ -182,6 +183,29 @@ QComboBox* comboBox(const QString& accessibleName, const QString& name, const QS
     auto* widget = named(new QComboBox, accessibleName, name);
     widget->addItems(items);
     return widget;
+}
+
+QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value)
+{
+    auto* box = named(new QSpinBox, accessibleName, name);
+    box->setRange(least, most);
+    box->setValue(value);
+    return box;
+}
+
+QSpinBox* remembered(QSpinBox* box)
+{
+    box->setValue(QSettings().value(box->objectName(), box->value()).toInt());
+    QObject::connect(box, &QSpinBox::valueChanged, box,
+                     [box](int value) { QSettings().setValue(box->objectName(), value); });
+    return box;
+}
+
+QCheckBox* remembered(QCheckBox* box, bool atFirst)
+{
+    box->setChecked(QSettings().value(box->objectName(), atFirst).toBool());
+    QObject::connect(box, &QCheckBox::toggled, box, [box](bool on) { QSettings().setValue(box->objectName(), on); });
+    return box;
 }
 
 QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns,

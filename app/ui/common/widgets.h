@@ -12,6 +12,7 @@ class QComboBox;
 class QLineEdit;
 class QProgressBar;
 class QPushButton;
+class QSpinBox;
 class QSplitter;
 class QToolButton;
 class QTreeWidget;
@@ -57,6 +58,10 @@ QToolButton* iconButton(const QString& text, const QString& name, const QString&
 QCheckBox* checkBox(const QString& text, const QString& name);
 QLineEdit* lineEdit(const QString& accessibleName, const QString& name, const QString& placeholder = {});
 QComboBox* comboBox(const QString& accessibleName, const QString& name, const QStringList& items = {});
+QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value);
+/// Each gives a control the value that it had last time, and keeps its later ones, under its name.
+QSpinBox* remembered(QSpinBox* box);
+QCheckBox* remembered(QCheckBox* box, bool atFirst);
 /// A flat list with columns; with none, it has no header. `emptyHint` shows while it has no rows.
 QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns = {},
                       const QString& emptyHint = {});

@@ -1,25 +1,66 @@
 #include "ui/compare/case_grid.h"
 
 #include "compare/figures.h"
+#include "ui/common/case_detail.h"
 #include "ui/common/widgets.h"
 #include "ui/repair/diff_view.h"
 #include "ui/session/session.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
 #include <QHeaderView>
 #include <QPushButton>
+#include <QSplitter>
 #include <QTableView>
 
 namespace mendbench::ui {
 
 using namespace compare;
 
-void CaseModel::show(const Comparison& comparison, int ceiling, bool disagreementsOnly)
+namespace {
+
+bool isShown(const CeilingResult& result, CaseModel::Filter filter)
+{
+    using repair::Outcome;
+    switch (filter) {
+    case CaseModel::Valid:
+        return result.outcome == Outcome::Valid;
+    case CaseModel::Repaired:
+        return result.outcome == Outcome::Repaired;
+    case CaseModel::Review:
+        return result.outcome == Outcome::Review;
+    case CaseModel::Failed:
+        return result.outcome == Outcome::Failed;
+    case CaseModel::Error:
+        return result.outcome == Outcome::Error;
+    case CaseModel::Right:
+        return result.right == true;
+    default:
+        return result.right == false && result.outcome != Outcome::Failed;
+    }
+}
+
+/// The baseline does not count, since it fails wherever a call is needed.
+bool hasShownCell(const Comparison& comparison, size_t firstCell, int ceiling, CaseModel::Filter filter)
+{
+    const std::vector<Variant>& variants = comparison.plan().variants;
+    for (size_t variant = 0; variant < variants.size() && filter != CaseModel::All; ++variant) {
+        const Cell* cell = comparison.cell(firstCell + variant);
+        if (cell && !variants[variant].isBaseline() && isShown(cell->byCeiling[ceiling], filter))
+            return true;
+    }
+    return filter == CaseModel::All;
+}
+
+} // namespace
+
+void CaseModel::show(const Comparison& comparison, int ceiling, Filter filter, bool disagreementsOnly)
 {
     std::vector<size_t> firstCells;
     for (size_t cell = 0; cell < comparison.cellCount(); cell += comparison.plan().variants.size()) {
-        if (!disagreementsOnly || variantsDisagree(comparison, comparison.caseOf(cell), ceiling))
+        if (hasShownCell(comparison, cell, ceiling, filter) &&
+            (!disagreementsOnly || variantsDisagree(comparison, comparison.caseOf(cell), ceiling)))
             firstCells.push_back(cell);
     }
     // While results fill in, the selection stays.
@@ -42,7 +83,7 @@ int CaseModel::rowCount(const QModelIndex& parent) const
 
 int CaseModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() || !m_comparison ? 0 : static_cast<int>(m_comparison->plan().variants.size());
+    return parent.isValid() || !m_comparison ? 0 : static_cast<int>(m_comparison->plan().variants.size()) + 1;
 }
 
 QVariant CaseModel::data(const QModelIndex& index, int role) const
@@ -51,7 +92,12 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const
     if (!cell)
         return {};
     const CeilingResult& result = cell->byCeiling[m_ceiling];
-    const Look look = lookOf(result.outcome);
+    const Look look = index.column() == 0 ? lookOf(cell->layer) : lookOf(result.outcome, result.right);
+    if (index.column() == 0 && (role == Qt::DisplayRole || role == Qt::ToolTipRole)) {
+        // The icon stands for the layer's name.
+        const QString problem = cell->problem.empty() ? look.name : oneLine(cell->problem).section(": ", 1);
+        return role == Qt::DisplayRole ? problem : plainTooltip(problem);
+    }
     if (role == Qt::DecorationRole)
         return look.icon();
     if (role != Qt::DisplayRole)
@@ -66,8 +112,10 @@ QVariant CaseModel::headerData(int section, Qt::Orientation orientation, int rol
     if (section < 0 || section >= (orientation == Qt::Horizontal ? columnCount() : rowCount()) ||
         (role != Qt::DisplayRole && role != Qt::ToolTipRole))
         return {};
+    if (orientation == Qt::Horizontal && section == 0)
+        return tr("Problem");
     const Plan& plan = m_comparison->plan();
-    QString text = oneLine(orientation == Qt::Horizontal ? plan.variants[section].name
+    QString text = oneLine(orientation == Qt::Horizontal ? plan.variants[section - 1].name
                                                          : plan.cases[m_comparison->caseOf(m_firstCells[section])].id);
     if (orientation == Qt::Vertical && plan.repeats > 1)
         text += QString(" #%1").arg(m_comparison->repeatOf(m_firstCells[section]) + 1);
@@ -81,6 +129,10 @@ CaseGrid::CaseGrid(Session& session)
     : m_session(session)
     , m_model(new CaseModel(this))
     , m_table(named(new QTableView, tr("Cases by variants"), "cases"))
+    , m_detail(new CaseDetail(session.own(), "cell"))
+    , m_filter(comboBox(tr("Show"), "caseFilter",
+                        {tr("Every outcome"), tr("Valid"), tr("Repaired"), tr("Review"), tr("Failed"), tr("Error"),
+                         tr("Right"), tr("Usable but wrong")}))
     , m_disagreements(checkBox(tr("Only where variants disagree"), "disagreements"))
     , m_open(button(tr("Open steps"), "openCell"))
     , m_diff(button(tr("Diff two cells"), "diffCells"))
@@ -93,7 +145,9 @@ CaseGrid::CaseGrid(Session& session)
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     m_table->horizontalHeader()->setTextElideMode(Qt::ElideRight);
     m_diff->setToolTip(tr("Select two cells, holding Ctrl, to compare their final outputs."));
-    setLayout(column({row({m_disagreements, {}, m_diff, m_open}), {m_table, 1}}, tightGap));
+    setLayout(column({row({m_filter, m_disagreements, {}, m_diff, m_open}),
+                      {splitter(Qt::Vertical, "cases", {{m_table, 3}, {m_detail, 2}}), 1}},
+                     tightGap));
     layout()->setContentsMargins(0, gap, 0, 0);
 
     const auto refreshButtons = [this] {
@@ -104,8 +158,10 @@ CaseGrid::CaseGrid(Session& session)
     refreshButtons();
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, refreshButtons);
     connect(m_model, &CaseModel::modelReset, this, refreshButtons);
-    connect(m_disagreements, &QCheckBox::toggled, this,
-            [this] { show(Comparison(m_model->comparison()), m_model->ceiling()); });
+    const auto filter = [this] { show(Comparison(m_model->comparison()), m_model->ceiling()); };
+    connect(m_disagreements, &QCheckBox::toggled, this, filter);
+    connect(m_filter, &QComboBox::activated, this, filter);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, &CaseGrid::showDetail);
     connect(m_table, &QTableView::activated, this,
             [this](const QModelIndex& index) { emit cellChosen(m_model->cellOf(index)); });
     connect(m_open, &QPushButton::clicked, this,
@@ -115,7 +171,30 @@ CaseGrid::CaseGrid(Session& session)
 
 void CaseGrid::show(const Comparison& comparison, int ceiling)
 {
-    m_model->show(comparison, ceiling, m_disagreements->isChecked());
+    const QModelIndex current = m_table->currentIndex();
+    const std::pair place(std::max(current.row(), 0), std::max(current.column(), 1));
+    m_model->show(comparison, ceiling, static_cast<CaseModel::Filter>(m_filter->currentIndex()),
+                  m_disagreements->isChecked());
+    if (!m_table->currentIndex().isValid())
+        m_table->setCurrentIndex(m_model->index(place.first < m_model->rowCount() ? place.first : 0,
+                                                std::min(place.second, m_model->columnCount() - 1)));
+    showDetail();
+}
+
+std::vector<size_t> CaseGrid::selectedCells() const
+{
+    std::vector<size_t> cells;
+    for (const QModelIndex& index : m_table->selectionModel()->selectedIndexes())
+        cells.push_back(m_model->cellOf(index));
+    return cells;
+}
+
+void CaseGrid::showDetail()
+{
+    if (const QModelIndex current = m_table->currentIndex(); current.isValid())
+        m_detail->showRun(m_model->comparison().finishedRun(m_model->cellOf(current)), m_model->ceiling());
+    else
+        m_detail->showNothing();
 }
 
 void CaseGrid::showDiff()
@@ -125,7 +204,7 @@ void CaseGrid::showDiff()
     for (const QModelIndex& index : m_table->selectionModel()->selectedIndexes()) {
         const repair::Run run = m_model->comparison().finishedRun(m_model->cellOf(index));
         outputs.push_back(run.steps()[run.lastStep(m_model->ceiling())].output);
-        names << m_model->headerData(index.column(), Qt::Horizontal, Qt::DisplayRole).toString();
+        names << m_model->headerData(std::max(index.column(), 1), Qt::Horizontal, Qt::DisplayRole).toString();
     }
     auto* dialog = new QDialog(this);
     auto* diff = new DiffView(m_session.reporter());

@@ -6,24 +6,33 @@
 #include <QWidget>
 
 class QCheckBox;
+class QComboBox;
 class QPushButton;
 class QTableView;
 
 namespace mendbench::ui {
 
+class CaseDetail;
 class Session;
 
-/// A row for each case and repeat, and a column for each variant.
+/// A row for each case and repeat, with a column for its problem and one for each variant.
 class CaseModel final : public QAbstractTableModel {
     Q_OBJECT
 
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void show(const compare::Comparison& comparison, int ceiling, bool disagreementsOnly);
+    /// Which rows to show: those with such a cell.
+    enum Filter { All, Valid, Repaired, Review, Failed, Error, Right, Wrong };
+
+    void show(const compare::Comparison& comparison, int ceiling, Filter filter, bool disagreementsOnly);
     const compare::Comparison& comparison() const { return *m_comparison; }
     int ceiling() const { return m_ceiling; }
-    size_t cellOf(const QModelIndex& index) const { return m_firstCells[index.row()] + index.column(); }
+    /// The problem's column stands for the first variant.
+    size_t cellOf(const QModelIndex& index) const
+    {
+        return m_firstCells[index.row()] + std::max(index.column() - 1, 0);
+    }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -44,16 +53,20 @@ public:
     explicit CaseGrid(Session& session);
 
     void show(const compare::Comparison& comparison, int ceiling);
+    std::vector<size_t> selectedCells() const;
 
 signals:
     void cellChosen(size_t cell);
 
 private:
+    void showDetail();
     void showDiff();
 
     Session& m_session;
     CaseModel* m_model;
     QTableView* m_table;
+    CaseDetail* m_detail;
+    QComboBox* m_filter;
     QCheckBox* m_disagreements;
     QPushButton* m_open;
     QPushButton* m_diff;

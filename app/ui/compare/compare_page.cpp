@@ -7,7 +7,9 @@
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/compare/case_grid.h"
+#include "ui/compare/improve_view.h"
 #include "ui/compare/past_view.h"
+#include "ui/compare/rerun_view.h"
 #include "ui/compare/results_view.h"
 
 #include <QFileInfo>
@@ -19,11 +21,11 @@ namespace mendbench::ui {
 
 using namespace compare;
 
-ComparePage::ComparePage(Session& session, Models& models, std::function<LogCases()> logCases)
+ComparePage::ComparePage(Session& session, Models& models, const std::function<LogCases()>& logCases)
     : m_session(session)
     , m_models(models)
     , m_tabs(named(new QTabWidget, tr("Comparison"), "compareTabs"))
-    , m_editor(new PlanEditor(session, models, std::move(logCases)))
+    , m_editor(new PlanEditor(session, models, logCases))
     , m_results(new ResultsView)
     , m_failures(new FailuresView)
     , m_cases(new CaseGrid(session))
@@ -31,9 +33,11 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     , m_progress(progressBar())
     , m_status(new Banner("compareStatus"))
     , m_resume(primaryButton(tr("Resume"), "resume"))
+    , m_review(button(tr("Review"), "reviewComparison", "review"))
     , m_new(button(tr("New comparison"), "newComparison", "add"))
     , m_export(button(tr("Export…"), "exportComparison", "save"))
     , m_loading(session.reporter())
+    , m_deciding(session.reporter())
     , m_exporting(session.reporter())
     , m_running([this](const QString& problem) {
         m_session.report(problem);
@@ -45,7 +49,15 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     m_tabs->addTab(m_failures, tr("Failures"));
     m_tabs->addTab(m_cases, tr("Cases"));
     m_tabs->addTab(m_past, tr("Past"));
-    for (QPushButton* action : {m_resume, m_new, m_export})
+    auto* improve = new ImproveView(session, models, logCases);
+    auto* rerun = new RerunView(session, models, logCases);
+    m_tabs->addTab(improve, tr("Improve"));
+    m_tabs->addTab(rerun, tr("At the source"));
+    m_experiments = {improve, rerun};
+    for (Experiment* each : m_experiments)
+        connect(each, &Experiment::abilitiesChanged, this, &Page::abilitiesChanged);
+    connect(rerun, &RerunView::runChosen, this, &ComparePage::runChosen);
+    for (QPushButton* action : {m_resume, m_review, m_new, m_export})
         m_status->addButton(action);
     setLayout(column({m_progress, {m_tabs, 1}, m_status}, tightGap));
     layout()->setContentsMargins(gap, 0, 0, gap);
@@ -57,11 +69,14 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
     connect(m_editor, &PlanEditor::planChanged, this, &Page::abilitiesChanged);
     connect(m_editor, &PlanEditor::startWanted, this, &ComparePage::run);
     connect(m_resume, &QPushButton::clicked, this, &ComparePage::run);
-    connect(m_new, &QPushButton::clicked, this, &ComparePage::setUp);
+    connect(m_new, &QPushButton::clicked, this, [this] { setUp(); });
+    connect(m_review, &QPushButton::clicked, this, [this] { emit reviewWanted(reviewSource()); });
     connect(m_export, &QPushButton::clicked, this, &ComparePage::askToExport);
-    connect(m_past, &PastView::comparisonChosen, this, [this](const QString& id) {
+    const auto openStored = [this](const QString& id) {
         load(id, [history = m_session.history(), id] { return history->loadComparison(id); });
-    });
+    };
+    connect(m_past, &PastView::comparisonChosen, this, openStored);
+    connect(improve, &ImproveView::comparisonChosen, this, openStored);
     connect(m_results, &ResultsView::ceilingChosen, this, [this](int chosen) {
         m_session.own().edit(
             tr("Change Ceiling"), [chosen](store::Workspace& workspace) { workspace.recipe.ceiling = chosen; },
@@ -78,7 +93,9 @@ ComparePage::ComparePage(Session& session, Models& models, std::function<LogCase
         emit runChosen(saved);
     });
     connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
-        if ((parts & Session::Loop) != 0)
+        if ((parts & Session::Answers) != 0)
+            followAnswers();
+        if ((parts & (Session::Loop | Session::Prompts)) != 0)
             refresh();
     });
     refresh();
@@ -107,11 +124,76 @@ void ComparePage::openLatest()
                     });
 }
 
-void ComparePage::setUp()
+void ComparePage::followAnswers()
+{
+    if (!m_comparison || m_running.running())
+        return;
+    const store::Workspace& workspace = m_session.own().workspace();
+    m_undecided = m_undecided.value_or(*m_comparison);
+    m_deciding.start([comparison = *m_undecided, decisions = workspace.decisions, ignored = workspace.recipe.ignored](
+                         const auto&) { return comparison.judgedBy(decisions, ignored); },
+                     [this](Comparison decided) {
+                         m_comparison = std::move(decided);
+                         refresh();
+                     });
+}
+
+Experiment* ComparePage::experiment() const
+{
+    return qobject_cast<Experiment*>(m_tabs->currentWidget());
+}
+
+void ComparePage::casesChanged()
+{
+    m_editor->refresh();
+    std::ranges::for_each(m_experiments, &Experiment::replan);
+}
+
+bool ComparePage::canStop() const
+{
+    return m_running.running() || std::ranges::any_of(m_experiments, &Experiment::isRunning);
+}
+
+void ComparePage::stop()
+{
+    m_running.requestStop();
+    std::ranges::for_each(m_experiments, &Experiment::stop);
+}
+
+std::vector<repair::Case> ComparePage::chosenCases() const
+{
+    std::vector<repair::Case> cases;
+    if (!m_comparison || m_tabs->currentIndex() == SetUp || m_tabs->currentIndex() >= Past)
+        return cases;
+    const Plan& plan = m_comparison->plan();
+    std::set<size_t> numbers;
+    for (const size_t cell : m_tabs->currentIndex() == Cases ? m_cases->selectedCells() : std::vector<size_t>())
+        numbers.insert(m_comparison->caseOf(cell));
+    for (size_t number = 0; number < plan.cases.size(); ++number) {
+        if (numbers.empty() || numbers.contains(number))
+            cases.push_back(plan.variants.back().recipe.withItsSchema(plan.cases[number]));
+    }
+    return cases;
+}
+
+ReviewSource ComparePage::reviewSource() const
+{
+    if (!m_comparison)
+        return {};
+    return {tr("The comparison on %1").arg(toQString(m_comparison->plan().title)), m_comparison->cellCount(),
+            [comparison = m_undecided.value_or(*m_comparison), ceiling = ceiling()](size_t number) {
+                const Cell* cell = comparison.cell(number);
+                return cell && cell->byCeiling[ceiling].outcome == repair::Outcome::Review
+                           ? repair::Proposal::of(comparison.finishedRun(number), ceiling)
+                           : std::nullopt;
+            }};
+}
+
+void ComparePage::setUp(Tab tab)
 {
     m_staysOnSetUp = true;
-    m_tabs->setCurrentIndex(SetUp);
-    m_editor->setFocus();
+    m_tabs->setCurrentIndex(tab);
+    m_tabs->currentWidget()->setFocus();
 }
 
 void ComparePage::openFile(const QString& path)
@@ -127,6 +209,8 @@ void ComparePage::load(const QString& id, const std::function<Comparison()>& rea
     m_loading.start([read](const auto&) { return read(); },
                     [this, id](Comparison comparison) {
                         m_comparison = std::move(comparison);
+                        m_undecided.reset();
+                        followAnswers();
                         m_id = id;
                         m_notice.clear();
                         if (!m_staysOnSetUp)
@@ -149,12 +233,16 @@ bool ComparePage::canResume() const
 
 bool ComparePage::canRun() const
 {
+    if (experiment())
+        return experiment()->canRun();
     return m_tabs->currentIndex() == SetUp ? !m_running.running() && m_editor->comparison() : canResume();
 }
 
 void ComparePage::run()
 {
-    if (m_running.running())
+    if (experiment())
+        experiment()->run();
+    else if (m_running.running())
         m_session.report(tr("Stop the running comparison before starting another."));
     else if (canRun() && m_tabs->currentIndex() == SetUp)
         start(*m_editor->comparison(), store::History::newId());
@@ -175,6 +263,8 @@ void ComparePage::start(const Comparison& comparison, const QString& id)
     m_loading.cancel();
     m_session.inform({});
     m_models.acquireAll(labels, this, [this, comparison, id](const std::vector<Models::ModelPtr>& models) {
+        m_deciding.cancel();
+        m_undecided.reset();
         m_comparison = comparison;
         m_id = id;
         m_isSample = false;
@@ -210,6 +300,7 @@ void ComparePage::launch(const std::vector<Models::ModelPtr>& models)
         [this](runner::Halt halt) {
             m_notice =
                 halt == runner::Halt::BudgetSpent ? tr("The budget is spent. Resume spends as much again.") : QString();
+            followAnswers();
             refresh();
         });
     m_tabs->setCurrentIndex(Results);
@@ -233,7 +324,7 @@ void ComparePage::refresh()
 void ComparePage::refreshStatus()
 {
     m_progress->setVisible(m_running.running());
-    if (!m_comparison || m_tabs->currentIndex() == SetUp || m_tabs->currentIndex() == Past)
+    if (!m_comparison || m_tabs->currentIndex() == SetUp || m_tabs->currentIndex() >= Past)
         return m_status->clear();
     const Plan& plan = m_comparison->plan();
     const size_t done = m_comparison->doneCount();
@@ -252,14 +343,24 @@ void ComparePage::refreshStatus()
             break;
         }
     }
+    const auto edited = std::ranges::find_if(plan.variants, [this](const Variant& variant) {
+        return !variant.isBaseline() && m_session.own().workspace().hasChanged(variant.recipe->prompt);
+    });
+    if (edited != plan.variants.end())
+        parts << tr(R"(the prompt "%1" has changed since)").arg(toQString(edited->recipe->prompt.name));
     if (!m_notice.isEmpty())
         parts << m_notice;
     const bool resumable = canResume();
     m_status->setMessage(parts.join(" · "),
-                         resumable    ? Banner::caution()
-                         : m_isSample ? Banner::news()
+                         resumable || edited != plan.variants.end() ? Banner::caution()
+                         : m_isSample                               ? Banner::news()
                                       : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
     m_resume->setVisible(resumable);
+    bool awaitsReview = false;
+    for (size_t cell = 0; cell < m_comparison->cellCount() && !awaitsReview; ++cell)
+        awaitsReview = m_comparison->cell(cell) &&
+                       m_comparison->cell(cell)->byCeiling[ceiling()].outcome == repair::Outcome::Review;
+    m_review->setVisible(awaitsReview && !m_running.running());
     m_new->setVisible(!m_running.running());
 }
 

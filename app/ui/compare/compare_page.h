@@ -11,6 +11,7 @@ namespace mendbench::ui {
 
 class Banner;
 class CaseGrid;
+class Experiment;
 class FailuresView;
 class PastView;
 class ResultsView;
@@ -20,21 +21,24 @@ class ComparePage final : public Page {
     Q_OBJECT
 
 public:
-    enum Tab { SetUp, Results, Failures, Cases, Past };
+    enum Tab { SetUp, Results, Failures, Cases, Past, Improve, AtTheSource };
 
-    ComparePage(Session& session, Models& models, std::function<LogCases()> logCases);
+    ComparePage(Session& session, Models& models, const std::function<LogCases()>& logCases);
 
     bool canRun() const override;
-    bool canStop() const override { return m_running.running(); }
+    bool canStop() const override;
     void run() override;
-    void stop() override { m_running.requestStop(); }
+    void stop() override;
+    std::vector<repair::Case> chosenCases() const override;
+    ReviewSource reviewSource() const override;
 
-    void setUp();
+    /// Goes to a tab that sets work up.
+    void setUp(Tab tab = SetUp);
     void openFile(const QString& path);
     /// By the suffix: .html, .csv, .jsonl, .json or .py.
     void exportTo(const QString& path);
     void askToExport();
-    void casesChanged() { m_editor->refresh(); }
+    void casesChanged();
 
 signals:
     void runChosen(const mendbench::store::SavedRun& run);
@@ -44,6 +48,9 @@ private:
     void openLatest();
     void start(const compare::Comparison& comparison, const QString& id);
     void launch(const std::vector<Models::ModelPtr>& models);
+    void followAnswers();
+    /// Null unless its tab is open.
+    Experiment* experiment() const;
     void refresh();
     void refreshStatus();
     int ceiling() const;
@@ -52,6 +59,8 @@ private:
     Session& m_session;
     Models& m_models;
     std::optional<compare::Comparison> m_comparison;
+    /// The same before the user's decisions gave its cases answers, if they did.
+    std::optional<compare::Comparison> m_undecided;
     /// Its id in the history; empty for the sample or a file.
     QString m_id;
     QString m_notice;
@@ -65,13 +74,16 @@ private:
     FailuresView* m_failures;
     CaseGrid* m_cases;
     PastView* m_past;
+    std::vector<Experiment*> m_experiments;
     QProgressBar* m_progress;
     Banner* m_status;
     QPushButton* m_resume;
+    QPushButton* m_review;
     QPushButton* m_new;
     QPushButton* m_export;
     QTimer m_refreshDelay;
     LatestJob m_loading;
+    LatestJob m_deciding;
     LatestJob m_exporting;
     LatestJob m_running;
 };

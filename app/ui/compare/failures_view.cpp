@@ -11,7 +11,7 @@ namespace mendbench::ui {
 FailuresView::FailuresView()
     : m_layers(listView(tr("Figures by layer"), "byLayer", {}, tr("No case fails.")))
     , m_flow(listView(tr("Where failures go"), "flow", {}, tr("No case fails.")))
-    , m_groups(listView(tr("Faithful repairs by failure group"), "byGroup", {}, tr("No case fails.")))
+    , m_groups(listView(tr("Good results by failure group"), "byGroup", {}, tr("No case fails.")))
 {
     QBoxLayout* tables = column({}, wideGap);
     for (QTreeWidget* list : {m_layers, m_flow, m_groups})

@@ -1,12 +1,10 @@
 #include "ui/compare/plan_editor.h"
 
-#include "runner/sample.h"
 #include "ui/common/widgets.h"
 #include "ui/session/budget_form.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileInfo>
 #include <QGridLayout>
 #include <QPushButton>
 #include <QSettings>
@@ -18,15 +16,7 @@ namespace {
 
 using namespace compare;
 
-constexpr int mostCases = 20'000;
-
-QSpinBox* spinBox(const QString& accessibleName, const QString& name, int least, int most, int value)
-{
-    auto* box = named(new QSpinBox, accessibleName, name);
-    box->setRange(least, most);
-    box->setValue(value);
-    return box;
-}
+constexpr const char* variantsKey = "compareVariants";
 
 void setChoices(QComboBox* box, const QStringList& choices, const QString& fallback)
 {
@@ -52,7 +42,7 @@ QString rivalOf(const store::Workspace& workspace)
 PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases()> logCases)
     : m_session(session)
     , m_models(models)
-    , m_logCases(std::move(logCases))
+    , m_cases(new CasePicker(session, std::move(logCases), "case", CasePicker::Failures))
     , m_grid(new QGridLayout)
     , m_estimate(label())
     , m_start(primaryButton(tr("Start comparing"), "startComparison"))
@@ -68,7 +58,7 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     m_estimate->setObjectName("estimate");
     m_estimate->setWordWrap(true);
     QWidget* form = scrolling(panel(
-        column({buildCases(),
+        column({column({label(tr("Cases"), "heading"), m_cases}),
                 column({label(tr("Variants"), "heading"), m_grid,
                         row({add, {note(tr("Local mending alone is always shown too, as the free baseline.")), 1}})}),
                 buildLimits(),
@@ -78,40 +68,61 @@ PlanEditor::PlanEditor(Session& session, Models& models, std::function<LogCases(
     setLayout(column({{form, 1}, row({{m_estimate, 1}, m_start})}));
     layout()->setContentsMargins(0, gap, 0, 0);
 
-    setFocusProxy(m_source);
-    connect(add, &QPushButton::clicked, this, &PlanEditor::addVariant);
+    setFocusProxy(m_cases);
+    connect(m_cases, &CasePicker::changed, this, &PlanEditor::refresh);
+    connect(add, &QPushButton::clicked, this, [this] {
+        addVariant();
+        keepVariants();
+    });
     connect(m_start, &QPushButton::clicked, this, &PlanEditor::startWanted);
     connect(&session.own(), &Desk::changed, this, &PlanEditor::refresh);
     connect(&models, &Models::changed, this, &PlanEditor::refresh);
-    addVariant();
-    addVariant();
+    restoreVariants();
 }
 
-QLayout* PlanEditor::buildCases()
+void PlanEditor::restoreVariants()
 {
-    m_source = comboBox(tr("Cases"), "caseSource",
-                        {tr("The open log's failures"), tr("The filter or selection on the Logs page"),
-                         tr("The whole open log"), tr("The workspace's kept outputs")});
-    m_sample = spinBox(tr("Sample size"), "sampleSize", 1, mostCases, 50);
-    connect(m_source, &QComboBox::activated, this, &PlanEditor::refresh);
-    connect(m_sample, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
-    return column(
-        {label(tr("Cases"), "heading"), row({m_source, label(tr("a random sample of at most")), m_sample, {}})});
+    const QVariantList stored = QSettings().value(variantsKey).toList();
+    for (qsizetype number = 0; number < (stored.isEmpty() ? 2 : stored.size()); ++number)
+        addVariant();
+    // Another workspace's prompts say nothing of what to compare here.
+    m_promptsChosen = !stored.isEmpty() && std::ranges::all_of(stored, [this](const QVariant& entry) {
+        return m_session.own().workspace().findPrompt(entry.toMap()["prompt"].toString().toStdString()) != nullptr;
+    });
+    for (qsizetype number = 0; number < stored.size(); ++number) {
+        const QVariantMap entry = stored[number].toMap();
+        const VariantRow& variant = m_rows[number];
+        variant.prompt->setCurrentText(m_promptsChosen ? entry["prompt"].toString() : QString());
+        variant.model->setCurrentText(entry["model"].toString());
+        variant.schema->setCurrentText(entry["schema"].toString());
+        variant.local->setChecked(entry["local"].toBool());
+    }
+}
+
+void PlanEditor::keepVariants()
+{
+    QVariantList stored;
+    for (const VariantRow& variant : m_rows)
+        stored << QVariantMap{{"prompt", m_promptsChosen ? variant.prompt->currentText() : QString()},
+                              {"model", variant.model->currentText()},
+                              {"schema", variant.schema->currentText()},
+                              {"local", variant.local->isChecked()}};
+    QSettings().setValue(variantsKey, stored);
+    refresh();
 }
 
 QLayout* PlanEditor::buildLimits()
 {
-    m_repeats = spinBox(tr("Repeats"), "repeats", 1, 100, 1);
-    m_parallel = spinBox(tr("Calls at a time"), "parallel", 1, 256, QSettings().value("parallel", 4).toInt());
+    m_repeats = remembered(spinBox(tr("Repeats"), "repeats", 1, 100, 1));
+    QSpinBox* parallel = remembered(spinBox(tr("Calls at a time"), "parallel", 1, 256, 4));
     m_reuse = checkBox(tr("Reuse cached replies"), "reuseReplies");
     m_reuse->setChecked(true);
     m_reuse->setToolTip(tr("Turn this off to ask afresh, as after a model update. Either way, a request that comes up "
                            "twice in one comparison is sent once and then shown as cached."));
     connect(m_repeats, &QSpinBox::valueChanged, this, &PlanEditor::refresh);
     connect(m_reuse, &QCheckBox::toggled, this, &PlanEditor::refresh);
-    connect(m_parallel, &QSpinBox::valueChanged, this, [](int calls) { QSettings().setValue("parallel", calls); });
     return column({label(tr("Limits"), "heading"),
-                   row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), m_parallel, m_reuse, {}}),
+                   row({label(tr("Repeats")), m_repeats, label(tr("Calls at a time")), parallel, m_reuse, {}}),
                    new BudgetForm(m_session),
                    note(tr("Each variant runs up to the toolbar's ceiling. Lowering it afterwards shows what a lower "
                            "one would have given."))});
@@ -134,17 +145,17 @@ void PlanEditor::addVariant()
         m_grid->addWidget(widgets[place], line, place);
     for (QComboBox* box : {added.prompt, added.model, added.schema}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        connect(box, &QComboBox::activated, this, &PlanEditor::refresh, Qt::QueuedConnection);
+        connect(box, &QComboBox::activated, this, &PlanEditor::keepVariants, Qt::QueuedConnection);
     }
-    connect(added.local, &QCheckBox::toggled, this, &PlanEditor::refresh);
+    connect(added.local, &QCheckBox::clicked, this, &PlanEditor::keepVariants);
     connect(added.remove, &QToolButton::clicked, this, [this, added, widgets] {
         std::erase_if(m_rows, [&](const VariantRow& other) { return other.remove == added.remove; });
         for (QWidget* widget : widgets)
             widget->deleteLater();
-        refresh();
+        keepVariants();
     });
     m_rows.push_back(added);
-    refresh();
+    refreshChoices();
 }
 
 void PlanEditor::refreshChoices()
@@ -174,12 +185,9 @@ void PlanEditor::refreshChoices()
     }
 }
 
-std::vector<Variant> PlanEditor::variants(bool ownSchemas) const
+std::vector<Variant> PlanEditor::variants(const repair::CompiledRecipe& shared) const
 {
     const store::Workspace& workspace = m_session.own().workspace();
-    repair::Recipe common = workspace.recipe;
-    common.ownSchemas = ownSchemas;
-    const repair::CompiledRecipe shared = m_session.own().recipe().changedTo(std::move(common));
     std::vector<Variant> list;
     const bool severalModels = std::ranges::any_of(m_rows, [this](const VariantRow& other) {
         return other.model->currentText() != m_rows[0].model->currentText();
@@ -197,23 +205,12 @@ std::vector<Variant> PlanEditor::variants(bool ownSchemas) const
         recipe.prompt = prompt;
         recipe.mendLocally = choice.local->isChecked();
         recipe.schema = version.name.empty() ? recipe.schema : version.text;
-        recipe.ownSchemas = ownSchemas && version.name.empty();
+        recipe.ownSchemas = shared->ownSchemas && version.name.empty();
         list.push_back({name, shared.changedTo(std::move(recipe)), endpoint.label, endpoint.pricing(),
                         describeSettings(endpoint)});
     }
     list.push_back(baseline(shared));
     return list;
-}
-
-std::string PlanEditor::obstacle(const LogCases& cases) const
-{
-    if (m_models.endpoints().empty())
-        return tr("A comparison needs a model. Add one under Run > Add or Edit a Model.").toStdString();
-    if (!m_session.own().recipe().contract().schema->ok())
-        return tr("The schema is broken. Put it right on the right-hand side.").toStdString();
-    if (m_source->currentIndex() != Saved && (!cases.index || cases.index->progress < 1))
-        return tr("Open a log on the Logs page first, or choose the kept outputs.").toStdString();
-    return {};
 }
 
 void PlanEditor::showEvent(QShowEvent* /*event*/)
@@ -230,33 +227,20 @@ void PlanEditor::refresh()
     if (!isVisible())
         return;
     refreshChoices();
-    const LogCases cases = m_source->currentIndex() == Saved ? LogCases() : m_logCases();
-    if (const std::string fault = obstacle(cases); !fault.empty())
-        return m_estimate->setText(toQString(fault));
+    if (m_models.endpoints().empty())
+        return m_estimate->setText(tr("A comparison needs a model. Add one under Run > Add or Edit a Model."));
+    const CasePicker::Draw draw = m_cases->draw();
+    if (!draw.obstacle.isEmpty())
+        return m_estimate->setText(draw.obstacle);
 
-    const store::Workspace& workspace = m_session.own().workspace();
-    Plan plan{cases.index ? QFileInfo(cases.index->log[0]->path()).fileName().toStdString()
-                          : tr("Kept outputs").toStdString(),
-              cases.index ? std::vector<repair::Case>() : workspace.keptCases,
-              variants(cases.index && cases.index->recipe->ownSchemas), m_repeats->value(),
+    Plan plan{draw.title,
+              {},
+              variants(draw.recipe),
+              m_repeats->value(),
               m_reuse->isChecked() ? "" : store::History::newId().toStdString()};
     m_planning.start(
-        [plan = std::move(plan), cases, source = m_source->currentIndex(),
-         size = m_sample->value()](const LatestJob::Context& context) mutable {
-            runner::Sample<uint32_t> sample(size);
-            for (const uint32_t row : source == Chosen ? cases.chosen : std::vector<uint32_t>())
-                sample.offer(row);
-            for (uint32_t row = 0; cases.index && source != Chosen && row < cases.index->rows.size(); ++row) {
-                if ((source == WholeLog && cases.index->rows[row].verdict != schema::Verdict::Text) ||
-                    cases.index->rows[row].fails())
-                    sample.offer(row);
-            }
-            for (const uint32_t row : sample.take())
-                plan.cases.push_back(cases.index->record(row));
-            if (plan.cases.empty())
-                throw std::invalid_argument(
-                    tr("There are no such cases. Choose others, or keep outputs with Edit > Keep Output in Workspace.")
-                        .toStdString());
+        [plan = std::move(plan), cases = draw.cases](const LatestJob::Context& context) mutable {
+            plan.cases = cases();
             auto comparison = std::make_shared<const Comparison>(std::move(plan));
             return std::pair(comparison, describe(estimate(*comparison, context.stop)));
         },

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/execution.h"
-#include "logs/index.h"
+#include "ui/compare/case_picker.h"
 #include "ui/session/models.h"
 #include "ui/session/session.h"
 
@@ -16,12 +16,6 @@ class QSpinBox;
 class QToolButton;
 
 namespace mendbench::ui {
-
-/// The log that is open on the Logs page, and the rows that are chosen there.
-struct LogCases {
-    logs::IndexPtr index;
-    std::vector<uint32_t> chosen;
-};
 
 /// Picks the cases, the variants and the budget of a comparison, and says the most that it could take.
 class PlanEditor final : public QWidget {
@@ -43,8 +37,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    enum Source { Failures, Chosen, WholeLog, Saved };
-
     struct VariantRow {
         QComboBox* prompt;
         QComboBox* model;
@@ -53,26 +45,24 @@ private:
         QToolButton* remove;
     };
 
-    QLayout* buildCases();
     QLayout* buildLimits();
     void addVariant();
+    void restoreVariants();
+    /// After the user has changed the variants.
+    void keepVariants();
     void refreshChoices();
-    std::vector<compare::Variant> variants(bool ownSchemas) const;
-    std::string obstacle(const LogCases& cases) const;
+    std::vector<compare::Variant> variants(const repair::CompiledRecipe& shared) const;
 
     Session& m_session;
     Models& m_models;
-    std::function<LogCases()> m_logCases;
     std::shared_ptr<const compare::Comparison> m_comparison;
 
-    QComboBox* m_source = nullptr;
-    QSpinBox* m_sample = nullptr;
+    CasePicker* m_cases;
     QGridLayout* m_grid;
     std::vector<VariantRow> m_rows;
     /// Until the user picks a prompt here, the first two variants follow the side panel's.
     bool m_promptsChosen = false;
     QSpinBox* m_repeats = nullptr;
-    QSpinBox* m_parallel = nullptr;
     QCheckBox* m_reuse = nullptr;
     QLabel* m_estimate;
     QPushButton* m_start;

@@ -38,7 +38,7 @@ ResultsView::ResultsView()
     : m_lead(label({}, "heading"))
     , m_summary(listView(tr("Figures by variant"), "summary"))
     , m_nextCall(note())
-    , m_rates(new Chart(tr("Faithful rate by ceiling"), "rate-by-ceiling"))
+    , m_rates(new Chart(tr("Rate by ceiling"), "rate-by-ceiling"))
     , m_costs(new Chart(tr("Cost by ceiling"), "cost-by-ceiling"))
 {
     m_lead->setObjectName("lead");
@@ -59,16 +59,20 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
     m_lead->setText(toQString(describeLead(comparison, ceiling)));
     showTable(m_summary, summaryTable(comparison, ceiling));
 
-    const bool priced =
-        std::ranges::all_of(plan.variants, [](const Variant& variant) { return variant.cost(0, 0).has_value(); });
+    const bool priced = std::ranges::all_of(plan.variants, [&](const Variant& variant) {
+        return variant.isBaseline() ||
+               (variant.cost(0, 0) && variant.pricing.currency == plan.variants[0].pricing.currency);
+    });
     ChartData rates{.xTitle = tr("Ceiling (repair calls)"),
-                    .yTitle = tr("Faithful, with 95% interval"),
+                    .yTitle =
+                        comparison.hasAnswers() ? tr("Right, with 95% interval") : tr("Faithful, with 95% interval"),
                     .percent = true,
                     .highlighted = ceiling};
     for (int place = 0; place <= plan.ceiling(); ++place)
         rates.places << QString::number(place);
     ChartData costs{.xTitle = rates.xTitle,
-                    .yTitle = priced ? tr("Cost of all calls") : tr("Tokens of all calls"),
+                    .yTitle = priced ? tr("Cost of all calls (%1)").arg(toQString(plan.variants[0].pricing.currency))
+                                     : tr("Tokens of all calls"),
                     .places = rates.places,
                     .highlighted = ceiling};
     QStringList nextCalls;
@@ -78,14 +82,15 @@ void ResultsView::show(const Comparison& comparison, int ceiling)
         costs.series.push_back({name});
         for (int place = 0; place <= plan.ceiling(); ++place) {
             const Figures figures = figuresOf(comparison, variant, place);
-            const Rate& rate = figures.faithfulRate;
+            const Rate& rate = figures.goodRate;
             const auto x = static_cast<double>(place);
             if (figures.runs > figures.errors)
                 rates.series.back().points.push_back(
                     {x,
                      rate.value,
-                     tr("%1 faithful, %2 usable")
-                         .arg(toQString(percent(rate.value)), toQString(percent(figures.usableRate.value))),
+                     tr("%1 %2, %3 usable")
+                         .arg(toQString(percent(rate.value)), toQString(measureOf(comparison)),
+                              toQString(percent(figures.usableRate.value))),
                      {{rate.low, rate.high}}});
             if (const auto tokens = figures.tokens())
                 costs.series.back().points.push_back(

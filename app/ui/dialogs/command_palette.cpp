@@ -61,7 +61,8 @@ void CommandPalette::filter()
             m_shown.push_back(command.first);
         }
     }
-    m_list->setCurrentItem(m_list->topLevelItem(0));
+    // A command that has the words in a row is likelier to be meant than one that has them scattered.
+    m_list->setCurrentItem(m_list->findItems(words.join(' '), Qt::MatchContains).value(0, m_list->topLevelItem(0)));
 }
 
 void CommandPalette::runCurrent()

@@ -144,10 +144,11 @@ QWidget* ModelsDialog::buildForm()
                                          label(tr("Context")),
                                          {input("context", tr("Context"), tr("tokens; local models only")), 1}}));
     m_form->addRow(tr("Extra fields"), input("extraFields", tr("Extra request fields"), R"({"top_p": 0.9})"));
-    m_form->addRow(tr("Price in"),
-                   row({input("inputPrice", tr("Input price"), tr("per million")), label(tr("Cached")),
-                        input("cachedInputPrice", tr("Cached input price"), tr("the same")), label(tr("Out")),
-                        input("outputPrice", tr("Output price"), tr("per million"))}));
+    m_form->addRow(tr("Price in"), row({input("inputPrice", tr("Input price"), tr("per million")), label(tr("Cached")),
+                                        input("cachedInputPrice", tr("Cached input price"), tr("the same")),
+                                        label(tr("Out")), input("outputPrice", tr("Output price"), tr("per million")),
+                                        input("currency", tr("Currency"), toQString(runner::defaultCurrency))}));
+    m_inputs["currency"]->setMaximumWidth(8 * fontMetrics().averageCharWidth());
     m_form->addRow(QString(), row({tryIt, {note(tr("Makes one short call.")), 1}}));
 
     for (QComboBox* box : {m_api, m_model, m_jsonMode})
@@ -207,6 +208,7 @@ void ModelsDialog::showEntry()
                                                   {"maxTokens", textOf(endpoint.maxTokens)},
                                                   {"timeout", QString::number(endpoint.timeoutSeconds)},
                                                   {"extraFields", toQString(endpoint.extraFields)},
+                                                  {"currency", toQString(endpoint.currency)},
                                                   {"inputPrice", textOf(endpoint.inputPrice)},
                                                   {"outputPrice", textOf(endpoint.outputPrice)},
                                                   {"cachedInputPrice", textOf(endpoint.cachedInputPrice)},
@@ -256,7 +258,8 @@ void ModelsDialog::readForm()
                        numberOf("inputPrice", 0, 1e6),
                        numberOf("outputPrice", 0, 1e6),
                        numberOf("cachedInputPrice", 0, 1e6),
-                       countOf("context", 256)};
+                       countOf("context", 256),
+                       text("currency").empty() ? Endpoint().currency : text("currency")};
     entry->key = text("key");
     // A key pasted here by mistake would be written to the settings.
     if (static const QRegularExpression variable("^([A-Z_][A-Z0-9_]{0,63})?$");

@@ -37,6 +37,18 @@ std::vector<Mark> marksFor(const schema::Judgement& judgement)
     return marks;
 }
 
+std::vector<Mark> marksFor(const std::vector<repair::Change>& changes)
+{
+    std::vector<Mark> marks;
+    for (const repair::Change& change : changes) {
+        const Look look = lookOf(change.kind);
+        if (change.afterSpan && change.kind != repair::ChangeKind::Form)
+            marks.push_back({*change.afterSpan, look.tone, change.faithful() ? Mark::Added : Mark::Problem,
+                             look.name + ": " + QString::fromStdString(change.note), look.iconName});
+    }
+    return marks;
+}
+
 std::vector<Mark> marksFor(const std::vector<schema::Diagnostic>& diagnostics)
 {
     std::vector<Mark> marks;

@@ -22,6 +22,8 @@ struct Mark {
 
 /// The marks for a judgement's problems and hints.
 std::vector<Mark> marksFor(const schema::Judgement& judgement);
+/// For the final output.
+std::vector<Mark> marksFor(const std::vector<repair::Change>& changes);
 std::vector<Mark> marksFor(const std::vector<schema::Diagnostic>& diagnostics);
 
 /// Works out the colours and marks of consecutive blocks, so that only those in view cost anything.

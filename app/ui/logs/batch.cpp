@@ -4,6 +4,7 @@
 #include "ui/logs/export_path.h"
 
 #include <QElapsedTimer>
+#include <QFileInfo>
 
 namespace mendbench::ui {
 namespace {
@@ -12,8 +13,10 @@ Batch::Result resultOf(const repair::Run& run)
 {
     const repair::Result result = run.result();
     return {result.outcome, run.turns(),
-            result.outcome == repair::Outcome::Review ? describe(result.changes.front()) : result.error,
-            run.failedCall().has_value()};
+            !result.differences.empty()                 ? result.differences[0].describe()
+            : result.outcome == repair::Outcome::Review ? describe(result.changes.front())
+                                                        : result.error,
+            run.failedCall().has_value(), result.right};
 }
 
 } // namespace
@@ -50,6 +53,20 @@ Batch::Batch(Session& session, Models& models, logs::IndexPtr index, std::vector
                          : tr("No calls will be made. To repair the rest, choose a model in the toolbar first.");
     m_work = std::make_shared<const Work>(
         Work{std::move(index), std::move(rows), session.own().recipe().changedTo(std::move(recipe))});
+}
+
+ReviewSource Batch::reviewSource() const
+{
+    auto waiting = std::make_shared<Finished>();
+    for (size_t number = 0; number < m_results.size(); ++number) {
+        if (m_results[number] && m_results[number]->outcome == repair::Outcome::Review)
+            waiting->emplace_back(number, *m_results[number]);
+    }
+    return {QFileInfo(log()[0]->path()).fileName(), waiting->size(), [work = m_work, waiting](size_t position) {
+                const auto& [number, result] = (*waiting)[position];
+                return repair::Proposal::of(work->runOf(work->index->record(work->rows[number]), result),
+                                            repair::maxCeiling);
+            }};
 }
 
 void Batch::start(bool reuseReplies)
@@ -124,7 +141,7 @@ void Batch::add(Finished finished)
     for (const std::optional<Result>& result : m_results) {
         if (!result)
             continue;
-        m_outcomes.add(result->outcome);
+        m_outcomes.add(result->outcome, result->right);
         m_calls += result->turns.size();
         m_cachedCalls +=
             std::ranges::count_if(result->turns, [](const repair::Turn& turn) { return turn.reply.cached; });

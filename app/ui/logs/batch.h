@@ -2,6 +2,7 @@
 
 #include "logs/index.h"
 #include "repair/outcome_counts.h"
+#include "ui/common/page.h"
 #include "ui/session/models.h"
 #include "ui/session/session.h"
 
@@ -19,6 +20,7 @@ public:
         /// What there is to say of it: why it failed, or what to review.
         std::string note;
         bool serverFailed = false;
+        std::optional<bool> right;
     };
 
     /// It takes the workspace's recipe and the chosen model as they are now.
@@ -33,6 +35,12 @@ public:
     repair::Run runOf(size_t number) const
     {
         return m_work->runOf(m_work->index->record(m_work->rows[number]), *m_results[number]);
+    }
+    ReviewSource reviewSource() const;
+    const logs::Log& log() const { return m_work->index->log; }
+    bool promptHasChanged() const
+    {
+        return m_calls > 0 && m_session.own().workspace().hasChanged(m_work->recipe->prompt);
     }
     const repair::OutcomeCounts& outcomes() const { return m_outcomes; }
     size_t calls() const { return m_calls; }

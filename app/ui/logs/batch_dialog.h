@@ -27,6 +27,7 @@ signals:
     void started();
     /// The dialog has closed by then, so that it does not cover the record.
     void resultChosen(size_t number);
+    void reviewWanted();
 
 private:
     void refresh();
@@ -43,6 +44,7 @@ private:
     QPushButton* m_start;
     QPushButton* m_stop;
     QPushButton* m_export;
+    QPushButton* m_review;
 };
 
 } // namespace mendbench::ui

@@ -29,7 +29,7 @@ LogController::LogController(Session& session)
     connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
         if ((parts & Session::Logs) != 0)
             reload();
-        else if ((parts & (Session::Schema | Session::Rules)) != 0)
+        else if ((parts & (Session::Schema | Session::Rules | Session::Fixes | Session::Answers)) != 0)
             contractChanged(parts);
     });
     m_stale = !session.own().workspace().logs.isEmpty();
@@ -162,7 +162,7 @@ void LogController::read(Read how)
     const repair::CompiledRecipe recipe =
         how == Read::Grown ? m_index->recipe : m_session.own().recipe().changedTo(std::move(wanted));
     m_reading.start(
-        [=, paths = workspace.logs, fields = workspace.logFields,
+        [=, paths = workspace.logs, fields = workspace.logFields, decisions = workspace.decisions,
          earlier = m_index](const LatestJob::Context& context) -> IndexPtr {
             QElapsedTimer clock;
             size_t shownRows = 0;
@@ -182,8 +182,8 @@ void LogController::read(Read how)
                 // The sample schema says nothing about someone's own log.
                 if (how == Read::Afresh)
                     questionGuesses(log, recipe, recipe->schema != store::defaultSchema());
-                return std::make_shared<const Index>(
-                    buildIndex(log, recipe, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr));
+                return std::make_shared<const Index>(buildIndex(
+                    log, recipe, context.stop, partial, how == Read::Grown ? earlier.get() : nullptr, decisions));
             } catch (const UnknownFormat& unknown) {
                 context.post([needMapping, unknown] { needMapping(unknown); });
                 return nullptr;

@@ -301,6 +301,38 @@ std::vector<std::string> LogsPage::sampleOutputs() const
     return outputs;
 }
 
+std::vector<repair::Case> LogsPage::chosenCases() const
+{
+    constexpr size_t mostCases = 20'000;
+    const auto current = m_browser->currentRow();
+    const std::vector<uint32_t> rows = m_browser->hasSelection() ? m_browser->chosenRows()
+                                       : current                 ? std::vector{*current}
+                                                                 : std::vector<uint32_t>();
+    if (rows.size() > mostCases)
+        throw std::runtime_error("at most 20,000 records can be taken at once; select fewer");
+    std::vector<repair::Case> cases;
+    for (const uint32_t row : rows) {
+        const logs::Index& index = *m_controller.view()->index;
+        cases.push_back(index.recipe.withItsSchema(index.record(row)));
+    }
+    return cases;
+}
+
+ReviewSource LogsPage::reviewSource() const
+{
+    const ViewPtr& view = m_controller.view();
+    if (!view)
+        return {};
+    if (m_batch && m_batch->log() == view->index->log && m_batch->outcomes().count(repair::Outcome::Review) > 0)
+        return m_batch->reviewSource();
+    return {QFileInfo(view->index->log[0]->path()).fileName(), view->rows.size(), [view](size_t position) {
+                const uint32_t row = view->rows[position];
+                const logs::Index& index = *view->index;
+                return index.rows[row].fails() ? repair::Proposal::of(index.run({&row, 1}), repair::maxCeiling)
+                                               : std::nullopt;
+            }};
+}
+
 void LogsPage::run()
 {
     if (!canRun())
@@ -335,6 +367,7 @@ void LogsPage::openDialogOn(const std::shared_ptr<Batch>& batch)
         m_openedResult = number;
         lendRun(batch->runOf(number));
     });
+    connect(dialog, &BatchDialog::reviewWanted, this, [this, batch] { emit reviewWanted(batch->reviewSource()); });
     dialog->show();
     if (batch == m_batch)
         dialog->select(m_openedResult);

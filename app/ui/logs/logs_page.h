@@ -33,6 +33,9 @@ public:
     void run() override;
     void stop() override;
     std::vector<std::string> sampleOutputs() const override;
+    std::vector<repair::Case> chosenCases() const override;
+    /// The last batch on this log or, with none, the repairs that the log itself holds and those of local mending.
+    ReviewSource reviewSource() const override;
 
     /// Whether the open log is judged only by its records' own schemas, and no rule.
     bool ignoresWorkspaceSchema() const;

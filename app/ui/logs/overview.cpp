@@ -33,12 +33,39 @@ Look lookOfShow(Show show)
         return lookOf(Verdict::Text);
     case Show::Mendable:
         return {Overview::tr("Mendable"), "mend", Tone::Accent};
+    case Show::Taught:
+        return {Overview::tr("Calls saved"), "taught", Tone::Accent};
+    case Show::Right:
+        return {Overview::tr("Right"), "right", Tone::Valid};
+    case Show::Wrong:
+        return {Overview::tr("Valid, wrong"), "wrong", Tone::Syntax};
     case Show::NowValid:
         return {Overview::tr("Now valid"), "valid", Tone::Accent};
     case Show::NowFailing:
         return {Overview::tr("Now failing"), "failed", Tone::Accent};
     default:
         return lookOf(Verdict::Error);
+    }
+}
+
+QString tipOf(Show show)
+{
+    switch (show) {
+    case Show::Mendable:
+        return Overview::tr("Failures that local mending alone would rescue");
+    case Show::Taught:
+        return Overview::tr("Failures that taught fixes rescue. Each would take at least one call.");
+    case Show::Right:
+        return Overview::tr("Valid outputs that match their expected answer, among the records that have one");
+    case Show::Wrong:
+        return Overview::tr("Valid outputs that differ from their expected answer");
+    case Show::Text:
+        return Overview::tr("Plain chat turns, which count in no rate");
+    case Show::NowValid:
+    case Show::NowFailing:
+        return Overview::tr("Flipped by the last edit of the schema or rules");
+    default:
+        return Overview::tr("Show only these records");
     }
 }
 
@@ -57,21 +84,22 @@ Overview::Overview(Session& session, LogController& controller)
     , m_causes(new CausesPanel(session, controller))
     , m_trends(new Trends(session, controller))
 {
-    for (const Show show : {Show::Valid, Show::Syntax, Show::CutOff, Show::Shape, Show::Semantic, Show::Error,
-                            Show::Text, Show::Mendable, Show::NowValid, Show::NowFailing}) {
+    for (const Show show :
+         {Show::Right, Show::Wrong, Show::Valid, Show::Syntax, Show::CutOff, Show::Shape, Show::Semantic, Show::Error,
+          Show::Text, Show::Mendable, Show::Taught, Show::NowValid, Show::NowFailing}) {
         const Look look = lookOfShow(show);
         QToolButton* tile = m_tiles[show] =
-            iconButton(look.name, QString("show%1").arg(look.name.simplified().remove(' ')), {});
+            iconButton(look.name, QString("show%1").arg(look.name.simplified().remove(' ').remove(',')), {});
         tile->setIcon(look.icon());
         tile->setCheckable(true);
         tile->setProperty("tile", true);
         tile->setToolButtonStyle(show >= Show::NowValid ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
         tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        tile->setToolTip(show == Show::Mendable   ? tr("Failures that local mending alone would rescue")
-                         : show == Show::Text     ? tr("Plain chat turns, which count in no rate")
-                         : show >= Show::NowValid ? tr("Flipped by the last edit of the schema or rules")
-                                                  : tr("Show only these records"));
-        static_cast<QBoxLayout*>(m_totals->layout())->addWidget(tile, show == Show::Valid ? 12 : 10);
+        tile->setToolTip(tipOf(show));
+        static_cast<QBoxLayout*>(m_totals->layout())
+            ->addWidget(tile, show == Show::Valid || show == Show::Right || show == Show::Wrong || show == Show::Taught
+                                  ? 12
+                                  : 10);
         connect(tile, &QToolButton::clicked, this, [this, show](bool on) {
             logs::Query query = m_controller.query();
             query.show = on ? show : Show::All;
@@ -114,12 +142,18 @@ void Overview::showTotals()
     for (const auto& [show, tile] : m_tiles) {
         const QString name =
             lookOfShow(show).name +
-            (show == Show::Valid ? ' ' + share(count(show), count(Show::All) - count(Show::Error) - count(Show::Text))
-                                 : QString());
+            (show == Show::Valid   ? ' ' + share(count(show), count(Show::All) - count(Show::Error) - count(Show::Text))
+             : show == Show::Right ? ' ' + share(count(show), count(Show::WithExpected))
+                                   : QString());
         tile->setText(QString(" %1\n %2").arg(number(count(show)), name));
         tile->setAccessibleName(tile->text());
         tile->setChecked(m_controller.query().show == show);
-        tile->setVisible((show < Show::NowValid && show != Show::Text) || count(show) > 0 || tile->isChecked());
+        // With expected answers, the empty tiles give up their room.
+        const bool hasAnswers = count(Show::WithExpected) > 0;
+        const bool isUsual = show == Show::Right || show == Show::Wrong
+                                 ? hasAnswers
+                                 : show == Show::Valid || (show < Show::Taught && show != Show::Text && !hasAnswers);
+        tile->setVisible(isUsual || count(show) > 0 || tile->isChecked());
     }
 }
 

@@ -6,6 +6,24 @@
 #include <QFileInfo>
 
 namespace mendbench::ui {
+namespace {
+
+Look lookOfRow(const logs::Row& row)
+{
+    return row.verdict == schema::Verdict::Valid && row.hasExpected
+               ? lookOf(repair::Outcome::Valid, static_cast<bool>(row.right))
+               : lookOf(row.verdict, row.cutOff);
+}
+
+QString differencesText(const logs::Record& record, const repair::Recipe& recipe)
+{
+    const json::Document output(record.output);
+    const auto differences = output.ok() ? repair::differencesFrom(record.expected, output.root(), recipe.ignored)
+                                         : std::vector<repair::Difference>();
+    return differences.empty() ? QString() : oneLine(differences[0].describe());
+}
+
+} // namespace
 
 QString timeText(uint32_t seconds, const QString& format)
 {
@@ -63,7 +81,7 @@ QString RecordModel::text(uint32_t number, int column) const
     case Id:
         return oneLine(index.id(number));
     case Verdict:
-        return lookOf(row.verdict, row.cutOff).name;
+        return lookOfRow(row).name;
     case Model:
         return oneLine(index.models[row.model]);
     case Time:
@@ -86,6 +104,8 @@ QString RecordModel::text(uint32_t number, int column) const
                         ? oneLine(
                               logs::RecordJudge(index.recipe).judge(index.record(number), schema::Detail::Groups).error)
                         : tr("Select the record to see why."));
+        if (row.verdict == schema::Verdict::Valid && row.hasExpected && !row.right && row.size < longestRead)
+            parts << differencesText(index.record(number), *index.recipe);
         m_problems.insert(number, new QString(parts.join("; ")));
     }
     return *m_problems[number];
@@ -101,7 +121,7 @@ QVariant RecordModel::data(const QModelIndex& index, int role) const
     if (role == Qt::ToolTipRole)
         return plainTooltip(text(number, index.column()));
     if (const logs::Row& row = m_view->index->rows[number]; role == Qt::DecorationRole && index.column() == Verdict)
-        return lookOf(row.verdict, row.cutOff).icon();
+        return lookOfRow(row).icon();
     return {};
 }
 

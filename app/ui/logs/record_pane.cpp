@@ -1,8 +1,10 @@
 #include "ui/logs/record_pane.h"
 
+#include "ui/common/differences_view.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
 #include "ui/repair/problems_panel.h"
+#include "ui/session/session.h"
 
 #include <QSplitter>
 #include <QTabBar>
@@ -17,6 +19,7 @@ struct ReadRecord {
     schema::Judgement judgement;
     /// Of the tab in view, other than the output's.
     std::string text;
+    std::vector<repair::Difference> differences;
 };
 
 } // namespace
@@ -25,6 +28,7 @@ RecordPane::RecordPane(Session& session)
     : m_facts(label({}, "muted"))
     , m_output(CodeEditor::viewer(tr("The record's output"), "recordOutput"))
     , m_problems(new ProblemsPanel("recordProblems"))
+    , m_differences(new DifferencesView("recordDifferences"))
     , m_input(CodeEditor::viewer(tr("The record's input"), "recordInput", Language::Plain))
     , m_raw(CodeEditor::viewer(tr("The record as it was logged"), "rawRecord"))
     , m_reading(session.reporter())
@@ -34,11 +38,13 @@ RecordPane::RecordPane(Session& session)
         tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
     m_input->setPlaceholderText(
         tr("This record has no input. If the log holds one, name it under Log > Choose Fields."));
-    addTab(splitter(Qt::Vertical, "record", {{m_output, 3}, {m_problems, 2}}), tr("Output"));
+    addTab(splitter(Qt::Vertical, "record", {{m_output, 3}, {column({m_problems, m_differences}), 2}}), tr("Output"));
     addTab(m_input, tr("Input"));
     addTab(m_raw, tr("Raw record"));
     m_facts->setObjectName("recordFacts");
     setCornerWidget(m_facts);
+    m_differences->hide();
+    connect(m_differences, &DifferencesView::ignoreWanted, &session.own(), &Desk::ignore);
     connect(m_problems, &ProblemsPanel::spanChosen, m_output, &CodeEditor::select);
     connect(this, &QTabWidget::currentChanged, this, &RecordPane::read);
 }
@@ -58,6 +64,8 @@ void RecordPane::showNothing(const QString& reason)
         editor->setText({});
     m_facts->setText(reason);
     m_problems->show(nullptr);
+    m_problems->setVisible(true);
+    m_differences->hide();
 }
 
 void RecordPane::read()
@@ -68,6 +76,9 @@ void RecordPane::read()
         [index = m_index, row = m_row, tab = currentIndex()](const auto&) {
             ReadRecord read{index->record(row)};
             read.judgement = logs::RecordJudge(index->recipe).judge(read.record, schema::Detail::Full);
+            if (read.judgement.valid() && !read.record.expected.empty())
+                read.differences = repair::differencesFrom(
+                    read.record.expected, json::Document(read.record.output).root(), index->recipe->ignored);
             if (tab == AskedTab)
                 read.text = repair::inputText(read.record.input);
             if (const json::OwnedDocument raw(tab == RawTab ? index->rawRecord(row) : ""); tab == RawTab)
@@ -77,12 +88,15 @@ void RecordPane::read()
             return read;
         },
         [this](const ReadRecord& read) {
-            const auto& [record, judgement, text] = read;
+            const auto& [record, judgement, text, differences] = read;
             m_output->setText(record.output);
             m_output->setMarks(marksFor(judgement));
             if (const size_t first = judgement.problems.empty() ? 0 : judgement.problems[0].span.start; first > 0)
                 m_output->select({first, first});
             m_problems->show(&judgement);
+            m_problems->setVisible(differences.empty());
+            m_differences->showDifferences(differences, {});
+            m_differences->setVisible(!differences.empty());
             m_input->setText(currentIndex() == AskedTab ? text : "");
             m_raw->setText(currentIndex() == RawTab ? text : "");
             QStringList facts{

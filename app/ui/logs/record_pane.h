@@ -9,6 +9,7 @@ class QLabel;
 namespace mendbench::ui {
 
 class CodeEditor;
+class DifferencesView;
 class ProblemsPanel;
 
 /// One record of a log: its output with its marks, its input, and its line as it was logged.
@@ -29,6 +30,7 @@ private:
     QLabel* m_facts;
     CodeEditor* m_output;
     ProblemsPanel* m_problems;
+    DifferencesView* m_differences;
     CodeEditor* m_input;
     CodeEditor* m_raw;
     LatestJob m_reading;

@@ -4,6 +4,7 @@
 #include "ui/editor/code_editor.h"
 #include "ui/repair/call_view.h"
 #include "ui/repair/diff_view.h"
+#include "ui/repair/expected_tab.h"
 #include "ui/repair/input_tab.h"
 
 #include <QApplication>
@@ -51,6 +52,7 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     addTab(tabPage(column({m_prompt})), tr("Prompt"));
     addTab(tabPage(column({{m_diff, 5}, {m_fixes, 2}})), tr("Diff"));
     addTab(tabPage(column({{m_changes, 1}, m_changeNote, row({{}, m_showInDiff, m_restore})})), tr("Changes"));
+    addTab(panel(column({})), tr("Expected"));
     addTab(tabPage(column(
                {row({{note(tr("As it went over the wire, with any key hidden.")), 1}, m_copyCurl}), {m_exchange, 1}},
                tightGap)),
@@ -60,10 +62,12 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     m_delay.setSingleShot(true);
     m_delay.setInterval(300);
     connect(&m_delay, &QTimer::timeout, this, &DetailTabs::refresh);
-    // It is built when it is first opened, which keeps the start quick.
+    // These are built when they are first opened, which keeps the start quick.
     connect(this, &QTabWidget::currentChanged, this, [this, &session](int index) {
         if (index == Input && widget(Input)->layout()->count() == 0)
             widget(Input)->layout()->addWidget(new InputTab(session));
+        if (index == Expected && widget(Expected)->layout()->count() == 0)
+            widget(Expected)->layout()->addWidget(new ExpectedTab(session, m_controller));
     });
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
     connect(m_against, &QComboBox::currentIndexChanged, this, &DetailTabs::refresh);
@@ -116,10 +120,18 @@ void DetailTabs::refresh()
 {
     m_delay.stop();
     m_analysis = m_controller.analysis();
-    constexpr std::array tabs = {&DetailTabs::showPrompt, &DetailTabs::showDiff, &DetailTabs::showChanges,
-                                 &DetailTabs::showRequest};
-    if (currentIndex() != Input)
-        (this->*tabs[currentIndex() - Prompt])();
+    switch (currentIndex()) {
+    case Prompt:
+        return showPrompt();
+    case Diff:
+        return showDiff();
+    case Changes:
+        return showChanges();
+    case Request:
+        return showRequest();
+    default:
+        return; // the others look after themselves
+    }
 }
 
 const repair::Turn* DetailTabs::turn() const
@@ -174,13 +186,8 @@ void DetailTabs::showDiff()
                                                         : tr("What each step changes is shown here."));
     }
     const bool fromOriginal = m_step == 0 || step == 1 || m_against->currentIndex() == 1;
-    std::vector<Mark> notes;
-    for (const repair::Change& change : m_analysis->result.changes) {
-        const Look look = lookOf(change.kind);
-        if (step == m_analysis->result.step && change.afterSpan && change.kind != repair::ChangeKind::Form)
-            notes.push_back({*change.afterSpan, look.tone, change.faithful() ? Mark::Added : Mark::Problem,
-                             look.name + ": " + toQString(change.note), look.iconName});
-    }
+    std::vector<Mark> notes =
+        step == m_analysis->result.step ? marksFor(m_analysis->result.changes) : std::vector<Mark>();
     m_diff->compare(steps[fromOriginal ? 0 : step - 1].output, steps[step].output, std::move(notes));
     const auto& fixes = steps[step].fixes;
     for (const repair::Fix& fix : std::span(fixes).first(std::min(fixes.size(), schema::maxListedProblems)))

@@ -21,7 +21,7 @@ class DetailTabs final : public QTabWidget {
     Q_OBJECT
 
 public:
-    enum Tab { Input, Prompt, Diff, Changes, Request };
+    enum Tab { Input, Prompt, Diff, Changes, Expected, Request };
 
     DetailTabs(Session& session, RunController& controller);
 

@@ -58,7 +58,6 @@ void InputTab::refresh()
         if (!value.empty())
             addRow(m_facts, {name, oneLine(value, 300)});
     };
-    add(tr("Expected"), subject.expected);
     add(tr("Tool"), subject.tool);
     add(tr("Model"), subject.model);
     add(tr("Stop reason"), subject.stopReason);

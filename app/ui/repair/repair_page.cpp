@@ -68,13 +68,22 @@ QString reviewText(const repair::Result& result)
                        : QString());
 }
 
+QString rightText(const repair::Result& result)
+{
+    if (result.differences.empty())
+        return result.right == true ? RepairPage::tr(" · it is the expected answer") : QString();
+    return plural(std::ssize(result.differences), RepairPage::tr(" · %1 field differs from the expected answer"),
+                  RepairPage::tr(" · %1 fields differ from the expected answer"));
+}
+
 QString outcomeText(const Analysis& analysis)
 {
     const repair::Result& result = analysis.result;
     const int ceiling = analysis.run.recipe()->ceiling;
     switch (result.outcome) {
     case Outcome::Valid:
-        return RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
+        return result.right ? RepairPage::tr("Valid as it stands")
+                            : RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
     case Outcome::Text:
         return RepairPage::tr("A plain chat turn, with nothing to repair.");
     case Outcome::Repaired:
@@ -104,13 +113,14 @@ RepairPage::RepairPage(Session& session, Models& models)
     , m_details(new DetailTabs(session, m_controller))
     , m_status(new Banner("status"))
     , m_chooseModel(button(tr("Choose a model…"), "chooseModel"))
+    , m_review(button(tr("Review"), "reviewRun", "review"))
     , m_copy(button(tr("Copy result"), "copyResult", "copy"))
     , m_save(button(tr("Save…"), "saveResult", "save"))
 {
     m_again->setToolTip(tr("Start a new run from this step with the current prompt and model. This run is kept."));
     m_takes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_takes->setMinimumContentsLength(14);
-    for (QPushButton* action : {m_chooseModel, m_copy, m_save})
+    for (QPushButton* action : {m_chooseModel, m_review, m_copy, m_save})
         m_status->addButton(action);
     m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
     setLayout(column({m_about,
@@ -156,6 +166,7 @@ RepairPage::RepairPage(Session& session, Models& models)
         m_output->select(span);
     });
     connect(m_chooseModel, &QPushButton::clicked, this, &RepairPage::modelWanted);
+    connect(m_review, &QPushButton::clicked, this, [this] { emit reviewWanted(reviewSource()); });
     connect(m_copy, &QPushButton::clicked, this, &RepairPage::copyResult);
     connect(m_save, &QPushButton::clicked, this, &RepairPage::saveResult);
     refresh();
@@ -164,9 +175,23 @@ RepairPage::RepairPage(Session& session, Models& models)
 std::vector<std::string> RepairPage::sampleOutputs() const
 {
     std::vector<std::string> samples{m_session.repairDesk().workspace().subject.output};
-    for (const repair::Case& kept : m_session.own().workspace().keptCases)
-        samples.push_back(kept.output);
+    m_session.attempt([&] {
+        for (const repair::Case& kept : m_session.testSets().cases(store::keptSet))
+            samples.push_back(kept.output);
+    });
     return samples;
+}
+
+std::vector<repair::Case> RepairPage::chosenCases() const
+{
+    const repair::Run run = m_controller.currentRun();
+    return isBlank() ? std::vector<repair::Case>() : std::vector{run.recipe().withItsSchema(run.subject())};
+}
+
+ReviewSource RepairPage::reviewSource() const
+{
+    return {tr("The run on the Repair page"), 1,
+            [run = m_controller.currentRun()](size_t) { return repair::Proposal::of(run, run.recipe()->ceiling); }};
 }
 
 CodeEditor* RepairPage::editor() const
@@ -402,7 +427,7 @@ void RepairPage::refreshTakes()
             plural(std::ranges::count(take.turns, Source::Call, &repair::Turn::source), tr("%1 call"), tr("%1 calls"));
         m_takes->addItem(take.turns.empty()
                              ? tr("New run")
-                             : tr("Run %1: %2, %3").arg(m_takes->count() + 1).arg(toQString(take.promptName), calls));
+                             : tr("Run %1: %2, %3").arg(m_takes->count() + 1).arg(toQString(take.prompt.name), calls));
         m_takes->setItemData(m_takes->count() - 1, plainTooltip(oneLine(take.original, 120)), Qt::ToolTipRole);
     }
     m_takes->setCurrentIndex(static_cast<int>(m_controller.currentTake()));
@@ -444,11 +469,16 @@ void RepairPage::refreshStatus()
                                  .arg(spent, how),
                              waiting);
     } else {
-        m_status->setMessage(outcomeText(analysis) + costOf(analysis.result), lookOf(analysis.result.outcome));
+        const RunController::Take& take = m_controller.takes()[m_controller.currentTake()];
+        const bool isStale = analysis.result.calls > 0 && take.prompt.text != analysis.run.recipe()->prompt.text;
+        m_status->setMessage(outcomeText(analysis) + rightText(analysis.result) + costOf(analysis.result) +
+                                 (isStale ? tr(" · the prompt has changed since") : QString()),
+                             lookOf(analysis.result.outcome, analysis.result.right));
     }
     m_chooseModel->setVisible(
         !m_controller.isBusy() && !isBlank() &&
         (recordingIsStale() || (pending && m_controller.isManual()) || analysis.run.failedCall()));
+    m_review->setVisible(analysis.result.outcome == Outcome::Review && !m_presenting);
     m_copy->setVisible(hasResult() && !m_presenting);
     m_save->setVisible(hasResult() && !m_presenting);
 }

@@ -29,6 +29,8 @@ public:
     void step() override { start(1); }
     void stop() override { m_controller.stop(); }
     std::vector<std::string> sampleOutputs() const override;
+    std::vector<repair::Case> chosenCases() const override;
+    ReviewSource reviewSource() const override;
 
     RunController& controller() { return m_controller; }
     /// The one that shows the current step.
@@ -91,6 +93,7 @@ private:
     DetailTabs* m_details;
     Banner* m_status;
     QPushButton* m_chooseModel;
+    QPushButton* m_review;
     QPushButton* m_copy;
     QPushButton* m_save;
 };

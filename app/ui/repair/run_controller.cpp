@@ -55,6 +55,10 @@ RunController::RunController(Session& session, Models& models)
         if ((parts & ~(Session::Saved | Session::Logs)) != 0)
             analyse();
     });
+    connect(&session.own(), &Desk::changed, this, [this](unsigned parts) {
+        if ((parts & Session::Answers) != 0 && m_session.loan())
+            analyse();
+    });
     connect(&models, &Models::changed, this, [this] {
         if (awaitsManualReply())
             stop();
@@ -104,7 +108,7 @@ void RunController::load(bool truncated, std::vector<Turn> turns)
     stop();
     addTake({.original = workspace().subject.output,
              .truncated = truncated,
-             .promptName = workspace().recipe.prompt.name,
+             .prompt = workspace().recipe.prompt,
              .turns = std::move(turns)});
     analyse();
 }
@@ -136,15 +140,16 @@ void RunController::restore(const Change& change)
 
 Run RunController::currentRun() const
 {
-    return runOf(m_takes[m_current], workspace().subject, m_session.repairDesk().recipe());
+    return runOf(m_takes[m_current], m_session.decisions().applied(workspace().subject),
+                 m_session.repairDesk().recipe());
 }
 
 void RunController::analyse()
 {
     m_judging.start(
-        [take = take(), subject = workspace().subject,
+        [take = take(), subject = workspace().subject, decisions = m_session.decisions(),
          recipe = m_session.repairDesk().recipe()](const LatestJob::Context& context) mutable {
-            Analysis analysis{runOf(take, std::move(subject), recipe)};
+            Analysis analysis{runOf(take, decisions.applied(std::move(subject)), recipe)};
             if (context.stop.stop_requested())
                 return AnalysisPtr();
             analysis.result = analysis.run.result();
@@ -257,7 +262,7 @@ void RunController::send(const Models::ModelPtr& model, const runner::Pricing* p
             const bool replied = run.turns().size() > take().turns.size();
             take().turns = run.turns();
             take().failedCall = run.failedCall();
-            take().promptName = workspace().recipe.prompt.name;
+            take().prompt = run.recipe()->prompt;
             m_callsWanted = replied ? m_callsWanted - 1 : 0;
             m_streamed.clear();
             emit answered();

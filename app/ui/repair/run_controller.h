@@ -30,7 +30,8 @@ public:
         QString id = store::History::newId();
         std::string original;
         bool truncated = false;
-        std::string promptName;
+        /// As it was at the last call.
+        repair::Prompt prompt;
         std::vector<repair::Turn> turns;
         std::optional<repair::Turn> failedCall;
     };

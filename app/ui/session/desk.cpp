@@ -21,11 +21,15 @@ unsigned differences(const Workspace& one, const Workspace& other)
                  a.schemaPart != b.schemaPart || one.schemaFile != other.schemaFile || one.withheld != other.withheld,
              Desk::Schema) |
         part(a.rules != b.rules, Desk::Rules) |
-        part(a.prompt != b.prompt || a.laterModel != b.laterModel || one.prompts != other.prompts, Desk::Prompts);
+        part(a.prompt != b.prompt || a.laterModel != b.laterModel || one.prompts != other.prompts, Desk::Prompts) |
+        part(a.fixes != b.fixes, Desk::Fixes) |
+        part(a.ignored != b.ignored || one.decisions != other.decisions, Desk::Answers);
     return named |
            part(a != b && (named == 0 || a.ceiling != b.ceiling || a.mendLocally != b.mendLocally), Desk::Loop) |
            part(one.subject != other.subject, Desk::Output) | part(one.subject != other.subject, Desk::Input) |
-           part(one.keptCases != other.keptCases || one.schemaVersions != other.schemaVersions, Desk::Saved) |
+           part(one.keptCases != other.keptCases || one.pinnedCases != other.pinnedCases ||
+                    one.schemaVersions != other.schemaVersions,
+                Desk::Saved) |
            part(one.logs != other.logs || one.logFields != other.logFields, Desk::Logs);
 }
 
@@ -180,6 +184,14 @@ void Desk::setCase(const repair::Case& subject)
     setText(Input, subject.input);
     setText(Output, subject.output);
     m_undo.endMacro();
+}
+
+void Desk::ignore(const std::string& place)
+{
+    edit(tr("Leave Field Out"), [&](Workspace& workspace) {
+        if (std::ranges::count(workspace.recipe.ignored, place) == 0)
+            workspace.recipe.ignored.push_back(place);
+    });
 }
 
 void Desk::reset(Workspace workspace)

@@ -18,7 +18,10 @@ struct WorkspaceParts {
         Loop = 32,
         Saved = 64,
         Logs = 128,
-        Everything = 255
+        Fixes = 256,
+        /// Review decisions, and the fields that are left out of comparing with expected answers.
+        Answers = 512,
+        Everything = 1023
     };
 };
 
@@ -43,6 +46,8 @@ public:
     void setText(Part part, std::string_view text);
     /// Replaces the whole case, as one undoable step.
     void setCase(const repair::Case& subject);
+    /// Leaves a place out of comparisons with expected answers.
+    void ignore(const std::string& place);
     /// Starts afresh, with nothing to undo.
     void reset(store::Workspace workspace);
 

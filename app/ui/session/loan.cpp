@@ -41,7 +41,7 @@ bool Loan::hasRecipeEdits() const
     const repair::Recipe& now = m_desk.workspace().recipe;
     const repair::Prompt* builtIn = repair::findBuiltInPrompt(now.prompt.name);
     return now.schema != m_recipe.schema || now.schemaPart != m_recipe.schemaPart || now.rules != m_recipe.rules ||
-           (now.prompt != m_recipe.prompt && !builtIn);
+           now.fixes != m_recipe.fixes || (now.prompt != m_recipe.prompt && !builtIn);
 }
 
 bool Loan::hasEdits() const

@@ -11,11 +11,29 @@ namespace mendbench::ui {
 
 using store::Workspace;
 
+namespace {
+
+/// Calls `visit(key, limit)` for each limit of a budget.
+template <typename Visit>
+void forEachLimit(runner::Budget& budget, Visit visit)
+{
+    visit("budget/calls", budget.calls);
+    visit("budget/tokens", budget.tokens);
+    visit("budget/money", budget.money);
+}
+
+} // namespace
+
 Session::Session(bool forNewWork)
     : m_draft(std::make_shared<const store::DraftSlot>(forNewWork))
     , m_draftJob([this](const QString& cause) { report(tr("Unsaved edits cannot be kept safe: %1").arg(cause)); })
 {
+    forEachLimit(m_budget, []<typename Number>(const char* key, std::optional<Number>& limit) {
+        if (const double stored = QSettings().value(key).toDouble(); stored > 0)
+            limit = static_cast<Number>(stored);
+    });
     follow(m_own);
+    connect(this, &Session::fileStateChanged, this, &Session::testSetsChanged);
     m_undoGroup.setActiveStack(m_own.undoStack());
     connect(m_own.undoStack(), &QUndoStack::cleanChanged, this, &Session::fileStateChanged);
     connect(&m_own, &Desk::changed, this, [this](unsigned parts) {
@@ -23,6 +41,8 @@ Session::Session(bool forNewWork)
             watchSchemaFile();
         if ((parts & Logs) != 0)
             guardLogs();
+        if ((parts & Saved) != 0)
+            emit testSetsChanged();
         if (!m_draftTimer.isActive())
             m_draftTimer.start();
     });
@@ -60,6 +80,32 @@ bool Session::restoreDraft()
     else
         attempt([this] { return m_file.changedOnDisk() && open(m_file.path()); });
     return true;
+}
+
+bool Session::takeOver(std::unique_ptr<store::DraftSlot> slot)
+{
+    if (!slot)
+        return false;
+    m_draftJob.cancel();
+    m_draftJob.wait();
+    std::exchange(m_draft, std::move(slot))->discard();
+    return restoreDraft();
+}
+
+bool Session::restoreDecisionsOn(const QStringList& logs)
+{
+    return takeOver(store::DraftSlot::withDecisionsOn(logs));
+}
+
+void Session::decide(const QString& description, repair::Decisions::ByCase decisions,
+                     const std::vector<repair::TaughtFix>& lessons)
+{
+    m_own.edit(description, [&](Workspace& workspace) {
+        workspace.decisions.set(std::move(decisions));
+        for (const repair::TaughtFix& lesson : lessons)
+            teach(workspace.recipe.fixes, lesson);
+    });
+    saveDraft();
 }
 
 void Session::saveDraft()
@@ -150,8 +196,12 @@ void Session::replaceLoan(std::unique_ptr<Loan> loan)
 
 void Session::setBudget(const runner::Budget& budget)
 {
-    if (std::exchange(m_budget, budget) != budget)
-        emit budgetChanged();
+    if (std::exchange(m_budget, budget) == budget)
+        return;
+    forEachLimit(m_budget, [](const char* key, auto limit) {
+        QSettings().setValue(key, static_cast<double>(limit.value_or(0)));
+    });
+    emit budgetChanged();
 }
 
 runner::Settings Session::runnerSettings() const
@@ -228,15 +278,10 @@ bool Session::open(const QString& path)
     return attempt([&] {
         store::WorkspaceFile file(path);
         Workspace workspace = file.load();
-        if (auto edited = store::DraftSlot::withEditsTo(path)) {
-            m_draftJob.cancel();
-            m_draftJob.wait();
-            std::exchange(m_draft, std::move(edited))->discard();
-            if (restoreDraft())
-                return inform(tr("Your unsaved edits to %1 are back. For the file as it was saved, open it again and "
-                                 "discard them.")
-                                  .arg(QFileInfo(path).fileName()));
-        }
+        if (takeOver(store::DraftSlot::withEditsTo(path)))
+            return inform(tr("Your unsaved edits to %1 are back. For the file as it was saved, open it again and "
+                             "discard them.")
+                              .arg(QFileInfo(path).fileName()));
         reset(std::move(workspace), file);
     });
 }
@@ -245,8 +290,16 @@ bool Session::saveAs(const QString& path)
 {
     return attempt([&] {
         store::WorkspaceFile file(path);
-        file.save(m_own.workspace());
+        const store::TestSets sets(path, m_own.workspace());
+        if (file.path() != m_file.path())
+            testSets().copyTo(sets);
+        Workspace saved = m_own.workspace();
+        if (!saved.keptCases.empty())
+            sets.add(store::keptSet, std::exchange(saved.keptCases, {}));
+        file.save(saved);
         m_file = file;
+        m_own.edit(tr("Move Kept Outputs to Their Test Set"),
+                   [](Workspace& workspace) { workspace.keptCases.clear(); });
         m_own.undoStack()->setClean();
         saveDraft();
         emit fileStateChanged();

@@ -2,6 +2,7 @@
 
 #include "store/drafts.h"
 #include "store/history.h"
+#include "store/test_sets.h"
 #include "system/files.h"
 #include "ui/common/latest_job.h"
 #include "ui/common/looks.h"
@@ -25,6 +26,8 @@ public:
 
     /// Brings back the last draft. False if there is none.
     bool restoreDraft();
+    /// Brings back a draft with unsaved review decisions on just these logs, if there is one.
+    bool restoreDecisionsOn(const QStringList& logs);
 
     /// The user's workspace. The Logs and Compare pages use no other.
     Desk& own() { return m_own; }
@@ -47,6 +50,12 @@ public:
     void setSchema(const QString& description, const std::string& text, const QString& mergeKey = {});
     /// Reads a schema; in the user's workspace, again whenever its file changes.
     void openSchema(const QString& path);
+
+    /// An undoable edit of the user's workspace, which goes into the draft at once.
+    void decide(const QString& description, repair::Decisions::ByCase decisions,
+                const std::vector<repair::TaughtFix>& lessons = {});
+    const repair::Decisions& decisions() const { return m_own.workspace().decisions; }
+    store::TestSets testSets() const { return {m_file.path(), m_own.workspace()}; }
 
     /// Null if nothing is on loan.
     Loan* loan() const { return m_loan.get(); }
@@ -87,6 +96,8 @@ signals:
     /// A loan has begun or ended. It comes before the two above.
     void loanChanged();
     void budgetChanged();
+    /// Whoever writes a test set's file emits it.
+    void testSetsChanged();
     void valuesMetChanged();
     void fileStateChanged();
     void message(const QString& text, const mendbench::ui::Look& look);
@@ -97,6 +108,7 @@ private:
     void watchSchemaFile();
     /// With `insist`, the file wins over edits that were made here.
     void followSchemaFile(bool insist);
+    bool takeOver(std::unique_ptr<store::DraftSlot> slot);
     void saveDraft();
     void guardLogs();
 

@@ -4,14 +4,18 @@
 #include "repair/strategy.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
+#include "ui/dialogs/versions_dialog.h"
 #include "ui/editor/code_editor.h"
+#include "ui/side/pinned_cases.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QCompleter>
 #include <QLineEdit>
+#include <QShortcut>
 #include <QSplitter>
 #include <QStandardItemModel>
+#include <QTabWidget>
 #include <QToolButton>
 
 namespace mendbench::ui {
@@ -83,7 +87,7 @@ private:
 
 } // namespace
 
-PromptTab::PromptTab(Session& session, RunController& controller)
+PromptTab::PromptTab(Session& session, Models& models, RunController& controller)
     : m_session(session)
     , m_controller(controller)
     , m_names(comboBox(tr("Prompt"), "promptName"))
@@ -94,20 +98,40 @@ PromptTab::PromptTab(Session& session, RunController& controller)
     , m_laterModel(lineEdit(tr("Model for later calls"), "laterModel", tr("the same model")))
     , m_size(note())
     , m_preview(CodeEditor::viewer(tr("Prompt preview"), "promptPreview", Language::Plain))
+    , m_pinned(new PinnedCases(session, models))
 {
+    QToolButton* versions = iconButton(tr("Versions that were run"), "showVersions", "history");
+    QToolButton* improve = iconButton(tr("Improve…"), "improvePrompt", "mend");
+    improve->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    improve->setToolTip(tr("Have a model rewrite this prompt, and test the rewrites"));
+    auto* below = named(new QTabWidget, tr("Preview and pinned cases"), "promptTrials");
+    below->addTab(panel(column({m_size, {m_preview, 1}}, tightGap)), tr("Preview"));
+    below->addTab(m_pinned, tr("Pinned"));
+    below->setCornerWidget(improve);
+    const auto showPinned = [this, below] { below->setCurrentWidget(m_pinned); };
+    if (!session.own().workspace().pinnedCases.empty())
+        showPinned();
+    auto* tryIt = new QShortcut(this);
+    tryIt->setKeys({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
+    tryIt->setContext(Qt::WidgetWithChildrenShortcut);
+    connect(tryIt, &QShortcut::activated, this, showPinned);
+    connect(tryIt, &QShortcut::activated, m_pinned, &PinnedCases::tryPrompt);
+    connect(m_pinned, &PinnedCases::pinWanted, this, &PromptTab::pinWanted);
+    connect(improve, &QToolButton::clicked, this, &PromptTab::improveWanted);
+    connect(versions, &QToolButton::clicked, this, [this] { opened(new VersionsDialog(m_session, window())); });
     QToolButton* copy = iconButton(tr("Copy this prompt"), "duplicatePrompt", "copy");
     setFocusProxy(m_editor);
     m_size->setObjectName("promptSize");
     m_preview->setPlaceholderText(
         tr("When the output on the Repair page has a problem, its prompt is previewed here."));
-    setLayout(column({row({{m_names, 1}, copy, m_rename, m_delete}, 2),
+    setLayout(column({row({{m_names, 1}, versions, copy, m_rename, m_delete}, 2),
                       {splitter(Qt::Vertical, "prompt",
                                 {{column({{m_editor, 1},
                                           note(tr("Type {{ for variables. Editing a built-in prompt makes a copy.")),
                                           m_fault},
                                          tightGap),
                                   1},
-                                 {column({m_size, {m_preview, 1}}, tightGap), 1}}),
+                                 {below, 1}}),
                        1},
                       row({label(tr("Later calls")), {m_laterModel, 1}})},
                      tightGap));
@@ -194,8 +218,8 @@ void PromptTab::preview()
                                    : "";
     m_preview->setText(prompt);
     m_size->setText(prompt.empty()
-                        ? tr("Preview")
-                        : tr("Preview: %1 characters, about %2 tokens")
+                        ? QString()
+                        : tr("%1 characters, about %2 tokens")
                               .arg(number(json::countCharacters(prompt)), number(repair::estimateTokens(prompt))));
 }
 

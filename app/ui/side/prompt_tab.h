@@ -13,13 +13,18 @@ namespace mendbench::ui {
 
 class Banner;
 class CodeEditor;
+class PinnedCases;
 
 /// Chooses, edits and previews the repair prompt. Editing a built-in one makes a copy of it.
 class PromptTab final : public QWidget {
     Q_OBJECT
 
 public:
-    PromptTab(Session& session, RunController& controller);
+    PromptTab(Session& session, Models& models, RunController& controller);
+
+signals:
+    void pinWanted();
+    void improveWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -40,6 +45,7 @@ private:
     QLineEdit* m_laterModel;
     QLabel* m_size;
     CodeEditor* m_preview;
+    PinnedCases* m_pinned;
     QTimer m_previewDelay;
 };
 

@@ -8,17 +8,21 @@ namespace mendbench::ui {
 
 class SchemaTab;
 
-/// The schema, rules and prompt that all three pages share.
+/// The schema, rules, prompt and taught fixes that the pages share.
 class SidePanel final : public QTabWidget {
     Q_OBJECT
 
 public:
-    enum Tab { Schema, Rules, Prompt };
+    enum Tab { Schema, Rules, Prompt, Fixes };
 
-    SidePanel(Session& session, RunController& controller);
+    SidePanel(Session& session, Models& models, RunController& controller);
 
     SchemaTab* schemaTab() const { return m_schema; }
     void showRule(json::Span schemaSpan);
+
+signals:
+    void pinWanted();
+    void improveWanted();
 
 private:
     SchemaTab* m_schema;

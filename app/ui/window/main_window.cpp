@@ -11,8 +11,10 @@
 #include "ui/logs/record_browser.h"
 #include "ui/repair/loan_banner.h"
 #include "ui/repair/repair_page.h"
+#include "ui/review/review_page.h"
 #include "ui/side/schema_tab.h"
 #include "ui/side/side_panel.h"
+#include "ui/tests/tests_page.h"
 #include "ui/window/menus.h"
 #include "ui/window/tool_bar.h"
 #include "ui/window/trust_banner.h"
@@ -63,7 +65,7 @@ MainWindow::MainWindow(const Launch& launch)
     , m_workspaceActions(m_session, this)
     , m_pages(new QStackedWidget)
     , m_repair(new RepairPage(m_session, m_models))
-    , m_side(new SidePanel(m_session, m_repair->controller()))
+    , m_side(new SidePanel(m_session, m_models, m_repair->controller()))
 {
     setAcceptDrops(true);
     addPage(m_repair);
@@ -79,6 +81,8 @@ MainWindow::MainWindow(const Launch& launch)
     connect(m_toolBar, &ToolBar::modelsDialogWanted, this, &MainWindow::showModels);
     connect(m_repair, &RepairPage::modelWanted, m_toolBar, &ToolBar::offerModels);
     connect(m_repair, &RepairPage::ruleChosen, m_side, &SidePanel::showRule);
+    connect(m_side, &SidePanel::pinWanted, this, &MainWindow::pinCases);
+    connect(m_side, &SidePanel::improveWanted, this, [this] { comparePage().setUp(ComparePage::Improve); });
     connect(m_side->schemaTab(), &SchemaTab::samplesWanted, this,
             [this] { m_side->schemaTab()->inferFrom(currentPage().sampleOutputs()); });
     connect(m_pages, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
@@ -120,7 +124,10 @@ void MainWindow::start(const Launch& launch)
     if (!given && !m_session.restoreDraft()) {
         m_session.attempt([this] { m_repair->startWith(Gallery::load(Gallery::builtInPaths().value(0))); });
     }
+    const bool resumesReview = !launch.paths.isEmpty() && m_session.restoreDecisionsOn(launch.paths);
     openPaths(launch.paths);
+    if (resumesReview)
+        m_session.inform(tr("Your unsaved decisions on this log are back, with the rest of that workspace."));
     if (!launch.schema.isEmpty()) {
         m_session.openSchema(launch.schema);
         if (m_logs)
@@ -138,6 +145,8 @@ void MainWindow::addPage(Page* page)
 {
     m_pages->addWidget(page);
     connect(page, &Page::abilitiesChanged, this, &MainWindow::pageChanged);
+    connect(page, &Page::addToSetWanted, this, &MainWindow::addToTestSet);
+    connect(page, &Page::reviewWanted, this, [this](const ReviewSource& source) { reviewPage().load(source); });
 }
 
 Page& MainWindow::currentPage() const
@@ -189,6 +198,45 @@ ComparePage& MainWindow::comparePage()
     }
     m_pages->setCurrentWidget(m_compare);
     return *m_compare;
+}
+
+ReviewPage& MainWindow::reviewPage()
+{
+    if (!m_review)
+        addPage(m_review = new ReviewPage(m_session));
+    m_pages->setCurrentWidget(m_review);
+    return *m_review;
+}
+
+TestsPage& MainWindow::testsPage()
+{
+    if (!m_tests) {
+        addPage(m_tests = new TestsPage(m_session, m_models));
+        connect(m_tests, &TestsPage::runChosen, this,
+                [this](const store::SavedRun& run) { repairPage().openRun(run); });
+        connect(m_tests, &TestsPage::saveWanted, &m_workspaceActions, &WorkspaceActions::save);
+    }
+    m_pages->setCurrentWidget(m_tests);
+    return *m_tests;
+}
+
+void MainWindow::review()
+{
+    const ReviewSource source = currentPage().reviewSource();
+    if (source.count > 0)
+        reviewPage().load(source);
+    else
+        reviewPage();
+}
+
+void MainWindow::addToTestSet()
+{
+    m_session.attempt([this] { m_workspaceActions.addToTestSet(currentPage().chosenCases()); });
+}
+
+void MainWindow::pinCases()
+{
+    m_session.attempt([this] { m_workspaceActions.pin(currentPage().chosenCases()); });
 }
 
 bool MainWindow::openUnlessLog(const QString& path)
@@ -252,9 +300,12 @@ void MainWindow::undo(bool redo)
     redo ? edits.redo() : edits.undo();
 
     const Page* page = &currentPage();
+    if (page == m_review && (parts & Desk::Answers) != 0)
+        return;
     const int tab = (parts & Desk::Schema) != 0    ? SidePanel::Schema
                     : (parts & Desk::Rules) != 0   ? SidePanel::Rules
                     : (parts & Desk::Prompts) != 0 ? SidePanel::Prompt
+                    : (parts & Desk::Fixes) != 0   ? SidePanel::Fixes
                                                    : -1;
     bool wasInView = tab < 0 ? (parts & (Desk::Output | Desk::Loop | Desk::Logs)) != 0
                              : isSidePanelShown() && m_side->currentIndex() == tab;
@@ -297,7 +348,7 @@ void MainWindow::showGallery()
 
 void MainWindow::fitSidePanel()
 {
-    const bool idle = &currentPage() == m_logs && m_logs->ignoresWorkspaceSchema();
+    const bool idle = &currentPage() == m_review || (&currentPage() == m_logs && m_logs->ignoresWorkspaceSchema());
     if (std::exchange(m_sideIsIdle, idle) == idle || m_presenting)
         return;
     const bool wasShown = isSidePanelShown();

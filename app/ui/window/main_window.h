@@ -14,7 +14,9 @@ class ComparePage;
 class LogsPage;
 class Page;
 class RepairPage;
+class ReviewPage;
 class SidePanel;
+class TestsPage;
 class ToolBar;
 
 struct Launch {
@@ -24,7 +26,7 @@ struct Launch {
     bool useKeychain = true;
 };
 
-/// Holds the three pages and the side panel, and routes files and runs between them. Its commands are in menus.h.
+/// Holds the pages and the side panel, and routes files and runs between them. Its commands are in menus.h.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -42,6 +44,12 @@ public:
     RepairPage& repairPage();
     LogsPage& logsPage();
     ComparePage& comparePage();
+    ReviewPage& reviewPage();
+    TestsPage& testsPage();
+    /// Each takes what the open page shows or has selected.
+    void review();
+    void addToTestSet();
+    void pinCases();
 
     /// Opens each file as what it is: a workspace, a schema, a comparison, an example, a log or one output.
     void openPaths(const QStringList& paths);
@@ -84,6 +92,8 @@ private:
     RepairPage* m_repair;
     LogsPage* m_logs = nullptr;
     ComparePage* m_compare = nullptr;
+    ReviewPage* m_review = nullptr;
+    TestsPage* m_tests = nullptr;
     SidePanel* m_side;
     ToolBar* m_toolBar = nullptr;
     bool m_presenting = false;

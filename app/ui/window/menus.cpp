@@ -8,13 +8,16 @@
 #include "ui/compare/compare_page.h"
 #include "ui/dialogs/command_palette.h"
 #include "ui/dialogs/gallery.h"
+#include "ui/dialogs/versions_dialog.h"
 #include "ui/editor/code_editor.h"
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
 #include "ui/repair/repair_page.h"
+#include "ui/review/review_page.h"
 #include "ui/session/budget_form.h"
 #include "ui/side/schema_tab.h"
 #include "ui/side/side_panel.h"
+#include "ui/tests/tests_page.h"
 #include "ui/window/main_window.h"
 
 #include <QActionGroup>
@@ -42,6 +45,7 @@ Menus::Menus(MainWindow& window)
     addSchemaMenu();
     addRunMenu();
     addLogMenu();
+    addReviewMenu();
     addViewMenu();
     addHelpMenu();
     connect(&window, &MainWindow::pageChanged, this, &Menus::refresh);
@@ -62,7 +66,12 @@ void Menus::refresh()
 {
     for (const auto& [action, enabled] : m_conditions)
         action->setEnabled(enabled());
-    m_pages[openPage<RepairPage>() ? 0 : openPage<LogsPage>() ? 1 : 2]->setChecked(true);
+    m_pages[openPage<RepairPage>()    ? 0
+            : openPage<LogsPage>()    ? 1
+            : openPage<ComparePage>() ? 2
+            : openPage<ReviewPage>()  ? 3
+                                      : 4]
+        ->setChecked(true);
 }
 
 void Menus::addFileMenu()
@@ -119,7 +128,7 @@ void Menus::addFileMenu()
             if (auto* focused = qobject_cast<Chart*>(m_window.focusWidget()); !charts.isEmpty())
                 (charts.contains(focused) ? focused : charts[0])->askToSave();
         },
-        [this] { return openPage<RepairPage>() == nullptr; });
+        [this] { return openPage<LogsPage>() || openPage<ComparePage>(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), tr("Ctrl+Q"), [this] { m_window.close(); });
 }
@@ -171,24 +180,8 @@ void Menus::addEditMenu()
             session->inform(tr("Only an editable text that is valid JSON can be reformatted."));
     });
     menu->addSeparator();
-    add(
-        menu, tr("&Keep Output in Workspace…"), tr("Ctrl+D"), [this] { m_window.workspaceActions().keepOutput(); },
-        [session] { return !session->repairDesk().workspace().subject.output.empty(); });
-    QMenu* kept = menu->addMenu(tr("Kept &Outputs"));
-    connect(kept, &QMenu::aboutToShow, this, [this, kept, session] {
-        qDeleteAll(kept->findChildren<QMenu*>());
-        kept->clear();
-        for (const repair::Case& saved : session->own().workspace().keptCases) {
-            QMenu* entry = kept->addMenu(literal(toQString(saved.id)));
-            entry->addAction(tr("Open"), this, [this, saved] { m_window.repairPage().openCase(saved); });
-            entry->addAction(tr("Delete"), this, [session, saved] {
-                session->own().edit(tr("Delete Output"),
-                                    [&](Workspace& workspace) { std::erase(workspace.keptCases, saved); });
-            });
-        }
-        if (kept->isEmpty())
-            kept->addAction(tr("None yet"))->setEnabled(false);
-    });
+    add(menu, tr("Add to &Test Set…"), tr("Ctrl+D"), [this] { m_window.addToTestSet(); });
+    add(menu, tr("Pin to the Prompt Tab"), tr("Ctrl+Shift+D"), [this] { m_window.pinCases(); });
 }
 
 void Menus::addSchemaMenu()
@@ -203,6 +196,7 @@ void Menus::addSchemaMenu()
         menu->addAction(tr("Edit Schema"), this, [this] { m_window.editInSidePanel(0); });
         menu->addAction(tr("Edit Rules"), this, [this] { m_window.editInSidePanel(1); });
         menu->addAction(tr("Edit Prompt"), this, [this] { m_window.editInSidePanel(2); });
+        menu->addAction(tr("Edit Taught Fixes"), this, [this] { m_window.editInSidePanel(SidePanel::Fixes); });
     });
 }
 
@@ -238,6 +232,10 @@ void Menus::addRunMenu()
     add(menu, tr("Turn Local Mending On or Off"), {}, [=] { changeLoop(tr("Mend Locally"), 0, true); });
     add(menu, tr("&Budget…"), {}, [this] { BudgetForm::openDialog(m_window.session(), &m_window); });
     add(menu, tr("New &Comparison"), {}, [this] { m_window.comparePage().setUp(); });
+    add(menu, tr("&Improve This Prompt"), {}, [this] { m_window.comparePage().setUp(ComparePage::Improve); });
+    add(menu, tr("Send the Original Requests Again"), {},
+        [this] { m_window.comparePage().setUp(ComparePage::AtTheSource); });
+    add(menu, tr("Prompt &Versions…"), {}, [this] { opened(new VersionsDialog(m_window.session(), &m_window)); });
     add(menu, tr("Add or Edit a &Model…"), tr("Ctrl+M"), [this] { m_window.showModels(); });
 }
 
@@ -265,16 +263,59 @@ void Menus::addLogMenu()
         hasLog);
 }
 
+void Menus::addReviewMenu()
+{
+    using Scope = ReviewPage::Scope;
+    QMenu* menu = m_window.menuBar()->addMenu(tr("Rev&iew"));
+    add(
+        menu, tr("Review This Page's Repairs"), tr("Ctrl+Shift+E"), [this] { m_window.review(); },
+        [this] { return !openPage<ReviewPage>(); });
+    menu->addSeparator();
+    const auto addKey = [&](const QString& text, const QKeySequence& key, const std::function<void(ReviewPage&)>& run,
+                            bool (ReviewPage::*enabled)() const = &ReviewPage::canDecide) {
+        return add(
+            menu, text, key, [this, run] { run(*openPage<ReviewPage>()); },
+            [this, enabled] { return openPage<ReviewPage>() && (openPage<ReviewPage>()->*enabled)(); });
+    };
+    addKey(tr("Accept"), tr("A"), [](ReviewPage& page) { page.accept(Scope::Item); });
+    addKey(tr("Accept This Case Only"), tr("Shift+A"), [](ReviewPage& page) { page.accept(Scope::Case); });
+    addKey(tr("Always: Accept and Teach the Fix"), tr("W"), &ReviewPage::teach, &ReviewPage::canTeach);
+    addKey(tr("Reject"), tr("R"), [](ReviewPage& page) { page.reject(Scope::Item); });
+    addKey(tr("Reject This Case Only"), tr("Shift+R"), [](ReviewPage& page) { page.reject(Scope::Case); });
+    addKey(tr("Correct by Hand"), tr("C"), &ReviewPage::startCorrecting);
+    addKey(
+        tr("Save the Correction"), tr("Ctrl+Return"), [](ReviewPage& page) { page.saveCorrection(Scope::Item); },
+        &ReviewPage::isCorrecting);
+    addKey(
+        tr("Save the Correction for This Case Only"), tr("Ctrl+Shift+Return"),
+        [](ReviewPage& page) { page.saveCorrection(Scope::Case); }, &ReviewPage::isCorrecting);
+    addKey(tr("Write a Note"), tr("N"), &ReviewPage::editNote);
+    menu->addSeparator();
+    addKey(tr("Next Open Item"), tr("J"), &ReviewPage::advance);
+    addKey(tr("Next Case"), Qt::Key_Right, [](ReviewPage& page) { page.walkCases(1); });
+    addKey(tr("Previous Case"), Qt::Key_Left, [](ReviewPage& page) { page.walkCases(-1); });
+}
+
 void Menus::addViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&View"));
     m_pages = {add(menu, tr("&Repair"), tr("Ctrl+1"), [this] { m_window.repairPage(); }),
                add(menu, tr("&Logs"), tr("Ctrl+2"), [this] { m_window.logsPage().browser().focusTable(); }),
-               add(menu, tr("&Compare"), tr("Ctrl+3"), [this] { m_window.comparePage(); })};
+               add(menu, tr("&Compare"), tr("Ctrl+3"), [this] { m_window.comparePage(); }),
+               add(menu, tr("Re&view"), tr("Ctrl+4"),
+                   [this] {
+                       // An empty queue takes what the page that is left has to review.
+                       const ReviewSource source = m_window.currentPage().reviewSource();
+                       ReviewPage& page = m_window.reviewPage();
+                       page.setFocus();
+                       if (page.isEmpty() && source.count > 0)
+                           page.load(source);
+                   }),
+               add(menu, tr("T&ests"), tr("Ctrl+5"), [this] { m_window.testsPage().setFocus(); })};
     auto* pages = new QActionGroup(this);
     for (int i = 0; i < m_pages.size(); ++i) {
         pages->addAction(m_pages[i])->setCheckable(true);
-        m_pages[i]->setIcon(icon(std::array{"mend", "logs", "compare"}[i]));
+        m_pages[i]->setIcon(icon(std::array{"mend", "logs", "compare", "review", "tests"}[i]));
         m_pages[i]->setIconVisibleInMenu(false);
     }
     menu->addSeparator();

@@ -30,6 +30,7 @@ private:
     void addSchemaMenu();
     void addRunMenu();
     void addLogMenu();
+    void addReviewMenu();
     void addViewMenu();
     void addHelpMenu();
     void saveAsExample();

@@ -3,11 +3,30 @@
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/repair/loan_banner.h"
+#include "ui/tests/add_to_set_dialog.h"
 
 #include <QFileInfo>
 #include <QSettings>
 
 namespace mendbench::ui {
+namespace {
+
+/// A case that the workspace's schema judges follows later edits of that. False if no case is left, which it reports.
+bool prepareToKeep(std::vector<repair::Case>& cases, Session& session)
+{
+    std::erase_if(cases, [](const repair::Case& subject) { return !subject.error.empty(); });
+    const std::string own = repair::Decisions::digestOfJson(session.own().recipe()->schema);
+    for (repair::Case& subject : cases) {
+        subject.expected = session.decisions().expectedOf(subject);
+        if (repair::Decisions::digestOfJson(subject.schema) == own)
+            subject.schema.clear();
+    }
+    if (cases.empty())
+        session.inform(WorkspaceActions::tr("Select one or more cases on this page first."));
+    return !cases.empty();
+}
+
+} // namespace
 
 bool WorkspaceActions::mayDiscard()
 {
@@ -55,18 +74,22 @@ bool WorkspaceActions::saveAs()
     return true;
 }
 
-void WorkspaceActions::keepOutput()
+void WorkspaceActions::addToTestSet(std::vector<repair::Case> cases)
 {
-    repair::Case subject = m_session.repairDesk().workspace().subject;
-    const QString suggestion = subject.id.empty()
-                                   ? tr("Output %1").arg(m_session.own().workspace().keptCases.size() + 1)
-                                   : toQString(subject.id);
-    subject.id = askText(m_window, tr("Keep Output"),
-                         tr("Kept outputs can be opened again, and compared on. Its name:"), suggestion)
-                     .toStdString();
-    if (!subject.id.empty())
-        m_session.own().edit(tr("Keep Output"),
-                             [&](store::Workspace& workspace) { workspace.keptCases.push_back(subject); });
+    if (prepareToKeep(cases, m_session))
+        opened(new AddToSetDialog(m_session, std::move(cases), [this] { return save(); }, m_window));
+}
+
+void WorkspaceActions::pin(std::vector<repair::Case> cases)
+{
+    constexpr size_t mostPinned = 12;
+    std::vector<repair::Case> pinned = m_session.own().workspace().pinnedCases;
+    if (!prepareToKeep(cases, m_session))
+        return;
+    store::keep(pinned, cases);
+    if (pinned.size() > mostPinned)
+        return m_session.report(tr("At most %1 cases can be pinned. For more, use a test set.").arg(mostPinned));
+    m_session.own().edit(tr("Pin Cases"), [&](store::Workspace& workspace) { workspace.pinnedCases = pinned; });
 }
 
 void WorkspaceActions::remember(const QString& path)

@@ -22,8 +22,9 @@ public:
     /// Both are false if cancelled or failed.
     bool save();
     bool saveAs();
-    /// Keeps the current output in the workspace, under a name.
-    void keepOutput();
+    /// Each case comes with the schema that judges it.
+    void addToTestSet(std::vector<repair::Case> cases);
+    void pin(std::vector<repair::Case> cases);
 
     static void remember(const QString& path);
     static QStringList recentFiles();

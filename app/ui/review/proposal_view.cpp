@@ -1,0 +1,121 @@
+#include "ui/review/proposal_view.h"
+
+#include "ui/common/widgets.h"
+#include "ui/editor/code_editor.h"
+#include "json/pointer.h"
+
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace mendbench::ui {
+
+ProposalView::ProposalView()
+    : m_changes(listView(tr("Changes to review"), "reviewChanges",
+                         {tr("Field"), tr("Was"), tr("Now"), tr("Why it needs review")}))
+    , m_support(named(label({}, "muted"), tr("Support"), "reviewSupport"))
+    , m_outputTitle(label({}, "muted"))
+    , m_input(CodeEditor::viewer(tr("Input"), "reviewInput", Language::Plain))
+    , m_output(CodeEditor::viewer(tr("Output"), "reviewOutput"))
+{
+    m_changes->setUniformRowHeights(true);
+    m_changes->setSelectionMode(QAbstractItemView::NoSelection);
+    m_changes->setFocusPolicy(Qt::NoFocus);
+    m_changes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (QLabel* clipped : {m_support, m_outputTitle})
+        clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setLayout(column({m_changes,
+                      {row({{column({m_support, {m_input, 1}}, tightGap), 1},
+                            {column({m_outputTitle, {m_output, 1}}, tightGap), 1}}),
+                       1}}));
+    connect(m_output, &CodeEditor::edited, this, &ProposalView::outputEdited);
+}
+
+void ProposalView::showProposal(const repair::Proposal& proposal, const std::string& correction)
+{
+    constexpr int mostRowsInView = 5;
+    m_changes->clear();
+    for (const repair::Change& change : proposal.changes) {
+        const auto [before, after] = json::fromDifference(change.before, change.after, 12);
+        addRow(m_changes,
+               {change.pointer.empty() ? "/" : oneLine(change.pointer), before.empty() ? "–" : oneLine(before),
+                after.empty() ? "–" : oneLine(after), sentence(oneLine(change.note))},
+               lookOf(change.kind).icon());
+    }
+    fitColumns(m_changes, 26);
+    m_changes->setFixedHeight(m_changes->header()->sizeHint().height() + tightGap +
+                              std::min(m_changes->topLevelItemCount(), mostRowsInView) * m_changes->sizeHintForRow(0));
+    showSupport(proposal);
+    showOutput(proposal, correction);
+}
+
+void ProposalView::showSupport(const repair::Proposal& proposal)
+{
+    const repair::Case& subject = proposal.subject;
+    const bool hasInput = !json::isBlank(subject.input);
+    const std::string text = hasInput ? repair::inputText(subject.input) : subject.output;
+    std::vector<Mark> marks;
+    size_t supplied = 0;
+    size_t supported = 0;
+    for (const repair::Change& change : proposal.changes) {
+        const auto passages = hasInput ? supportIn(text, change) : std::vector<repair::Support>();
+        supplied += change.after.empty() ? 0 : 1;
+        supported += !passages.empty() && passages[0].ofNewValue ? 1 : 0;
+        for (const repair::Support& passage : passages)
+            marks.push_back({passage.span, passage.ofNewValue ? Tone::Valid : Tone::Shape, Mark::Added,
+                             (passage.ofNewValue ? tr("The new value of %1") : tr("The old value of %1"))
+                                 .arg(oneLine(change.pointer))});
+        if (!hasInput && change.beforeSpan)
+            marks.push_back({*change.beforeSpan, Tone::Review, Mark::Added, sentence(oneLine(change.note))});
+    }
+    m_support->setText(!hasInput               ? tr("Original output · this case has no input")
+                       : supplied == 0         ? tr("Input")
+                       : supported == supplied ? tr("Input · it has what was supplied")
+                       : supported == 0        ? tr("Input · it does not have the new value word for word")
+                                               : tr("Input · it has %1 of %2 new values").arg(supported).arg(supplied));
+    m_input->setText(text);
+    // With nothing marked, a conversation's end is the likeliest place to look.
+    const size_t start = !marks.empty()                              ? marks[0].span.start
+                         : repair::messagesOf(subject.input).empty() ? 0
+                                                                     : text.size();
+    m_input->select({start, start});
+    m_input->setMarks(std::move(marks));
+}
+
+void ProposalView::showOutput(const repair::Proposal& proposal, const std::string& correction)
+{
+    const json::Document given(correction.empty() ? proposal.output : correction);
+    const json::OwnedDocument shown(given.ok() ? pretty(given.root()) : correction);
+    std::vector<repair::Change> changes = proposal.changes;
+    m_firstChange = {};
+    for (repair::Change& change : changes) {
+        const json::Value* value =
+            shown.ok() && !change.pointer.empty() ? resolve(shown.root(), change.pointer) : nullptr;
+        change.afterSpan = value ? std::optional(value->span()) : std::nullopt;
+        if (value && m_firstChange.size() == 0)
+            m_firstChange = value->span();
+    }
+    m_outputTitle->setText(correction.empty() ? tr("Repaired output") : tr("Your answer"));
+    m_output->setText(shown.text());
+    m_output->select({m_firstChange.start, m_firstChange.start});
+    m_output->setMarks(marksFor(changes));
+}
+
+void ProposalView::setCorrecting(bool correcting)
+{
+    m_output->setTextInteractionFlags(correcting ? Qt::TextEditorInteraction
+                                                 : Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    if (!correcting)
+        return;
+    m_outputTitle->setText(tr("Your answer"));
+    // Typing replaces the value, inside its quotes if it has any.
+    const size_t quotes = json::byteAt(outputText(), m_firstChange.start) == '"' && m_firstChange.size() > 1 ? 1 : 0;
+    m_output->select({m_firstChange.start + quotes, m_firstChange.end - quotes});
+    m_output->setFocus();
+}
+
+const std::string& ProposalView::outputText() const
+{
+    return m_output->text();
+}
+
+} // namespace mendbench::ui
