@@ -65,8 +65,8 @@ std::string listOf(const Arguments& arguments, const std::vector<ReviewItem>& it
             counts[0] > 0 ? Ruling::Open : static_cast<Ruling>(std::ranges::max_element(counts) - counts.begin());
         const std::vector<TaughtFix> lessons = lessonsOf(item.proposals[0], decisions, fixes);
         rows.push_back({std::to_string(number), std::string(rulingName(ruling)),
-                        std::to_string(item.proposals.size()) + " ×", item.title,
-                        lessons.empty() ? "" : "(can be taught)"});
+                        std::to_string(item.proposals.size()) + " ×",
+                        item.title + (lessons.empty() ? "" : "  (can be taught)")});
         writer.line([&] {
             writer.field("item", number).field("change", item.title).field("ruling", rulingName(ruling));
             writer.rawField("fixes", serialise(lessons))

@@ -171,7 +171,7 @@ private:
                 addCandidate(templateIn(*reply), "rewrite " + std::to_string(number + 1));
             else
                 m_halt = runner::Halt::BudgetSpent;
-            std::rotate(wrong.begin(), wrong.begin() + shown % wrong.size(), wrong.end());
+            std::ranges::rotate(wrong, wrong.begin() + shown % wrong.size());
         }
     }
 

@@ -53,6 +53,28 @@ const std::map<std::string_view, std::vector<std::string_view>> usualNames = {
     {"output_tokens", {"outputtokens", "completiontokens", "tokensout"}},
 };
 
+/// Whether a path leads into a schema, an input or an expected answer, whose keys say nothing of the record.
+bool liesInContent(const std::string& path)
+{
+    const size_t slash = path.find('/');
+    const auto isNameOf = [&](std::string_view role) {
+        return std::ranges::count(usualNames.at(role), simpleName(path.substr(0, slash))) > 0;
+    };
+    return slash != std::string::npos &&
+           (lowerAscii(path).find("schema/") != std::string::npos || isNameOf("expected") || isNameOf("input"));
+}
+
+/// A nested key that few of the records with its container have is data, and not a field of the log.
+bool isStray(const std::string& path, std::span<const OwnedDocument> samples)
+{
+    const auto having = [&](std::string_view pointer) {
+        return std::ranges::count_if(
+            samples, [&](const Document& sample) { return resolve(sample.root(), pointer) != nullptr; });
+    };
+    const size_t slash = path.find('/');
+    return slash != std::string::npos && 4 * having('/' + path) < having('/' + path.substr(0, slash));
+}
+
 void collectPaths(const Value& object, const std::string& prefix, int depth, std::vector<std::string>& paths)
 {
     constexpr size_t mostPaths = 200;
@@ -170,13 +192,13 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
     for (const auto& [role, names] : usualNames) {
         for (const std::string_view name : names) {
             const auto found = std::ranges::find_if(paths, [&, role = role](const std::string& path) {
-                const bool insideValue =
-                    path.starts_with(output + "/") || lowerAscii(path).find("schema/") != std::string::npos;
+                const bool insideValue = path.starts_with(output + "/") || liesInContent(path);
                 // Deeper in a record, these names mean other things too often.
                 const bool tooDeep =
                     isOneOf(role, {"input", "system", "expected", "tool"}) && path.find('/') != std::string::npos;
                 return output != "." && path != output && !insideValue && !tooDeep &&
-                       simpleName(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error"));
+                       simpleName(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error")) &&
+                       !isStray(path, samples);
             });
             if (found != paths.end())
                 given.try_emplace(std::string(role), *found);

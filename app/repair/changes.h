@@ -33,6 +33,8 @@ struct Change {
     std::optional<json::Edit> restore;
     /// The note already quotes `before` and `after`.
     bool noteShowsValues = false;
+    /// `before` and `after` are a key's names.
+    bool ofKey = false;
     /// The taught fix that would make this change for free, if one could.
     std::optional<TaughtFix> lesson;
 

@@ -16,10 +16,12 @@ std::string titleOf(const Change& change, size_t limit)
     const std::string before = shortened(change.before, limit);
     const std::string after =
         shortened(change.lesson && change.after.empty() ? change.lesson->to : change.after, limit);
+    if (change.ofKey)
+        return concat("the key ", before, " to ", place);
     const std::string what = !before.empty() && !after.empty() ? concat(before, " to ", after)
                              : !after.empty()                  ? concat(after, " added")
                              : change.noteShowsValues          ? concat(before, " dropped")
-                                                               : change.note;
+                                                      : concat(before, before.empty() ? "" : ": ", change.note);
     return concat(place, place.empty() ? "" : " ", what);
 }
 
@@ -83,12 +85,10 @@ std::string withValuesOf(const Proposal& proposal, const Proposal& shown, const 
     return output;
 }
 
-void addSupport(std::vector<Support>& found, const std::string& folded, const std::string& value, bool ofNewValue)
+void addSupport(std::vector<Support>& found, const std::string& folded, const Value& value, bool ofNewValue)
 {
     constexpr size_t mostFound = 50;
-    const Document document(value);
-    for (const Value* node = document.ok() ? &document.root() : nullptr; node && node != document.root().after();
-         ++node) {
+    for (const Value* node = &value; node != value.after() && found.size() < mostFound; ++node) {
         if (node->isKey() || !(node->isString() || node->isNumber()) || isBlank(node->text()))
             continue;
         const std::string needle = foldCase(trimmed(node->text()));
@@ -225,13 +225,14 @@ std::vector<TaughtFix> lessonsOf(const Proposal& proposal, const Decisions& deci
     return lessons;
 }
 
-std::vector<Support> supportIn(std::string_view text, const Change& change)
+std::vector<Support> supportIn(std::string_view text, const Change& change, const Value& output)
 {
     const std::string folded = foldCase(text);
     std::vector<Support> found;
-    addSupport(found, folded, change.after, true);
-    if (found.empty())
-        addSupport(found, folded, change.before, false);
+    if (const Value* value = change.after.empty() ? nullptr : resolve(output, change.pointer))
+        addSupport(found, folded, *value, true);
+    if (const Document old(change.before); found.empty() && old.ok() && !change.ofKey)
+        addSupport(found, folded, old.root(), false);
     return found;
 }
 

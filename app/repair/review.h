@@ -55,6 +55,6 @@ struct Support {
     json::Span span;
     bool ofNewValue = true;
 };
-std::vector<Support> supportIn(std::string_view text, const Change& change);
+std::vector<Support> supportIn(std::string_view text, const Change& change, const json::Value& output);
 
 } // namespace mendbench::repair

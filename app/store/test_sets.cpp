@@ -16,7 +16,7 @@ using repair::Case;
 using repair::Decisions;
 using system::toQString;
 
-constexpr qint64 largestFile = qint64{1} << 30;
+constexpr qint64 largestSet = qint64{1} << 30;
 
 bool isOwnFile(const QString& path)
 {
@@ -31,7 +31,7 @@ struct SetFile {
 
     explicit SetFile(const QString& path)
     {
-        const std::string text = isOwnFile(path) ? system::readTextFile(path, largestFile) : "";
+        const std::string text = isOwnFile(path) ? system::readTextFile(path, largestSet) : "";
         for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
             end = std::min(text.find('\n', start), text.size());
             lines.push_back(text.substr(start, end - start));
@@ -215,7 +215,7 @@ void TestSets::copyTo(const TestSets& other) const
             continue;
         for (const char* kind : {"cases", "baseline"}) {
             if (isOwnFile(fileOf(name, kind)) && !QFileInfo(other.fileOf(name, kind)).isSymLink())
-                system::writeFile(other.fileOf(name, kind), system::readTextFile(fileOf(name, kind), largestFile));
+                system::writeFile(other.fileOf(name, kind), system::readTextFile(fileOf(name, kind), largestSet));
         }
     }
 }
@@ -246,7 +246,7 @@ size_t keep(std::vector<Case>& list, const std::vector<Case>& added)
 
 compare::Baseline readBaseline(const QString& path)
 {
-    return readNamed(path, [&] { return compare::Baseline(system::readTextFile(path, largestFile)); });
+    return readNamed(path, [&] { return compare::Baseline(system::readTextFile(path, largestSet)); });
 }
 
 } // namespace mendbench::store

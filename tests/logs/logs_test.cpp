@@ -41,6 +41,18 @@ class LogsTest : public QObject {
     Sandbox m_sandbox;
 
 private slots:
+    void anAnswersKeysAreNotTakenForTheLogsFields()
+    {
+        std::vector<json::OwnedDocument> samples;
+        samples.emplace_back(
+            R"({"output": "1", "expected": {"model": "T"}, "accept": {"date": "May"}, "meta": {"finish": "stop"}})");
+        for (int more = 0; more < 5; ++more)
+            samples.emplace_back(
+                R"({"output": "1", "expected": {"model": "T"}, "accept": {}, "meta": {"finish": "stop"}})");
+        QVERIFY(logs::guessMapping(samples, {}) ==
+                (logs::Mapping{{"output", "output"}, {"expected", "expected"}, {"stop", "meta/finish"}}));
+    }
+
     void readsEveryKnownFormat()
     {
         const QString folder = sharedPath("data/logs");

@@ -207,7 +207,8 @@ private slots:
         const std::string input = "Debug it: a BUG on line 125, since 12 May; urgent";
         const auto marked = [&](const char* before, const char* after) {
             std::string text;
-            for (const Support& support : supportIn(input, {.before = before, .after = after}))
+            for (const Support& support :
+                 supportIn(input, {.before = before, .after = after}, json::Document(after).root()))
                 text += concat(support.ofNewValue ? "+" : "-", support.span.in(input));
             return text;
         };

@@ -66,6 +66,7 @@ Change* ChangeList::add(ChangeKind kind, const Value* before, const Value* after
     Change& change =
         m_changes.emplace_back(Change{kind, after ? m_locator.pointer(*after) : m_original.locator().pointer(*before)});
     change.note = note;
+    change.ofKey = after && after->isKey();
     if (before) {
         const auto guess = m_original.guessAbout(*before);
         m_listsCut |= guess && isCutOff(*guess) && kind == ChangeKind::Invented;

@@ -104,7 +104,7 @@ Look lookOf(repair::Outcome outcome)
 
 Look lookOf(repair::Outcome outcome, std::optional<bool> right)
 {
-    const Look look = lookOf(outcome);
+    Look look = lookOf(outcome);
     if (!right || outcome == repair::Outcome::Failed)
         return look;
     return *right ? Look{Words::tr("%1, right").arg(look.name), "right", Tone::Valid}

@@ -15,6 +15,9 @@ ProposalView::ProposalView()
     , m_support(named(label({}, "muted"), tr("Support"), "reviewSupport"))
     , m_outputTitle(label({}, "muted"))
     , m_input(CodeEditor::viewer(tr("Input"), "reviewInput", Language::Plain))
+    , m_original(CodeEditor::viewer(tr("Original output"), "reviewOriginal"))
+    , m_inputPane(panel(column({m_support, {m_input, 1}}, tightGap)))
+    , m_originalPane(panel(column({label(tr("Original output"), "muted"), {m_original, 1}}, tightGap)))
     , m_output(CodeEditor::viewer(tr("Output"), "reviewOutput"))
 {
     m_changes->setUniformRowHeights(true);
@@ -24,7 +27,7 @@ ProposalView::ProposalView()
     for (QLabel* clipped : {m_support, m_outputTitle})
         clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(column({m_changes,
-                      {row({{column({m_support, {m_input, 1}}, tightGap), 1},
+                      {row({{column({{m_inputPane, 1}, {m_originalPane, 1}}), 1},
                             {column({m_outputTitle, {m_output, 1}}, tightGap), 1}}),
                        1}}));
     connect(m_output, &CodeEditor::edited, this, &ProposalView::outputEdited);
@@ -45,33 +48,32 @@ void ProposalView::showProposal(const repair::Proposal& proposal, const std::str
     m_changes->setFixedHeight(m_changes->header()->sizeHint().height() + tightGap +
                               std::min(m_changes->topLevelItemCount(), mostRowsInView) * m_changes->sizeHintForRow(0));
     showSupport(proposal);
+    showOriginal(proposal);
     showOutput(proposal, correction);
 }
 
 void ProposalView::showSupport(const repair::Proposal& proposal)
 {
     const repair::Case& subject = proposal.subject;
-    const bool hasInput = !json::isBlank(subject.input);
-    const std::string text = hasInput ? repair::inputText(subject.input) : subject.output;
+    const std::string text = repair::inputText(subject.input);
+    const json::Document output(proposal.output);
     std::vector<Mark> marks;
     size_t supplied = 0;
     size_t supported = 0;
     for (const repair::Change& change : proposal.changes) {
-        const auto passages = hasInput ? supportIn(text, change) : std::vector<repair::Support>();
+        const std::vector<repair::Support> passages = supportIn(text, change, output.root());
         supplied += change.after.empty() ? 0 : 1;
         supported += !passages.empty() && passages[0].ofNewValue ? 1 : 0;
         for (const repair::Support& passage : passages)
             marks.push_back({passage.span, passage.ofNewValue ? Tone::Valid : Tone::Shape, Mark::Added,
                              (passage.ofNewValue ? tr("The new value of %1") : tr("The old value of %1"))
                                  .arg(oneLine(change.pointer))});
-        if (!hasInput && change.beforeSpan)
-            marks.push_back({*change.beforeSpan, Tone::Review, Mark::Added, sentence(oneLine(change.note))});
     }
-    m_support->setText(!hasInput               ? tr("Original output · this case has no input")
-                       : supplied == 0         ? tr("Input")
-                       : supported == supplied ? tr("Input · it has what was supplied")
-                       : supported == 0        ? tr("Input · it does not have the new value word for word")
-                                               : tr("Input · it has %1 of %2 new values").arg(supported).arg(supplied));
+    m_support->setText(supplied == 0    ? tr("Input")
+                       : supplied > 1   ? tr("Input · it has %1 of the %2 new values").arg(supported).arg(supplied)
+                       : supported == 1 ? tr("Input · it has the new value")
+                                        : tr("Input · it does not have the new value word for word"));
+    m_inputPane->setVisible(!json::isBlank(text));
     m_input->setText(text);
     // With nothing marked, a conversation's end is the likeliest place to look.
     const size_t start = !marks.empty()                              ? marks[0].span.start
@@ -79,6 +81,22 @@ void ProposalView::showSupport(const repair::Proposal& proposal)
                                                                      : text.size();
     m_input->select({start, start});
     m_input->setMarks(std::move(marks));
+}
+
+void ProposalView::showOriginal(const repair::Proposal& proposal)
+{
+    const bool isNeeded = json::isBlank(proposal.subject.input) ||
+                          std::ranges::any_of(proposal.changes, &std::string::empty, &repair::Change::after);
+    m_originalPane->setVisible(isNeeded);
+    std::vector<Mark> marks;
+    for (const repair::Change& change : proposal.changes) {
+        if (change.beforeSpan && isNeeded)
+            marks.push_back({*change.beforeSpan, Tone::Shape, Mark::Added, sentence(oneLine(change.note))});
+    }
+    const size_t start = marks.empty() ? 0 : marks[0].span.start;
+    m_original->setText(isNeeded ? proposal.subject.output : std::string());
+    m_original->select({start, start});
+    m_original->setMarks(std::move(marks));
 }
 
 void ProposalView::showOutput(const repair::Proposal& proposal, const std::string& correction)

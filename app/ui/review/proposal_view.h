@@ -28,12 +28,17 @@ signals:
 
 private:
     void showSupport(const repair::Proposal& proposal);
+    /// Only where the changes cannot be judged without it.
+    void showOriginal(const repair::Proposal& proposal);
     void showOutput(const repair::Proposal& proposal, const std::string& correction);
 
     QTreeWidget* m_changes;
     QLabel* m_support;
     QLabel* m_outputTitle;
     CodeEditor* m_input;
+    CodeEditor* m_original;
+    QWidget* m_inputPane;
+    QWidget* m_originalPane;
     CodeEditor* m_output;
     /// Of the first changed value in the output.
     json::Span m_firstChange;
