@@ -37,6 +37,7 @@ QString ratesOf(const compare::Comparison& comparison)
 {
     const compare::Plan& plan = comparison.plan();
     std::vector<std::string> cases;
+    cases.reserve(plan.cases.size());
     for (const repair::Case& subject : plan.cases)
         cases.push_back(json::concat(repair::Decisions::keyOf(subject), subject.schema, subject.expected));
     std::ranges::sort(cases);

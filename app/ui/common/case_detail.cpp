@@ -8,13 +8,13 @@
 namespace mendbench::ui {
 
 CaseDetail::CaseDetail(Desk& desk, const QString& name)
-    : m_problem(named(label({}, "muted"), tr("Problem"), name + "Problem"))
-    , m_ending(label({}, "muted"))
+    : m_problem(named(clippedLabel("muted"), tr("Problem"), name + "Problem"))
+    , m_ending(clippedLabel("muted"))
     , m_original(CodeEditor::viewer(tr("Original"), name + "Original"))
     , m_result(CodeEditor::viewer(tr("Result"), name + "Result"))
     , m_differences(new DifferencesView(name + "Differences"))
 {
-    for (QWidget* clipped : std::initializer_list<QWidget*>{m_problem, m_ending, m_original, m_result})
+    for (QWidget* clipped : {m_original, m_result})
         clipped->setSizePolicy(QSizePolicy::Ignored, clipped->sizePolicy().verticalPolicy());
     m_original->setPlaceholderText(tr("Select a case to see it here."));
     setLayout(row({{column({m_problem, {m_original, 1}}, tightGap), 1},
@@ -30,7 +30,6 @@ void CaseDetail::showRun(const repair::Run& run, int ceiling)
     const repair::Step& first = run.steps()[0];
     const repair::Step& last = run.steps()[result.step];
     m_problem->setText(tr("Original · %1").arg(oneLine(first.judgement.headline())));
-    m_problem->setToolTip(plainTooltip(m_problem->text()));
     m_ending->setText(tr("Result · %1").arg(lookOf(result.outcome, result.right).name.toLower()));
     m_original->setText(first.output);
     m_original->setMarks(marksFor(first.judgement));

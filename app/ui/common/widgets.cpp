@@ -15,6 +15,7 @@
 #include <QSpinBox>
 #include <QSplitter>
 #include <QToolButton>
+#include <QToolTip>
 #include <QTreeWidget>
 
 namespace mendbench::ui {
@@ -77,6 +78,23 @@ protected:
     }
 };
 
+class ClippedLabel final : public QLabel {
+    QString fittingText() const { return fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()); }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), fittingText());
+    }
+
+    bool event(QEvent* event) override
+    {
+        if (event->type() != QEvent::ToolTip || !toolTip().isEmpty() || fittingText() == text())
+            return QLabel::event(event);
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTooltip(text()), this);
+        return true;
+    }
+};
+
 } // namespace
 
 QBoxLayout* row(std::initializer_list<Part> parts, int spacing)
@@ -130,6 +148,15 @@ QLabel* label(const QString& text, const char* role)
     widget->setTextFormat(Qt::PlainText);
     widget->setText(text);
     widget->setProperty("role", role);
+    return widget;
+}
+
+QLabel* clippedLabel(const char* role)
+{
+    auto* widget = new ClippedLabel;
+    widget->setTextFormat(Qt::PlainText);
+    widget->setProperty("role", role);
+    widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return widget;
 }
 

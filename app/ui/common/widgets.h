@@ -49,6 +49,8 @@ QWidget* scrolling(QWidget* content);
 QSplitter* splitter(Qt::Orientation orientation, const QString& name, std::initializer_list<Part> parts);
 
 QLabel* label(const QString& text = {}, const char* role = "");
+/// One line that takes the room it is given. Text that does not fit ends in "…", and is whole in the tooltip.
+QLabel* clippedLabel(const char* role);
 /// Muted, and wrapped to its width.
 QLabel* note(const QString& text = {});
 QPushButton* button(const QString& text, const QString& name, const QString& iconName = {});

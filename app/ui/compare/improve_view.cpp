@@ -38,7 +38,7 @@ ImproveView::ImproveView(Session& session, Models& models, std::function<LogCase
     m_diff->setControlsShown(false);
     status().addButton(m_open);
     status().addButton(m_adopt);
-    fill(row({label(tr("Repairs by")), {m_model, 1}, label(tr("Rewrites by")), {m_writer, 1}, m_rewrites, m_examples}),
+    fill(row({label(tr("Repairs by")), {m_model, 1}, m_rewrites, label(tr("rewrites by")), {m_writer, 1}, m_examples}),
          splitter(Qt::Horizontal, "improve", {{m_candidates, 1}, {m_diff, 1}}));
     connect(m_rewrites, &QSpinBox::valueChanged, this, &Experiment::replan);
     connect(m_examples, &QCheckBox::toggled, this, &Experiment::replan);

@@ -29,7 +29,7 @@ LogsPage::LogsPage(Session& session, Models& models)
     , m_models(models)
     , m_controller(session)
     , m_stack(new QStackedWidget)
-    , m_title(label({}, "heading"))
+    , m_title(clippedLabel("heading"))
     , m_standard(comboBox(tr("Judge by"), "judgeBy", {tr("Each record's own schema"), tr("The workspace's schema")}))
     , m_follow(named(new QCheckBox(tr("Follow")), tr("Follow the log as it grows"), "follow"))
     , m_progress(progressBar())
@@ -37,7 +37,7 @@ LogsPage::LogsPage(Session& session, Models& models)
     , m_overview(new Overview(session, m_controller))
     , m_search(lineEdit(tr("Search"), "search", tr("Search inputs, outputs and ids")))
     , m_failuresOnly(checkBox(tr("Failures only"), "failuresOnly"))
-    , m_shown(label({}, "muted"))
+    , m_shown(clippedLabel("muted"))
     , m_clear(button(tr("Clear filter"), "clearFilter", "close"))
     , m_repair(button({}, "repairRecords", "mend"))
     , m_batchButton(button({}, "showBatch"))
@@ -90,8 +90,6 @@ QWidget* LogsPage::buildContent()
     connect(columns->menu(), &QMenu::aboutToShow, this, [this, columns] { m_browser->listColumns(*columns->menu()); });
     m_title->setObjectName("logTitle");
     m_shown->setObjectName("shown");
-    for (QLabel* clipped : {m_title, m_shown})
-        clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_search->setClearButtonEnabled(true);
     m_follow->setToolTip(m_follow->accessibleName());
     connect(open, &QToolButton::clicked, this, [this] { askToOpen(); });

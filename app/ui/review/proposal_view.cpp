@@ -12,8 +12,8 @@ namespace mendbench::ui {
 ProposalView::ProposalView()
     : m_changes(listView(tr("Changes to review"), "reviewChanges",
                          {tr("Field"), tr("Was"), tr("Now"), tr("Why it needs review")}))
-    , m_support(named(label({}, "muted"), tr("Support"), "reviewSupport"))
-    , m_outputTitle(label({}, "muted"))
+    , m_support(named(clippedLabel("muted"), tr("Support"), "reviewSupport"))
+    , m_outputTitle(clippedLabel("muted"))
     , m_input(CodeEditor::viewer(tr("Input"), "reviewInput", Language::Plain))
     , m_original(CodeEditor::viewer(tr("Original output"), "reviewOriginal"))
     , m_inputPane(panel(column({m_support, {m_input, 1}}, tightGap)))
@@ -24,8 +24,6 @@ ProposalView::ProposalView()
     m_changes->setSelectionMode(QAbstractItemView::NoSelection);
     m_changes->setFocusPolicy(Qt::NoFocus);
     m_changes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (QLabel* clipped : {m_support, m_outputTitle})
-        clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setLayout(column({m_changes,
                       {row({{column({{m_inputPane, 1}, {m_originalPane, 1}}), 1},
                             {column({m_outputTitle, {m_output, 1}}, tightGap), 1}}),

@@ -62,9 +62,9 @@ ReviewPage::ReviewPage(Session& session)
     : m_session(session)
     , m_stack(new QStackedWidget)
     , m_progress(progressBar())
-    , m_title(named(label({}, "heading"), tr("Progress"), "reviewTitle"))
+    , m_title(named(clippedLabel("heading"), tr("Progress"), "reviewTitle"))
     , m_list(listView(tr("Review queue"), "reviewQueue", {tr("Cases"), tr("Change")}))
-    , m_caseTitle(named(label(), tr("Case"), "reviewCase"))
+    , m_caseTitle(named(clippedLabel(""), tr("Case"), "reviewCase"))
     , m_previous(iconButton(tr("Previous case (Left)"), "previousCase", "previous"))
     , m_next(iconButton(tr("Next case (Right)"), "nextCase", "next"))
     , m_view(new ProposalView)
@@ -134,8 +134,6 @@ QWidget* ReviewPage::buildQueue()
     QAbstractButton* keep =
         does(button(tr("Add to test set…"), "reviewToSet", "tests"),
              tr("Add the accepted and corrected cases, with their answers"), [this] { emit addToSetWanted(); });
-    for (QLabel* clipped : {m_title, m_caseTitle})
-        clipped->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_list->setUniformRowHeights(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QLayout* detail =

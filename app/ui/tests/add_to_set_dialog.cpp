@@ -50,7 +50,7 @@ AddToSetDialog::AddToSetDialog(Session& session, std::vector<repair::Case> cases
     fillDialog(this, tr("Add to Test Set"),
                column({label(plural(std::ssize(m_cases), tr("%1 case"), tr("%1 cases")) +
                              tr(", %1 with an expected answer").arg(number(answered))),
-                       m_name,
+                       row({label(tr("Test set")), {m_name, 1}}),
                        where,
                        {},
                        row({{}, cancel, add})}),
