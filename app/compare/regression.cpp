@@ -121,7 +121,10 @@ Baseline::Baseline(std::string_view text)
         text.remove_prefix(std::min(line.size() + 1, text.size()));
         if (json::isBlank(line))
             continue;
-        const json::Value* id = document.parse(line) ? document.root().find("id") : nullptr;
+        if (!document.parse(line))
+            throw std::invalid_argument(concat("line ", std::to_string(number), " is not one JSON value: ",
+                                               schema::judge(line, {}).problems[0].message));
+        const json::Value* id = document.root().find("id");
         const auto outcome = id ? outcomeNamed(document.root().find("outcome")) : std::nullopt;
         if (!outcome)
             throw std::invalid_argument(

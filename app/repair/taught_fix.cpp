@@ -1,6 +1,6 @@
 #include "repair/taught_fix.h"
 
-#include "json/document.h"
+#include "schema/validator.h"
 #include "json/writer.h"
 
 namespace mendbench::repair {
@@ -38,7 +38,9 @@ void teach(std::vector<TaughtFix>& fixes, TaughtFix fix)
 std::vector<TaughtFix> parseFixes(std::string_view text)
 {
     const Document document(text);
-    if (!document.ok() || !document.root().isArray())
+    if (!document.ok())
+        throw std::invalid_argument(concat("the taught fixes are not JSON: ", schema::judge(text, {}).headline()));
+    if (!document.root().isArray())
         throw std::invalid_argument(
             R"(taught fixes must be a JSON list such as [{"place": "/category", "from": "urgent", "to": "bug"}])");
     std::vector<TaughtFix> fixes;

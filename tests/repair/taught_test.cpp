@@ -105,7 +105,7 @@ private slots:
     void aFaultyFixIsRefusedByName()
     {
         for (const char* text :
-             {"{}", R"([{"place": "a", "from": 1, "to": 2}])", R"([{"place": "/a", "from": 1}])",
+             {"{}", "[1,]", R"([{"place": "a", "from": 1, "to": 2}])", R"([{"place": "/a", "from": 1}])",
               R"([{"place": "", "from_key": 1, "to_key": "a"}])", R"([{"place": "", "from": 1, "to": 1.0}])"})
             QVERIFY_THROWS_EXCEPTION(std::invalid_argument, parseFixes(text));
         const Recipe recipe{.fixes = {{"/a", "null", R"({"b":[1]})"}, {"", R"("x")", R"("y")", true}},
