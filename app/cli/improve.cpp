@@ -114,7 +114,7 @@ int runImprove(const Arguments& arguments)
                                : concat(arguments.summary ? "" : resultText(found), plain(found.status), "\n"));
     if (found.isBetter && !arguments.promptFile.empty())
         system::writeFile(system::toQString(arguments.promptFile), found.candidates[*found.winner].prompt.text);
-    return found.isBetter ? exitPassed : exitFailed;
+    return found.isBetter ? exitPassed : found.ranOutOfBudget ? exitError : exitFailed;
 }
 
 } // namespace mendbench::cli

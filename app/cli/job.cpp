@@ -189,6 +189,10 @@ void Job::readInput()
                             .input = optionalFile(m_arguments.inputFile),
                             .output = system::readTextFile(toQString(m_arguments.outputFile)),
                             .expected = optionalFile(m_arguments.expectedFile)}});
+        if (const std::string_view answer = json::trimmed(outputs[0].expected);
+            json::isOneOf(json::byteAt(answer, 0), "{[") && !repair::parseMended(answer).ok())
+            throw system::FileError(toQString(m_arguments.expectedFile),
+                                    toQString("the answer is not JSON: " + schema::judge(answer, {}).headline()));
         if (logs::hasLogSuffix(toQString(m_arguments.outputFile)))
             printMessage(
                 concat("note: ", m_arguments.outputFile, " is read as one output; use --log to read it as a log"));
@@ -354,6 +358,8 @@ void requireWritable(const std::string& path)
     if (path.empty())
         return;
     system::WriteGuard::requireWritable(toQString(path));
+    if (store::TestSets::isSetFile(toQString(path)))
+        throw system::FileError(toQString(path), "it belongs to a test set, so it is not written over");
     if (const QFileInfo folder(QFileInfo(toQString(path)).path()); !folder.isDir() || !folder.isWritable())
         throw system::FileError(toQString(path), "its folder does not exist, or cannot be written");
 }

@@ -5,8 +5,6 @@
 #include "compare/execution.h"
 #include "store/history.h"
 
-#include <QFileInfo>
-
 namespace mendbench::cli {
 namespace {
 
@@ -64,12 +62,6 @@ int runTest(const Arguments& arguments)
     const store::TestSets sets(toQString(arguments.workspace), job.workspace());
     const std::vector<std::string> names = chosenSets(arguments, sets);
     const auto model = job.model(arguments.models.empty() ? "" : arguments.models[0]);
-    for (const std::string& name : names) {
-        if (const QFileInfo report(toQString(arguments.junit));
-            report.exists() &&
-            (report == QFileInfo(sets.pathOf(name)) || report == QFileInfo(sets.baselinePathOf(name))))
-            throw system::FileError(report.filePath(), "it belongs to a test set, so it is not written over");
-    }
     requireWritable(arguments.junit);
     store::History history;
     runner::Runner calls(job.runnerSettings(history));

@@ -127,6 +127,7 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
     Figures figures;
     repair::OutcomeCounts outcomes;
     std::vector<double> seconds;
+    CeilingResult scored{.inputTokens = 0, .outputTokens = 0};
     forEachCell(comparison, variant, [&](const Cell& cell) {
         if (layer && cell.layer != layer)
             return;
@@ -138,6 +139,12 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
         figures.inputTokens = repair::add(figures.inputTokens, result.inputTokens);
         figures.outputTokens = repair::add(figures.outputTokens, result.outputTokens);
         figures.cachedInputTokens += result.cachedInputTokens;
+        if (!comparison.hasAnswers() || result.right) {
+            scored.calls += result.calls;
+            scored.inputTokens = repair::add(scored.inputTokens, result.inputTokens);
+            scored.outputTokens = repair::add(scored.outputTokens, result.outputTokens);
+            scored.cachedInputTokens += result.cachedInputTokens;
+        }
         if (result.calls > 0)
             seconds.push_back(result.seconds);
     });
@@ -158,8 +165,10 @@ Figures figuresOf(const Comparison& comparison, size_t variant, int ceiling, std
         wilson(static_cast<double>(figures.right) / repeats, static_cast<double>(figures.expected) / repeats);
     figures.good = comparison.hasAnswers() ? figures.right : figures.faithful;
     figures.goodRate = comparison.hasAnswers() ? figures.rightRate : figures.faithfulRate;
-    figures.cost =
-        comparison.plan().variants[variant].cost(figures.inputTokens, figures.outputTokens, figures.cachedInputTokens);
+    const Variant& settings = comparison.plan().variants[variant];
+    figures.cost = settings.cost(figures.inputTokens, figures.outputTokens, figures.cachedInputTokens);
+    figures.scored = {scored.calls, repair::add(scored.inputTokens, scored.outputTokens),
+                      settings.cost(scored.inputTokens, scored.outputTokens, scored.cachedInputTokens)};
     figures.medianSeconds = percentile(seconds, 0.5);
     figures.slowSeconds = percentile(seconds, 0.95);
     return figures;

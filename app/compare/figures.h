@@ -32,6 +32,13 @@ struct Figures {
     repair::Tokens outputTokens = 0;
     int64_t cachedInputTokens = 0;
     std::optional<double> cost;
+    /// What was spent on the runs that could be good. In a comparison with expected answers, those are the runs that
+    /// have one.
+    struct {
+        int64_t calls = 0;
+        repair::Tokens tokens = 0;
+        std::optional<double> cost;
+    } scored;
     /// Of the runs that made a call.
     double medianSeconds = 0;
     double slowSeconds = 0; ///< the 95th percentile

@@ -44,6 +44,14 @@ auto meritOf(const Candidate& candidate)
     return std::tuple(candidate.good, candidate.usable, -candidate.tokens);
 }
 
+/// No prompt could make it faithful, since the model had to choose or supply a value.
+bool needsAnAnswer(const repair::Run& run)
+{
+    const repair::Result result = run.result();
+    return result.outcome == repair::Outcome::Review &&
+           std::ranges::count(result.changes, repair::ChangeKind::NotAskedFor, &repair::Change::kind) == 0;
+}
+
 /// A few failed calls may be a prompt's own fault, as when it outgrows the context. More leave nothing to go by.
 void requireAnswers(const Comparison& comparison)
 {
@@ -72,14 +80,23 @@ public:
     {
         const std::vector<Case> examples = takeExamples();
         if (const std::vector<repair::Run> wrong = findWrong(); !wrong.empty()) {
+            if (!m_current->hasAnswers() && std::ranges::all_of(wrong, needsAnAnswer)) {
+                m_found.status =
+                    "Nothing to go by: these repairs pass, and only an expected answer can say whether the "
+                    "model chose well. Decide them in review, or map the log's answers, and start again.";
+                return std::move(m_found);
+            }
             askForRewrites(wrong);
             if (!examples.empty())
                 addCandidate(withExamples(m_plan.current.recipe->prompt.text, examples), "with examples");
+            if (std::string informed = withMissingFacts(m_plan.current.recipe->prompt.text); !informed.empty())
+                addCandidate(std::move(informed), "with the facts");
         }
         for (size_t round = 0; round < rounds && m_halt == runner::Halt::Finished && !rivals().empty(); ++round)
             playRound(round);
         m_found.status =
             m_stop.stop_requested() ? "Stopped. Starting again pays only for what is missing." : conclude();
+        m_found.ranOutOfBudget = m_halt == runner::Halt::BudgetSpent;
         return std::move(m_found);
     }
 
@@ -177,8 +194,8 @@ private:
 
     void addCandidate(std::string text, std::string origin)
     {
-        const auto same =
-            std::ranges::find(m_found.candidates, text, [](const Candidate& one) { return one.prompt.text; });
+        const auto same = std::ranges::find(m_found.candidates, json::trimmed(text),
+                                            [](const Candidate& one) { return json::trimmed(one.prompt.text); });
         std::string fate = flawIn(text);
         if (fate.empty() && same != m_found.candidates.end())
             fate = concat("it is the same as ", same->origin);
@@ -262,8 +279,8 @@ private:
         return concat(m_found.isBetter                ? "Better"
                       : pairing.wins > pairing.losses ? "Not shown to be better"
                                                       : "No better",
-                      ": on the held-out cases, ", heldOut.plan().variants[0].name, " has ", score(winner), " ",
-                      measureOf(heldOut), " and the current prompt ", score(current), ". It wins ",
+                      ": on the held-out cases, ", json::quote(heldOut.plan().variants[0].name), " has ", score(winner),
+                      " ", measureOf(heldOut), " and the current prompt ", score(current), ". It wins ",
                       json::counted(pairing.wins, "case"), " and loses ", std::to_string(pairing.losses), " (",
                       pairing.chanceText(), ").", m_halt == runner::Halt::Finished ? "" : " Not every case was run.");
     }
@@ -311,8 +328,9 @@ void ImprovePlan::split(std::vector<Case> cases, unsigned seed)
 std::string ImprovePlan::describe() const
 {
     size_t runs = tuning.size() + 2 * heldOut.size();
-    for (size_t round = 0, rivals = rewrites + (withExamples ? 1 : 0); round < rounds;
-         ++round, rivals = rivalsAfter(rivals))
+    const size_t candidates =
+        rewrites + (withExamples ? 1 : 0) + (withMissingFacts(current.recipe->prompt.text).empty() ? 0 : 1);
+    for (size_t round = 0, rivals = candidates; round < rounds; ++round, rivals = rivalsAfter(rivals))
         runs += rivals * (tuning.size() / rounds + 1);
     return concat(json::counted(tuning.size(), "tuning case"), " and ", std::to_string(heldOut.size()),
                   " held out, scored by ", json::isBlank(tuning[0].expected) ? "faithful repairs" : "right answers",

@@ -29,7 +29,7 @@ struct ImprovePlan {
 
 struct Candidate {
     repair::Prompt prompt;
-    /// "current", "rewrite 2" or "with examples".
+    /// "current", "rewrite 2", "with the facts" or "with examples".
     std::string origin;
     /// On the tuning cases that it was tried on.
     size_t good = 0;
@@ -51,6 +51,7 @@ struct Improvement {
     std::string status;
     /// The winner's lead on the held-out cases is more than chance.
     bool isBetter = false;
+    bool ranOutOfBudget = false;
 
     Table table() const;
 };

@@ -178,6 +178,7 @@ SetReport SetReport::of(const Comparison& comparison, Baseline baseline)
             report.checks.push_back(
                 baseline.check(CaseEnding::of(comparison.plan().cases[number], comparison.finishedRun(cell).result())));
     }
+    report.gone = comparison.doneCount() == comparison.cellCount() ? baseline.unmet().size() : 0;
     return report;
 }
 
@@ -189,6 +190,8 @@ std::string SetReport::describe() const
         if (count(trend) > 0 && count(Trend::New) < checks.size())
             parts.push_back(concat(std::to_string(count(trend)), " ", trendName(trend)));
     }
+    if (gone > 0)
+        parts.push_back(concat(std::to_string(gone), " of the baseline's gone"));
     if (errors() > 0)
         parts.push_back(json::counted(errors(), "error"));
     return concat(std::to_string(passing), " of ", json::counted(checks.size(), "case passes", "cases pass"), "; ",

@@ -60,6 +60,8 @@ private:
 struct SetReport {
     std::string name;
     std::vector<CaseCheck> checks;
+    /// How many of the baseline's cases the set no longer has.
+    size_t gone = 0;
 
     /// Of the first variant's cells that are done.
     static SetReport of(const Comparison& comparison, Baseline baseline);

@@ -12,6 +12,9 @@ constexpr std::string_view plainVariables = R"({{input}} is the question that th
 {{output}} is the broken JSON.
 {{error}} says what is wrong with it.)";
 
+constexpr std::string_view opener = "<template>";
+constexpr std::string_view closer = "</template>";
+
 constexpr std::array<std::string_view, 4> approaches = {
     "Give the assistant every fact that it lacked in these cases.",
     "Say plainly what the reply must look like.",
@@ -50,6 +53,13 @@ std::string literally(std::string text)
     return text;
 }
 
+/// A system section must stay at the start, so the lead goes inside it.
+std::string ledBy(std::string_view lead, std::string_view templateText)
+{
+    constexpr std::string_view system = "{{#system}}";
+    return std::string(templateText).insert(templateText.starts_with(system) ? system.size() : 0, lead);
+}
+
 } // namespace
 
 repair::Request rewriteRequest(const std::string& templateText, std::span<const repair::Run> wrong, size_t number)
@@ -63,8 +73,8 @@ repair::Request rewriteRequest(const std::string& templateText, std::span<const 
             : plainVariables;
     const std::string text =
         concat("An assistant repairs broken JSON. It went wrong in these cases.\n\n", cases,
-               "Its prompt is this Mustache template:\n<template>\n", templateText,
-               "\n</template>\n\nWrite a better template, for any such case and not only these. ",
+               "Its prompt is this Mustache template:\n", opener, "\n", templateText, "\n", closer,
+               "\n\nWrite a better template, for any such case and not only these. ",
                approaches[number % approaches.size()], " Its placeholders are filled in for each case:\n", variables);
     return {.messages = {{"user", text}},
             .constraint = R"({"type":"object","properties":{"template":{"type":"string"}},"required":["template"]})",
@@ -78,7 +88,11 @@ std::string templateIn(const repair::Reply& reply)
 {
     const OwnedDocument answer = repair::parseMended(reply.text, reply.ending != repair::Ending::Complete);
     const Value* text = answer.ok() ? answer.root().find("template") : nullptr;
-    return text && text->isString() ? std::string(trimmed(text->text())) : "";
+    std::string_view found = text && text->isString() ? trimmed(text->text()) : "";
+    // The request shows the current template between these tags, and some models copy them.
+    found.remove_prefix(found.starts_with(opener) ? opener.size() : 0);
+    found.remove_suffix(found.ends_with(closer) ? closer.size() : 0);
+    return std::string(trimmed(found));
 }
 
 std::string flawIn(const std::string& templateText)
@@ -90,6 +104,22 @@ std::string flawIn(const std::string& templateText)
             return fault.message;
     }
     return templateText.find("{{") == std::string::npos ? "it has no variable, so it shows the model nothing" : "";
+}
+
+std::string withMissingFacts(const std::string& templateText)
+{
+    const auto uses = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::any_of(names, [&](std::string_view name) {
+            return templateText.find(concat(name, "}}")) != std::string::npos ||
+                   templateText.find(concat(name, " }}")) != std::string::npos;
+        });
+    };
+    const std::string before = concat(uses({"input", "passages"}) ? "" : "{{#input}}Question: {{input}}\n{{/input}}",
+                                      uses({"schema", "types"}) ? "" : "Type: {{types}}\n");
+    const std::string after = uses({"error", "problems"}) ? "" : "\n{{error}}\nWrite only the corrected JSON.";
+    if (repair::asksQuestions(templateText) || (before.empty() && after.empty()))
+        return {};
+    return ledBy(before, trimmed(templateText)) + after;
 }
 
 bool makesGoodExample(const repair::Case& subject)
@@ -109,8 +139,7 @@ std::string withExamples(const std::string& templateText, std::span<const repair
         text += concat("Wrong: ", onOneLine(subject.output, SIZE_MAX),
                        "\nRight: ", onOneLine(subject.expected, SIZE_MAX), "\n\n");
     }
-    constexpr std::string_view system = "{{#system}}";
-    return std::string(templateText).insert(templateText.starts_with(system) ? system.size() : 0, literally(text));
+    return ledBy(literally(text), templateText);
 }
 
 } // namespace mendbench::compare

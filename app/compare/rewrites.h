@@ -13,6 +13,9 @@ std::string templateIn(const repair::Reply& reply);
 /// Why a template is not worth a trial; empty if it is.
 std::string flawIn(const std::string& templateText);
 
+/// The template with the input, types and error that it lacks; empty if it lacks none, or asks questions.
+std::string withMissingFacts(const std::string& templateText);
+
 /// Whether a case is short, and has one plain expected answer.
 bool makesGoodExample(const repair::Case& subject);
 /// The template, led by some cases with their expected answers.

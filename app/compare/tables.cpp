@@ -33,10 +33,10 @@ std::string perGood(const Figures& figures, std::optional<double> total, int dec
 
 std::string costPerGood(const Figures& figures, const runner::Pricing& pricing)
 {
-    if (!figures.cost || figures.good == 0)
-        return figures.cost ? "–" : "no prices";
+    if (!figures.scored.cost || figures.good == 0)
+        return figures.scored.cost ? "–" : "no prices";
     const bool isBound = figures.cachedInputTokens > 0 && !pricing.cachedInput;
-    const double cost = *figures.perGood(figures.cost);
+    const double cost = *figures.perGood(figures.scored.cost);
     return cost > 0 ? concat(isBound ? "at most " : "", moneyText(cost, pricing.currency)) : "0";
 }
 
@@ -51,7 +51,10 @@ Table withRightRates(Table table, const Comparison& comparison)
 
 std::string rightRateOf(const Figures& figures)
 {
-    return figures.expected > 0 ? shown(figures, figures.rightRate) : "–";
+    const bool isPartial = figures.expected < figures.runs - figures.errors;
+    return figures.expected == 0
+               ? "–"
+               : shown(figures, figures.rightRate) + (isPartial ? " of " + to_string(figures.expected) : "");
 }
 
 } // namespace
@@ -66,13 +69,14 @@ Table summaryTable(const Comparison& comparison, int ceiling)
         const Figures figures = figuresOf(comparison, variant, ceiling);
         const std::string cached =
             figures.cachedCalls > 0 ? concat(" (", to_string(figures.cachedCalls), " cached)") : "";
-        table.push_back(
-            {comparison.plan().variants[variant].name, rightRateOf(figures), shown(figures, figures.usableRate),
-             shown(figures, figures.faithfulRate), to_string(figures.errors), to_string(figures.calls) + cached,
-             shown(figures.tokens(), 0), perGood(figures, figures.calls, 2), perGood(figures, figures.tokens(), 0),
-             costPerGood(figures, comparison.plan().variants[variant].pricing),
-             figures.calls > 0 ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
-                               : "–"});
+        table.push_back({comparison.plan().variants[variant].name, rightRateOf(figures),
+                         shown(figures, figures.usableRate), shown(figures, figures.faithfulRate),
+                         to_string(figures.errors), to_string(figures.calls) + cached, shown(figures.tokens(), 0),
+                         perGood(figures, figures.scored.calls, 2), perGood(figures, figures.scored.tokens, 0),
+                         costPerGood(figures, comparison.plan().variants[variant].pricing),
+                         figures.calls > 0
+                             ? concat(shown(figures.medianSeconds, 1), " / ", shown(figures.slowSeconds, 1), " s")
+                             : "–"});
     }
     return withRightRates(std::move(table), comparison);
 }

@@ -85,6 +85,16 @@ std::string withValuesOf(const Proposal& proposal, const Proposal& shown, const 
     return output;
 }
 
+/// The proposal's changes or, if it was corrected, the correction's.
+std::vector<Change> decidedChanges(const Proposal& proposal, const Decisions& decisions,
+                                   std::span<const TaughtFix> known)
+{
+    if (rulingOn(proposal, decisions) != Ruling::Corrected)
+        return proposal.changes;
+    return listChanges(proposal.subject.output, decisions.find(proposal.key)->expected, proposal.contract,
+                       proposal.subject.truncated, known);
+}
+
 void addSupport(std::vector<Support>& found, const std::string& folded, const Value& value, bool ofNewValue)
 {
     constexpr size_t mostFound = 50;
@@ -182,10 +192,14 @@ Decisions::ByCase noted(std::span<const Proposal> proposals, const std::string& 
     return altered(proposals, earlier, [&](Decision& decision, const Proposal&) { decision.note = note; });
 }
 
+bool carriesOver(const Proposal& shown, const std::string& output)
+{
+    return sameJson(withValuesOf(shown, shown, output), output);
+}
+
 Decisions::ByCase corrected(const Proposal& shown, const std::string& output, std::span<const Proposal> alike,
                             const Decisions& earlier)
 {
-    const bool carriesOver = sameJson(withValuesOf(shown, shown, output), output);
     Decisions::ByCase changed;
     const auto correct = [&](const Proposal& proposal, const std::string& answer) {
         changed.merge(altered({&proposal, 1}, earlier, [&](Decision& decision, const Proposal&) {
@@ -194,7 +208,7 @@ Decisions::ByCase corrected(const Proposal& shown, const std::string& output, st
         }));
     };
     correct(shown, output);
-    for (const Proposal& proposal : alike.first(carriesOver ? alike.size() : 0)) {
+    for (const Proposal& proposal : alike.first(carriesOver(shown, output) ? alike.size() : 0)) {
         if (const std::string answer = withValuesOf(proposal, shown, output);
             schema::judge(answer, proposal.contract).valid())
             correct(proposal, answer);
@@ -204,25 +218,53 @@ Decisions::ByCase corrected(const Proposal& shown, const std::string& output, st
 
 std::vector<TaughtFix> lessonsOf(const Proposal& proposal, const Decisions& decisions, std::span<const TaughtFix> known)
 {
-    const bool isCorrected = rulingOn(proposal, decisions) == Ruling::Corrected;
-    const Case& subject = proposal.subject;
     std::vector<TaughtFix> lessons;
-    for (const Change& change : isCorrected ? listChanges(subject.output, decisions.find(proposal.key)->expected,
-                                                          proposal.contract, subject.truncated, known)
-                                            : proposal.changes) {
+    for (const Change& change : decidedChanges(proposal, decisions, known)) {
         if (change.faithful())
             continue;
         if (!change.lesson)
             return {};
         // One value that became two different ones teaches nothing.
         if (std::ranges::any_of(lessons, [&](const TaughtFix& other) {
-                return other.place == change.lesson->place && other.from == change.lesson->from &&
-                       other != *change.lesson;
+                return other.overlaps(*change.lesson) && other != *change.lesson;
             }))
             return {};
         teach(lessons, *change.lesson);
     }
     return lessons;
+}
+
+bool isTaught(std::span<const TaughtFix> lessons, std::span<const TaughtFix> known)
+{
+    return !lessons.empty() &&
+           std::ranges::all_of(lessons, [&](const TaughtFix& lesson) { return std::ranges::count(known, lesson) > 0; });
+}
+
+std::string objectionTo(std::span<const TaughtFix> lessons, std::span<const ReviewItem> items,
+                        const Decisions& decisions, std::span<const TaughtFix> known)
+{
+    const auto contradicts = [&](const TaughtFix& other) {
+        return std::ranges::any_of(lessons, [&](const TaughtFix& one) { return one.overlaps(other) && one != other; });
+    };
+    if (const auto fix = std::ranges::find_if(known, contradicts); fix != known.end())
+        return concat("another fix is taught already (", fix->describe(), "); remove that first");
+    for (const ReviewItem& item : items) {
+        for (const Proposal& proposal : item.proposals) {
+            const bool isRejected = rulingOn(proposal, decisions) == Ruling::Rejected;
+            const std::string name = "the case " + quote(proposal.subject.id);
+            for (const Change& change : decidedChanges(proposal, decisions, known)) {
+                if (!change.lesson)
+                    continue;
+                if (!isRejected && contradicts(*change.lesson))
+                    return concat(name, " has another value (", change.lesson->describe(),
+                                  "); if that is wrong, reject or correct it first");
+                // With several changes, the rejection may be for any of them.
+                if (isRejected && proposal.changes.size() == 1 && std::ranges::count(lessons, *change.lesson) > 0)
+                    return concat("it was rejected for ", name, ", which the fix would change too");
+            }
+        }
+    }
+    return {};
 }
 
 std::vector<Support> supportIn(std::string_view text, const Change& change, const Value& output)

@@ -41,7 +41,9 @@ std::array<size_t, 4> rulingsOn(const ReviewItem& item, const Decisions& decisio
 Decisions::ByCase accepted(std::span<const Proposal> proposals, const Decisions& earlier);
 Decisions::ByCase rejected(std::span<const Proposal> proposals, const Decisions& earlier);
 Decisions::ByCase noted(std::span<const Proposal> proposals, const std::string& note, const Decisions& earlier);
-/// `output` corrects `shown`. If it differs only in the values under review, each of `alike` gets those values too.
+/// Whether a correction of `shown` differs from it only in the values under review.
+bool carriesOver(const Proposal& shown, const std::string& output);
+/// `output` corrects `shown`. If that carries over, each of `alike` gets those values too.
 Decisions::ByCase corrected(const Proposal& shown, const std::string& output, std::span<const Proposal> alike,
                             const Decisions& earlier);
 
@@ -49,6 +51,13 @@ Decisions::ByCase corrected(const Proposal& shown, const std::string& output, st
 /// every change.
 std::vector<TaughtFix> lessonsOf(const Proposal& proposal, const Decisions& decisions,
                                  std::span<const TaughtFix> known);
+
+/// Whether there are lessons, and all are known.
+bool isTaught(std::span<const TaughtFix> lessons, std::span<const TaughtFix> known);
+/// Why `lessons` must not be taught; empty if they may. A fix would pass its value off as proved, so no known fix and
+/// no case in the queue may want another value in its place, and none may have had it rejected.
+std::string objectionTo(std::span<const TaughtFix> lessons, std::span<const ReviewItem> items,
+                        const Decisions& decisions, std::span<const TaughtFix> known);
 
 /// Where a text has a change's new value, or else its old one. It is evidence for a reviewer, never a verdict.
 struct Support {

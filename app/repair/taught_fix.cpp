@@ -29,9 +29,7 @@ std::string TaughtFix::describe() const
 
 void teach(std::vector<TaughtFix>& fixes, TaughtFix fix)
 {
-    const auto known = std::ranges::find_if(fixes, [&](const TaughtFix& other) {
-        return other.place == fix.place && other.from == fix.from && other.renamesKey == fix.renamesKey;
-    });
+    const auto known = std::ranges::find_if(fixes, [&](const TaughtFix& other) { return other.overlaps(fix); });
     (known != fixes.end() ? *known : fixes.emplace_back()) = std::move(fix);
 }
 

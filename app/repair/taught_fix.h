@@ -18,6 +18,11 @@ struct TaughtFix {
     std::string fault() const;
     /// `/category: "urgent" to "bug"`.
     std::string describe() const;
+    /// Whether both act on the same value or key at the same place.
+    bool overlaps(const TaughtFix& other) const
+    {
+        return place == other.place && from == other.from && renamesKey == other.renamesKey;
+    }
     bool operator==(const TaughtFix&) const = default;
 };
 

@@ -186,6 +186,12 @@ void TestSets::remove(const std::string& name, const std::vector<size_t>& number
         file.save(path);
 }
 
+bool TestSets::isSetFile(const QString& path)
+{
+    const QString file = QFileInfo(path).canonicalFilePath();
+    return file.endsWith(".cases.jsonl") || file.endsWith(".baseline.jsonl");
+}
+
 void TestSets::removeSet(const std::string& name) const
 {
     for (const QString& path : {pathOf(name), baselinePathOf(name)}) {

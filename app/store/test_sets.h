@@ -19,6 +19,8 @@ public:
     std::vector<std::string> names() const;
     /// Why a name cannot be a set's; empty if it can.
     static std::string faultInName(const std::string& name);
+    /// Whether a path leads to an existing set or baseline, of any workspace.
+    static bool isSetFile(const QString& path);
     QString pathOf(const std::string& name) const { return fileOf(name, "cases"); }
     QString baselinePathOf(const std::string& name) const { return fileOf(name, "baseline"); }
 

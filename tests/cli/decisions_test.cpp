@@ -107,6 +107,39 @@ private slots:
         VERIFY_CONTAINS(runCli({"prompts"}).out, "0 of 2 faithful, 2 usable, 220 tokens");
     }
 
+    void aContradictedFixIsRefusedAndItemsKeepTheirNumbers()
+    {
+        const ModelServer server([](size_t, const std::string& prompt) {
+            const bool isWish = prompt.find("wish") != std::string::npos;
+            return Answer{isWish ? ticket("feature", "wish") : ticket("bug", "crash")};
+        });
+        const QString log =
+            m_sandbox->write("log.jsonl", line("a", ticket("urgent", "crash")) + line("b", ticket("urgent", "wish")));
+        const Finished repaired = run("repair", QStringList{"--log", log, "--json"} + server.options());
+        const QStringList results{"--log", m_sandbox->write("results.jsonl", repaired.out.toStdString())};
+        VERIFY_CONTAINS(runCli(QStringList{"review"} + results).err, "give it with --schema");
+        VERIFY_CONTAINS(run("review", results + QStringList{"--always", "1"}).err, R"(the case "b" has another value)");
+        VERIFY_CONTAINS(run("review", results + QStringList{"--accept", "1", "--reject", "1"}).err, "both");
+        QCOMPARE(run("review", results + QStringList{"--always", "1", "--reject", "2"}).status, 0);
+        VERIFY_CONTAINS(run("review", results).out, R"(1  taught    1 ×  /category "urgent" to "bug")");
+        VERIFY_CONTAINS(run("review", results + QStringList{"--always", "2"}).err, "is taught already");
+        VERIFY_CONTAINS(run("review", results + QStringList{"--reject", "1"}).err, "removed the taught fix");
+        QVERIFY(store::WorkspaceFile(m_workspace).load().recipe.fixes.empty());
+    }
+
+    void noReportReplacesATestSet()
+    {
+        const std::string cases = line("a", ticket("bug")) + line("b", ticket("feature"));
+        m_sandbox->write("tickets.core.cases.jsonl", cases);
+        const QString other = m_sandbox->write("tickets.other.cases.jsonl", cases);
+        VERIFY_CONTAINS(run("test", {"core", "--junit", other}).err, "belongs to a test set");
+        QCOMPARE(run("repair", {"--log", m_sandbox->write("log.jsonl", cases), "--junit", other}).status, 2);
+        COMPARE_TEXT(system::readTextFile(other), cases);
+        QCOMPARE(run("test", {"core", "--update-baseline"}).status, 0);
+        m_sandbox->write("tickets.core.cases.jsonl", line("a", ticket("bug")));
+        VERIFY_CONTAINS(run("test", {"core"}).out, "1 of the baseline's gone");
+    }
+
     void aSetKeepsItsOtherLinesAsTheyAre()
     {
         const std::string own = R"({"id": "x",  "output": "1", "owner": "qa"})";

@@ -69,8 +69,9 @@ private slots:
         const ModelServer server(
             scripted({"Try {{output}}", "{{nonsense}}", "It is a bug: {{output}}", "Try again {{output}}"}, saysBug));
         const Improvement found = improve(plan, server);
-        COMPARE_TEXT(found.status, "Better: on the held-out cases, rewrite 3 has 12 of 12 right and the current prompt "
-                                   "0 of 12. It wins 12 cases and loses 0 (p < 0.001).");
+        COMPARE_TEXT(found.status,
+                     "Better: on the held-out cases, \"rewrite 3\" has 12 of 12 right and the current prompt "
+                     "0 of 12. It wins 12 cases and loses 0 (p < 0.001).");
         QVERIFY(found.isBetter && found.candidates[2].tried == 0 && !found.candidates[2].fate.empty());
         COMPARE_TEXT(found.candidates[4].fate, "dropped after round 1");
         QCOMPARE(found.candidates[4].tried, 4U);
@@ -116,6 +117,41 @@ private slots:
         QCOMPARE(found.candidates[1].tried, 10U);
         VERIFY_CONTAINS(found.candidates[1].prompt.text,
                         concat(R"(Right: {"category":"bug","summary":")", plan.tuning[0].id));
+    }
+
+    void aWriterThatCopiesLeavesThePromptWithItsMissingFacts()
+    {
+        const auto seesError = [](const std::string& prompt) {
+            return prompt.find("expected one of") != std::string::npos;
+        };
+        const Improvement found =
+            improve(planOf(24), ModelServer(scripted({"<template>Fix {{output}}\n</template>"}, seesError)));
+        COMPARE_TEXT(found.candidates[1].fate, "it is the same as current");
+        VERIFY_CONTAINS(found.status, "Better: on the held-out cases, \"with the facts\" has 12 of 12");
+    }
+
+    void choicesWithNoAnswersCostNoRewrites()
+    {
+        ImprovePlan plan = planOf(12);
+        for (repair::Case& subject : plan.tuning)
+            subject.expected.clear();
+        const ModelServer server(scripted({"Try {{output}}"}, saysBug));
+        VERIFY_CONTAINS(improve(plan, server).status, "Nothing to go by");
+        QCOMPARE(server.count(), plan.tuning.size());
+    }
+
+    void costsAreOfTheCasesThatHaveAnAnswer()
+    {
+        ImprovePlan plan = planOf(8);
+        plan.tuning[0].expected.clear();
+        const ModelServer server(scripted({}, [](const std::string&) { return true; }));
+        Comparison comparison({"tickets", plan.tuning, {plan.current}});
+        runner::Runner calls({});
+        runComparison(comparison, {.models = {std::make_shared<providers::HttpModel>(server.endpoint(), "")}}, calls,
+                      {});
+        const std::vector<std::string> row = summaryTable(comparison, 1)[1];
+        QVERIFY(row[1].ends_with(" of 3"));
+        COMPARE_TEXT(row[7], "1.00");
     }
 
     void theBudgetHoldsAndLeavesSomeForTheTest()

@@ -119,6 +119,17 @@ private slots:
         VERIFY_CONTAINS(window.rows("reviewChanges")[0], "odd5");
     }
 
+    void aChangeThatWasRejectedOnceIsNotTaught()
+    {
+        const ModelServer server(pick);
+        Window window({writeLog(1, 3)});
+        repairAndReview(window, server);
+        window.press({"Shift+R"});
+        window.press({"W"});
+        VERIFY_CONTAINS(window.banner("correctionFault"), R"(it was rejected for the case "t0")");
+        QVERIFY(titleOf(window).endsWith("2 open") && window->session().recipe().fixes.empty());
+    }
+
     void aCorrectionIsCheckedCarriedOverAndTaught()
     {
         const ModelServer server(pick);
@@ -201,7 +212,7 @@ private slots:
         QTRY_VERIFY(titleOf(window).contains("4 cases in 1 item"));
         window.press({"Shift+A"});
         window.press({"Ctrl+3"});
-        QTRY_VERIFY(window.rows("summary")[0].startsWith("concise | 100.0% (21–100) | 100.0% (51–100)"));
+        QTRY_VERIFY(window.rows("summary")[0].startsWith("concise | 100.0% (21–100) of 1 | 100.0% (51–100)"));
         window.clickTab("compareTabs", ui::ComparePage::Cases);
         window.choose("caseFilter", "Right");
         QCOMPARE(window.find<QTableView>("cases")->model()->rowCount(), 1);
@@ -261,7 +272,8 @@ private slots:
         window.clickTab("side", ui::SidePanel::Prompt);
         window.click("improvePrompt");
         window.click("improveStart");
-        QTRY_VERIFY(window.banner("improveStatus").startsWith("Better: on the held-out cases, rewrite 1 has 8 of 8"));
+        QTRY_VERIFY(
+            window.banner("improveStatus").startsWith("Better: on the held-out cases, \"rewrite 1\" has 8 of 8"));
         COMPARE_TEXT(window->session().recipe().prompt.name, "concise");
         window.click("adoptPrompt");
         COMPARE_TEXT(window->session().recipe().prompt.text, "Feature: {{output}}");

@@ -35,7 +35,6 @@ ImproveView::ImproveView(Session& session, Models& models, std::function<LogCase
 {
     m_examples->setToolTip(
         tr("Also try the prompt led by some accepted reviews, or other cases with an expected answer"));
-    m_diff->setControlsShown(false);
     status().addButton(m_open);
     status().addButton(m_adopt);
     fill(row({label(tr("Repairs by")), {m_model, 1}, m_rewrites, label(tr("rewrites by")), {m_writer, 1}, m_examples}),

@@ -5,6 +5,7 @@
 #include "ui/logs/causes_panel.h"
 #include "ui/logs/trends.h"
 
+#include <QEvent>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QTabWidget>
@@ -78,7 +79,7 @@ QString share(size_t part, size_t whole)
 
 Overview::Overview(Session& session, LogController& controller)
     : m_controller(controller)
-    , m_totals(panel(row({}, tightGap)))
+    , m_totals(panel(new QGridLayout))
     , m_groups(listView(tr("Failure groups"), "groups", {tr("Records"), tr("Failure"), tr("Commonest values")},
                         tr("No record fails.")))
     , m_causes(new CausesPanel(session, controller))
@@ -96,16 +97,16 @@ Overview::Overview(Session& session, LogController& controller)
         tile->setToolButtonStyle(show >= Show::NowValid ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
         tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         tile->setToolTip(tipOf(show));
-        static_cast<QBoxLayout*>(m_totals->layout())
-            ->addWidget(tile, show == Show::Valid || show == Show::Right || show == Show::Wrong || show == Show::Taught
-                                  ? 12
-                                  : 10);
+        tile->setParent(m_totals);
+        tile->hide();
+        m_tileOrder.push_back(show);
         connect(tile, &QToolButton::clicked, this, [this, show](bool on) {
             logs::Query query = m_controller.query();
             query.show = on ? show : Show::All;
             m_controller.setQuery(query);
         });
     }
+    m_totals->installEventFilter(this);
     auto* failures = named(new QTabWidget, tr("Failures"), "logFailures");
     failures->addTab(m_causes, tr("Causes"));
     failures->addTab(m_groups, tr("By path"));
@@ -145,7 +146,8 @@ void Overview::showTotals()
             (show == Show::Valid   ? ' ' + share(count(show), count(Show::All) - count(Show::Error) - count(Show::Text))
              : show == Show::Right ? ' ' + share(count(show), count(Show::WithExpected))
                                    : QString());
-        tile->setText(QString(" %1\n %2").arg(number(count(show)), name));
+        const QString whole = show == Show::Right ? tr(" of %1").arg(number(count(Show::WithExpected))) : QString();
+        tile->setText(QString(" %1%2\n %3").arg(number(count(show)), whole, name));
         tile->setAccessibleName(tile->text());
         tile->setChecked(m_controller.query().show == show);
         // With expected answers, the empty tiles give up their room.
@@ -155,6 +157,35 @@ void Overview::showTotals()
                                  : show == Show::Valid || (show < Show::Taught && show != Show::Text && !hasAnswers);
         tile->setVisible(isUsual || count(show) > 0 || tile->isChecked());
     }
+    arrangeTiles();
+}
+
+bool Overview::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        arrangeTiles();
+    return QWidget::eventFilter(watched, event);
+}
+
+/// Tiles that do not fit on one row go on two.
+void Overview::arrangeTiles()
+{
+    const int mostInRow = m_totals->width() / (17 * fontMetrics().averageCharWidth());
+    std::vector<QWidget*> shown;
+    for (const Show show : m_tileOrder) {
+        if (!m_tiles[show]->isHidden())
+            shown.push_back(m_tiles[show]);
+    }
+    const int count = static_cast<int>(shown.size());
+    const int columns = count > mostInRow ? (count + 1) / 2 : count;
+    auto* grid = static_cast<QGridLayout*>(m_totals->layout());
+    grid->setSpacing(tightGap);
+    for (int place = 0; place < count; ++place) {
+        grid->removeWidget(shown[place]);
+        grid->addWidget(shown[place], place / columns, place % columns);
+    }
+    for (int column = 0; column < grid->columnCount(); ++column)
+        grid->setColumnStretch(column, column < columns ? 1 : 0);
 }
 
 void Overview::showGroups()

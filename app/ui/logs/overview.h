@@ -24,13 +24,18 @@ public:
     QWidget* totals() const { return m_totals; }
     void refresh();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void showTotals();
+    void arrangeTiles();
     void showGroups();
 
     LogController& m_controller;
     ViewPtr m_view;
     QWidget* m_totals;
+    std::vector<logs::Show> m_tileOrder;
     std::map<logs::Show, QToolButton*> m_tiles;
     QTreeWidget* m_groups;
     std::vector<std::pair<schema::Verdict, std::string>> m_groupNames;

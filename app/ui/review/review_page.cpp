@@ -240,11 +240,15 @@ void ReviewPage::teach()
     // Teaching what was decided already must not overturn the exceptions to it.
     if (rulingOn(proposal(), earlier) != Ruling::Rejected)
         std::erase_if(open, [&](const Proposal& one) { return rulingOn(one, earlier) != Ruling::Open; });
-    m_session.decide(tr("Teach a Fix"),
-                     rulingOn(proposal(), earlier) == Ruling::Corrected
-                         ? corrected(proposal(), earlier.find(proposal().key)->expected, open, earlier)
-                         : accepted(open, earlier),
-                     lessons);
+    const Decisions::ByCase changed = rulingOn(proposal(), earlier) == Ruling::Corrected
+                                          ? corrected(proposal(), earlier.find(proposal().key)->expected, open, earlier)
+                                          : accepted(open, earlier);
+    Decisions later = earlier;
+    later.set(changed);
+    if (const std::string objection = objectionTo(lessons, m_items, later, m_session.own().workspace().recipe.fixes);
+        !objection.empty())
+        return m_fault->setMessage(tr("This does not always hold: %1.").arg(oneLine(objection)), Banner::problem());
+    m_session.decide(tr("Teach a Fix"), changed, lessons);
     decided(Scope::Item);
 }
 
@@ -354,9 +358,6 @@ void ReviewPage::showItem()
     const Decision* decision = decisions.find(shown.key);
     const std::vector<TaughtFix>& known = m_session.own().workspace().recipe.fixes;
     m_lessons = lessonsOf(shown, decisions, known);
-    const bool isTaught = !m_lessons.empty() && std::ranges::all_of(m_lessons, [&](const TaughtFix& lesson) {
-        return std::ranges::count(known, lesson) > 0;
-    });
     m_view->setCorrecting(false);
     m_view->showProposal(shown, ruling == Ruling::Corrected ? decision->expected : "");
     m_note->setText(decision ? toQString(decision->note) : QString());
@@ -365,7 +366,7 @@ void ReviewPage::showItem()
     QStringList parts{
         count > 1 ? tr("Case %1 of %2").arg(m_case + 1).arg(number(static_cast<qint64>(count))) : QString(),
         oneLine(shown.subject.id, 60), ruling == Ruling::Open ? QString() : lookOfRuling(ruling).name.toLower(),
-        isTaught ? tr("taught") : QString()};
+        isTaught(m_lessons, known) ? tr("taught") : QString()};
     if (const auto right =
             isRight(shown.subject.expected, &json::Document(shown.output).root(), m_session.own().recipe()->ignored);
         right && ruling == Ruling::Open)
@@ -391,10 +392,12 @@ void ReviewPage::refreshControls()
     const schema::Judgement judgement =
         m_isCorrecting ? schema::judge(m_view->outputText(), proposal().contract) : schema::Judgement();
     m_fault->setMessage(judgement.valid() ? QString() : sentence(oneLine(judgement.headline())), Banner::problem());
-    m_saveAll->setText(count > 1 ? tr("Save for all alike (Ctrl+Enter)") : tr("Save (Ctrl+Enter)"));
+    const bool isForAll =
+        m_isCorrecting && count > 1 && (!judgement.valid() || carriesOver(proposal(), m_view->outputText()));
+    m_saveAll->setText(isForAll ? tr("Save for all alike (Ctrl+Enter)") : tr("Save for this case (Ctrl+Enter)"));
     m_saveAll->setEnabled(judgement.valid());
     m_saveOne->setEnabled(judgement.valid());
-    m_saveOne->setVisible(count > 1);
+    m_saveOne->setVisible(isForAll);
     emit abilitiesChanged();
 }
 
