@@ -35,7 +35,6 @@ until [[ -e $XDG_DATA_HOME/mendbench/history.sqlite ]]; do sleep 1; done
 # The run has ended once the window stands still.
 screen() { import -window root -crop 1280x120+0+60 rgb:- | cksum; }
 until [[ $(screen) == "$(sleep 30; screen)" ]]; do :; done
-keys alt+Left
 shoot repair
 kill $!
 wait || true
@@ -47,3 +46,6 @@ shoot logs
 command 'theme dark'
 keys ctrl+3
 shoot compare
+command 'theme light'
+keys ctrl+shift+e
+shoot review

@@ -144,15 +144,15 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
             stall = std::max(stall, spinUntil([&] { return logs.isIdle(); }));
         });
     };
-    double firstRows = 0;
-    double judged = 0;
-    const double opening = timeUntilIdle([&] {
-        firstRows = milliseconds([&] {
-            window.drop(log);
-            spinUntil([&] { return logs.view() != nullptr; });
-        });
-        judged = firstRows + milliseconds([&] { spinUntil([&] { return logs.view()->index->progress >= 1; }); });
+    const double firstRows = milliseconds([&] {
+        stall = milliseconds([&] { window.drop(log); });
+        stall = std::max(stall, spinUntil([&] { return logs.view() != nullptr; }));
     });
+    const auto timeUntil = [&](const std::function<bool()>& done) {
+        return milliseconds([&] { stall = std::max(stall, spinUntil(done)); });
+    };
+    const double judged = firstRows + timeUntil([&] { return logs.view()->index->progress >= 1; });
+    const double opening = judged + timeUntil([&] { return logs.isIdle(); });
     report("First rows in the window, " + size, firstRows);
     report("All judged in the window, " + size, judged, "the summary", summary);
     report(QString("With their fields ranked, %1 (%2 MB private)").arg(size).arg(privateMegabytes(), 0, 'f', 0),
@@ -251,7 +251,7 @@ void timeCalls(const Sandbox& sandbox)
     window.use(server);
     const ui::ComparePage& page = window->comparePage();
     window.click("removeVariant2");
-    window.type("sampleSize", QString::number(calls));
+    window.type("caseSample", QString::number(calls));
     window.type("parallel", QString::number(parallel));
     spinUntil([&] { return page.canRun(); });
     double stall = 0;

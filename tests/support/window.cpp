@@ -37,7 +37,10 @@ Window::Window(const QStringList& paths)
     : m_window(launchWith(paths))
 {
     m_window.show();
-    require(QTest::qWaitForWindowActive(&m_window), "the window did not open");
+    require(QTest::qWaitForWindowExposed(&m_window), "the window did not open");
+    // Under Xvfb there is no window manager to do this.
+    m_window.activateWindow();
+    require(QTest::qWaitForWindowActive(&m_window), "the window did not get the focus");
     settle();
 }
 

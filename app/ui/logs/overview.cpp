@@ -170,7 +170,7 @@ bool Overview::eventFilter(QObject* watched, QEvent* event)
 /// Tiles that do not fit on one row go on two.
 void Overview::arrangeTiles()
 {
-    const int mostInRow = m_totals->width() / (17 * fontMetrics().averageCharWidth());
+    const int mostInRow = m_totals->width() / (15 * fontMetrics().averageCharWidth());
     std::vector<QWidget*> shown;
     for (const Show show : m_tileOrder) {
         if (!m_tiles[show]->isHidden())
