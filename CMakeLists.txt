@@ -41,7 +41,8 @@ if(CCACHE)
 endif()
 find_program(MOLD mold)
 if(MOLD)
-    add_link_options(-fuse-ld=mold)
+    # By default mold returns while a child still has the program open, so running it at once can fail as "busy".
+    add_link_options(-fuse-ld=mold LINKER:--no-fork)
 endif()
 add_link_options(LINKER:--as-needed)
 

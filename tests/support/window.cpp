@@ -37,10 +37,10 @@ Window::Window(const QStringList& paths)
     : m_window(launchWith(paths))
 {
     m_window.show();
-    require(QTest::qWaitForWindowExposed(&m_window), "the window did not open");
-    // Under Xvfb there is no window manager to do this.
-    m_window.activateWindow();
-    require(QTest::qWaitForWindowActive(&m_window), "the window did not get the focus");
+    // Xvfb has no window manager to do this. Elsewhere it could take the focus from a dialog that has just opened.
+    if (QGuiApplication::platformName() == "xcb" && QTest::qWaitForWindowExposed(&m_window))
+        m_window.activateWindow();
+    require(QTest::qWaitForWindowActive(&m_window), "the window did not open");
     settle();
 }
 
