@@ -21,7 +21,8 @@ struct Difference {
     std::string describe() const;
 };
 
-/// At most 100. `ignored` holds the places to leave out, in which "*" stands for every item or member.
+/// At most schema::maxListedProblems. `ignored` holds the places to leave out, in which "*" stands for every item or
+/// member.
 std::vector<Difference> differencesFrom(std::string_view expected, const json::Value& output,
                                         std::span<const std::string> ignored);
 /// Nothing if there is no expected answer. `output` is null if the output is not usable.

@@ -31,7 +31,8 @@ VersionsDialog::VersionsDialog(Session& session, QWidget* parent)
     , m_against(comboBox(tr("Compare with"), "versionAgainst",
                          {tr("From the version before"), tr("From the prompt as it is now")}))
     , m_diff(new DiffView(session.reporter()))
-    , m_results(listView(tr("Results"), "versionResults", {tr("When"), tr("Cases"), tr("Model"), tr("Result")}))
+    , m_results(listView(tr("Results"), "versionResults", {tr("When"), tr("Cases"), tr("Model"), tr("Result")},
+                         tr("A version's results are listed here.")))
     , m_note(lineEdit(tr("Note"), "versionNote", tr("A note, such as what you changed and why")))
     , m_delete(button(tr("Delete"), "deleteVersion", "remove"))
     , m_restore(primaryButton(tr("Restore"), "restoreVersion"))
