@@ -11,20 +11,10 @@ namespace {
 using namespace compare;
 using json::concat;
 
-std::vector<std::string_view> linesOf(std::string_view text)
-{
-    std::vector<std::string_view> lines;
-    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-        end = std::min(text.find('\n', start), text.size());
-        lines.push_back(text.substr(start, end - start));
-    }
-    return lines;
-}
-
 /// Every line of both texts, marked with "-", "+" or neither.
 std::string lineDiff(std::string_view before, std::string_view after)
 {
-    const std::array lines{linesOf(before), linesOf(after)};
+    const std::array lines{json::splitLines(before), json::splitLines(after)};
     std::array<std::vector<uint64_t>, 2> hashes;
     for (const int side : {0, 1})
         std::ranges::transform(lines[side], std::back_inserter(hashes[side]), std::hash<std::string_view>());

@@ -241,12 +241,6 @@ std::string Job::title() const
     return log.empty() ? "Outputs" : QFileInfo(log[0]->path()).fileName().toStdString();
 }
 
-logs::Record Job::decided(logs::Record record) const
-{
-    record.expected = m_workspace.decisions.expectedOf(record);
-    return record;
-}
-
 std::vector<repair::Case> Job::sampledCases(const std::function<bool(const repair::Case&)>& isWanted) const
 {
     runner::Sample<repair::Case> sample(m_arguments.sample.value_or(SIZE_MAX), m_arguments.seed);
@@ -255,7 +249,7 @@ std::vector<repair::Case> Job::sampledCases(const std::function<bool(const repai
         if (repair::isChatTurn(record, *recipe.contract().schema) || (isWanted && !isWanted(record)))
             return;
         if (single || !m_arguments.onlyFailures || !judge.judge(record, schema::Detail::Groups).problems.empty())
-            sample.offer(decided(std::move(record)));
+            sample.offer(m_workspace.decisions.applied(std::move(record)));
     };
     std::ranges::for_each(outputs, offer);
     for (logs::RecordStream records(log); auto record = records.next();)

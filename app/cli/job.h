@@ -29,8 +29,6 @@ public:
     const store::Workspace& workspace() const { return m_workspace; }
     /// The log's name, for a heading.
     std::string title() const;
-    /// The record, with the expected answer that it was given in review.
-    logs::Record decided(logs::Record record) const;
     /// The records that --sample, --seed and --failures choose, among those that `isWanted`. Throws if there are none.
     std::vector<repair::Case> sampledCases(const std::function<bool(const repair::Case&)>& isWanted = {}) const;
     /// A built-in prompt, one of the workspace's, or a file. An empty name gives the default.

@@ -34,10 +34,7 @@ std::string lineOf(const RerunCase& one)
 int runRerun(const Arguments& arguments)
 {
     Job job(arguments);
-    const auto hasRequest = [](const repair::Case& subject) {
-        return !json::isBlank(subject.input) && subject.error.empty();
-    };
-    RerunPlan plan{job.sampledCases(hasRequest), job.recipe, {}, arguments.constrain, !arguments.noControl};
+    RerunPlan plan{job.sampledCases(canBeRerun), job.recipe, {}, arguments.constrain, !arguments.noControl};
     if (plan.cases.empty())
         throw std::invalid_argument(
             "no such record has an input to send again; name its field with --field input=PATH");

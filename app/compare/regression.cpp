@@ -71,11 +71,7 @@ std::string endingText(Outcome outcome, std::optional<bool> right)
 
 CaseEnding CaseEnding::of(const repair::Case& subject, const repair::Result& result)
 {
-    const bool awaitsReview = result.outcome == Outcome::Review && !result.right;
-    return {subject.id, result.outcome, result.right,
-            !result.differences.empty() ? result.differences[0].describe()
-            : awaitsReview              ? repair::describe(result.changes[0])
-                                        : result.error};
+    return {subject.id, result.outcome, result.right, result.right == true ? "" : result.firstConcern()};
 }
 
 bool CaseEnding::passes() const
@@ -116,9 +112,9 @@ std::string CaseCheck::describe() const
 Baseline::Baseline(std::string_view text)
 {
     json::Document document;
-    for (size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    size_t number = 0;
+    for (const std::string_view line : json::splitLines(text)) {
+        ++number;
         if (json::isBlank(line))
             continue;
         if (!document.parse(line))

@@ -86,6 +86,11 @@ std::vector<std::string> rowOf(const std::string& name, const std::vector<const 
 
 } // namespace
 
+bool canBeRerun(const Case& subject)
+{
+    return !json::isBlank(subject.input) && subject.error.empty();
+}
+
 std::string systemPromptOf(const Case& subject)
 {
     const std::vector<Message> messages = repair::messagesOf(subject.input);

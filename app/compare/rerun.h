@@ -8,7 +8,7 @@
 namespace mendbench::compare {
 
 struct RerunPlan {
-    /// Each must have an input.
+    /// Each must pass canBeRerun().
     std::vector<repair::Case> cases;
     repair::CompiledRecipe recipe;
     /// In place of each case's system prompt, which `{{system}}` stands for. Nothing leaves it as it was.
@@ -22,6 +22,8 @@ struct RerunPlan {
     size_t calls() const { return cases.size() * (hasControl() ? 2 : 1); }
 };
 
+/// Whether a case has an input to send, and an output to hold the new one against.
+bool canBeRerun(const repair::Case& subject);
 /// The case's first system message; empty if it has none.
 std::string systemPromptOf(const repair::Case& subject);
 

@@ -33,16 +33,12 @@ std::string onOneLine(std::string_view text, size_t limit)
 std::string accountOf(const repair::Run& run)
 {
     constexpr size_t longest = 300;
-    const repair::Result result = run.result();
     const repair::Case& subject = run.subject();
-    const std::string fault = !result.differences.empty()                 ? result.differences[0].describe()
-                              : result.outcome == repair::Outcome::Review ? describe(result.changes[0])
-                                                                          : result.error;
     return concat(
         subject.input.empty() ? "" : concat("Question: ", onOneLine(repair::inputText(subject.input), longest), "\n"),
         "Broken JSON: ", onOneLine(subject.output, longest),
         "\nThe assistant replied: ", onOneLine(run.turns().empty() ? "" : run.turns().back().reply.text, longest),
-        "\nWhat was wrong: ", onOneLine(fault, longest), "\n\n");
+        "\nWhat was wrong: ", onOneLine(run.result().firstConcern(), longest), "\n\n");
 }
 
 /// Text in a template must not open a tag.

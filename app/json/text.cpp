@@ -141,6 +141,15 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     return out;
 }
 
+std::vector<std::string_view> splitLines(std::string_view text)
+{
+    std::vector<std::string_view> lines;
+    for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+        lines.push_back(text.substr(0, end));
+    lines.push_back(text);
+    return lines;
+}
+
 std::string counted(size_t count, std::string_view noun, std::string_view plural)
 {
     if (count != 1 && !plural.empty())

@@ -125,6 +125,8 @@ std::string shortened(std::string_view text, size_t limit);
 /// Two texts that share a long start, each from an ellipsis and `context` bytes before they differ.
 std::pair<std::string, std::string> fromDifference(std::string_view left, std::string_view right, size_t context);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// What lies between the line feeds, so a text that ends in one has an empty last line.
+std::vector<std::string_view> splitLines(std::string_view text);
 /// "1 call", "2 calls".
 std::string counted(size_t count, std::string_view noun, std::string_view plural = {});
 /// Edits, counting a swap of neighbours as one, that turn `from` into `to`.

@@ -234,6 +234,13 @@ Run Run::rewoundTo(size_t step) const
     return earlier;
 }
 
+std::string Result::firstConcern() const
+{
+    if (!differences.empty())
+        return differences[0].describe();
+    return outcome == Outcome::Review ? describe(changes[0]) : error;
+}
+
 Result Run::result(int ceiling) const
 {
     Result result{.step = lastStep(ceiling)};

@@ -61,6 +61,9 @@ struct Result {
     std::optional<bool> right;
     /// How a usable output differs from that answer.
     std::vector<Difference> differences;
+
+    /// What to look at first: a difference from the expected answer, else an unproven change, else the error.
+    std::string firstConcern() const;
 };
 
 /// The bounded repair loop, as a value that advances one step at a time. It calls no model itself. Its steps follow

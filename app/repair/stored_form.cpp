@@ -78,10 +78,7 @@ void requireObject(const Json& stored, std::string_view what)
 
 Json linesOf(std::string_view text)
 {
-    Json lines = Json::array();
-    for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
-        lines.push_back(text.substr(0, end));
-    lines.push_back(text);
+    const Json lines = json::splitLines(text);
     return lines.size() == 1 ? lines[0] : lines;
 }
 

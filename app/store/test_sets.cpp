@@ -32,10 +32,8 @@ struct SetFile {
     explicit SetFile(const QString& path)
     {
         const std::string text = isOwnFile(path) ? system::readTextFile(path, largestSet) : "";
-        for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-            end = std::min(text.find('\n', start), text.size());
-            lines.push_back(text.substr(start, end - start));
-        }
+        const std::vector<std::string_view> parts = splitLines(text);
+        lines.assign(parts.begin(), parts.end() - (parts.back().empty() ? 1 : 0));
         if (isBlank(text))
             return;
         for (logs::RecordStream stream(logs::openLog({path})); auto record = stream.next();)

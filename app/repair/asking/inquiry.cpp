@@ -129,7 +129,7 @@ public:
             if (problem.check == Check::Rule && !askAboutRule(problem))
                 return std::nullopt;
         }
-        if (m_inquiry.questions.size() > mostQuestions || m_inquiry.dropped.size() > mostDropped)
+        if (isFull())
             return std::nullopt;
         nameQuestions();
         return std::move(m_inquiry);

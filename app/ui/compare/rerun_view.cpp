@@ -94,9 +94,7 @@ Experiment::Planner RerunView::planner(const CasePicker::Draw& draw)
     return [wanted, keep, cases = draw.cases] {
         RerunPlan plan = wanted;
         plan.cases = cases();
-        std::erase_if(plan.cases, [](const repair::Case& subject) {
-            return json::isBlank(subject.input) || !subject.error.empty();
-        });
+        std::erase_if(plan.cases, std::not_fn(canBeRerun));
         if (plan.cases.empty())
             throw std::invalid_argument("none of these cases has an input to send again; if the log holds one, name it "
                                         "under Log > Choose Fields");

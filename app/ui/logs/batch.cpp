@@ -12,11 +12,7 @@ namespace {
 Batch::Result resultOf(const repair::Run& run)
 {
     const repair::Result result = run.result();
-    return {result.outcome, run.turns(),
-            !result.differences.empty()                 ? result.differences[0].describe()
-            : result.outcome == repair::Outcome::Review ? describe(result.changes.front())
-                                                        : result.error,
-            run.failedCall().has_value(), result.right};
+    return {result.outcome, run.turns(), result.firstConcern(), run.failedCall().has_value(), result.right};
 }
 
 } // namespace

@@ -18,6 +18,10 @@ namespace {
 using logs::Show;
 using schema::Verdict;
 
+constexpr std::array tileOrder{Show::Right,  Show::Wrong,    Show::Valid,     Show::Syntax, Show::CutOff,
+                               Show::Shape,  Show::Semantic, Show::Error,     Show::Text,   Show::Mendable,
+                               Show::Taught, Show::NowValid, Show::NowFailing};
+
 Look lookOfShow(Show show)
 {
     switch (show) {
@@ -85,9 +89,7 @@ Overview::Overview(Session& session, LogController& controller)
     , m_causes(new CausesPanel(session, controller))
     , m_trends(new Trends(session, controller))
 {
-    for (const Show show :
-         {Show::Right, Show::Wrong, Show::Valid, Show::Syntax, Show::CutOff, Show::Shape, Show::Semantic, Show::Error,
-          Show::Text, Show::Mendable, Show::Taught, Show::NowValid, Show::NowFailing}) {
+    for (const Show show : tileOrder) {
         const Look look = lookOfShow(show);
         QToolButton* tile = m_tiles[show] =
             iconButton(look.name, QString("show%1").arg(look.name.simplified().remove(' ').remove(',')), {});
@@ -99,7 +101,6 @@ Overview::Overview(Session& session, LogController& controller)
         tile->setToolTip(tipOf(show));
         tile->setParent(m_totals);
         tile->hide();
-        m_tileOrder.push_back(show);
         connect(tile, &QToolButton::clicked, this, [this, show](bool on) {
             logs::Query query = m_controller.query();
             query.show = on ? show : Show::All;
@@ -172,7 +173,7 @@ void Overview::arrangeTiles()
 {
     const int mostInRow = m_totals->width() / (15 * fontMetrics().averageCharWidth());
     std::vector<QWidget*> shown;
-    for (const Show show : m_tileOrder) {
+    for (const Show show : tileOrder) {
         if (!m_tiles[show]->isHidden())
             shown.push_back(m_tiles[show]);
     }

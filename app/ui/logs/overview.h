@@ -35,7 +35,6 @@ private:
     LogController& m_controller;
     ViewPtr m_view;
     QWidget* m_totals;
-    std::vector<logs::Show> m_tileOrder;
     std::map<logs::Show, QToolButton*> m_tiles;
     QTreeWidget* m_groups;
     std::vector<std::pair<schema::Verdict, std::string>> m_groupNames;
