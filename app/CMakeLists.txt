@@ -7,7 +7,8 @@ function(mendbench_library name)
     target_include_directories(mendbench_${name} PUBLIC ${PROJECT_SOURCE_DIR}/app)
     target_link_libraries(mendbench_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     target_precompile_headers(mendbench_${name} PRIVATE
-        <algorithm> <functional> <map> <memory> <optional> <string> <unordered_map> <vector> ${arg_PRECOMPILE})
+        <algorithm> <functional> <map> <memory> <optional> <ranges> <span> <string> <unordered_map> <vector>
+        ${arg_PRECOMPILE})
 endfunction()
 
 # Builds the files that match the patterns under resources/ into a target, as ":/PATH".
@@ -17,10 +18,13 @@ function(mendbench_resources target)
     qt_add_resources(${target} ${target}_files PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${files})
 endfunction()
 
-# Each folder links only to folders before it. The first five are the engine, which has no Qt.
-set(folders json readings schema repair runner)
+# Each folder links only to folders before it. The first seven are the engine, which has no Qt.
+set(folders json readings schema repair runner protocol rules)
 if(NOT MENDBENCH_ENGINE_ONLY)
-    list(APPEND folders system sandbox rules providers logs compare store cli ui)
+    list(APPEND folders system sandbox providers logs compare store cli ui)
+endif()
+if(MENDBENCH_PYTHON)
+    list(APPEND folders python)
 endif()
 foreach(folder ${folders})
     add_subdirectory(${folder})

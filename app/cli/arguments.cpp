@@ -36,10 +36,11 @@ void addRecipeOptions(CLI::App& command, Arguments& arguments)
                     "Take the recipe, logs, outputs and review decisions from a workspace")
         ->type_name("FILE");
     addRepeatable(command, "--schema", arguments.schemas, "FILE",
-                  "Applies to every record; without it, a record's own schema does");
+                  "JSON, YAML or models.py:Ticket, for every record; without it, a record's own applies");
     command.add_option("--schema-part", arguments.schemaPart, "Which schema applies, if the file holds several")
         ->type_name("NAME");
-    command.add_flag("--trust", arguments.trust, "Let a workspace or schema reach outside its folder or Git checkout");
+    command.add_flag("--trust", arguments.trust,
+                     "Let a workspace or schema run Python, or reach outside its folder or Git checkout");
     addRepeatable(command, "--ref", arguments.references, "URI=DIR",
                   "Resolve references under that prefix from a folder");
     command.add_option("--rules", arguments.rules, "Business rules: a JSON list of {place, expression, message}")
@@ -280,7 +281,8 @@ void addCompareOptions(CLI::App& command, Arguments& arguments)
     comparison(command.add_option("--repeats", arguments.repeats, "Runs of each case (default 1)"))
         ->check(CLI::Range(1, 100));
     comparison(addRepeatable(command, "--report", arguments.reports, "FILE",
-                             "Write .html, .csv, .jsonl, .json (all of it, for the window) or .py (the best variant)"));
+                             "Write .html, .csv, .jsonl, .json (all of it, for the window) or .py (the best recipe, "
+                             "and lines that use it)"));
     addRateGate(command, "--min-faithful", arguments.minimumRate,
                 "Exit with 1 if any variant's faithful rate is lower");
 }

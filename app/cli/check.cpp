@@ -147,6 +147,8 @@ int runCheck(const Arguments& arguments)
             firstError = firstError.empty() ? piece.firstError : firstError;
             total.unchecked += piece.unchecked;
             printOutput(piece.text);
+            if (job.isLive())
+                flushOutput();
             progress.show(piece.progress);
         };
         Piece own;
@@ -155,7 +157,7 @@ int runCheck(const Arguments& arguments)
             checker.check(job.outputs[number], {.offset = number, .file = noFile}, own);
         deliver(own);
         if (!job.log.empty())
-            logs::ChunkReader(job.log).process({}, [&] { return Checker(arguments, job); }, deliver);
+            job.chunks().process({}, [&] { return Checker(arguments, job); }, deliver);
     }
     if (arguments.summary) {
         const auto read = [&](const logs::Location& at) {

@@ -54,7 +54,8 @@ void addVariants(const Arguments& arguments, Job& job, Plan& plan, Execution& ex
     execution.models.emplace_back();
 }
 
-std::string reportFor(const std::string& path, const Arguments& arguments, const Comparison& comparison)
+std::vector<store::ReportFile> reportFor(const std::string& path, const Arguments& arguments,
+                                         const Comparison& comparison)
 {
     const Plan& plan = comparison.plan();
     const size_t best = bestWithModel(comparison, plan.ceiling());
@@ -114,8 +115,8 @@ int runCompare(const Arguments& arguments)
     Comparison comparison(std::move(plan));
     // A wrong name must show before anything is spent.
     for (const std::string& path : arguments.reports) {
-        reportFor(path, arguments, comparison);
-        requireWritable(path);
+        for (const store::ReportFile& file : reportFor(path, arguments, comparison))
+            requireWritable(file.path.toStdString());
     }
     if (arguments.minimumRight && !comparison.hasAnswers())
         meetsRightGate({}, *arguments.minimumRight);
@@ -139,8 +140,10 @@ int runCompare(const Arguments& arguments)
         halt = runComparison(comparison, execution, {});
     }
     printResults(arguments, comparison);
-    for (const std::string& path : arguments.reports)
-        system::writeFile(toQString(path), reportFor(path, arguments, comparison));
+    for (const std::string& path : arguments.reports) {
+        for (const auto& [file, content] : reportFor(path, arguments, comparison))
+            system::writeFile(file, content);
+    }
     if (halt == runner::Halt::BudgetSpent) {
         throw std::runtime_error(concat("the budget is spent, with ", std::to_string(comparison.doneCount()), " of ",
                                         json::counted(comparison.cellCount(), "run"),

@@ -5,6 +5,7 @@
 
 #include <QString>
 
+#include <format>
 #include <system_error>
 
 namespace mendbench::cli {
@@ -54,7 +55,8 @@ void flushOutput()
 
 void printMessage(std::string_view message)
 {
-    std::fprintf(stderr, "%s%s\n", system::isTerminal(stderr) ? clearLine : "", plain(message).c_str());
+    // Unlike std::println, this does not throw if standard error is closed.
+    std::fputs(json::concat(system::isTerminal(stderr) ? clearLine : "", plain(message), "\n").c_str(), stderr);
 }
 
 std::string plain(std::string_view text)
@@ -103,7 +105,7 @@ void ProgressBar::show(double share)
     m_shown = true;
     std::string bar(static_cast<size_t>(std::clamp(share, 0.0, 1.0) * width), '#');
     bar.resize(width, '.');
-    std::fprintf(stderr, "\r[%s] %3.0f%%", bar.c_str(), 100 * share);
+    std::fputs(std::format("\r[{}] {:3.0f}%", bar, 100 * share).c_str(), stderr);
 }
 
 } // namespace mendbench::cli

@@ -80,17 +80,22 @@ void Job::requireTrusted(const QStringList& withheld) const
 void Job::followWorkspaceSchema()
 {
     using State = store::Workspace::SchemaFile;
+    if (store::PythonType::at(m_workspace.withheld.schemaFile))
+        return printMessage(concat("note: the workspace's copy of the schema is used; pass --trust to run ",
+                                   m_workspace.withheld.schemaFile.toStdString(), " for it"));
     requireTrusted({m_workspace.withheld.schemaFile});
     const std::string file = m_workspace.schemaFile.toStdString();
-    const State state = m_workspace.followSchemaFile();
+    if (file.empty())
+        return;
+    if (!QFileInfo(store::fileOfSchema(m_workspace.schemaFile)).isFile())
+        return printMessage(concat("warning: ", file, " is gone, so the workspace's copy of it is used"));
+    const State state = m_workspace.followSchemaFile(store::readSchemaFile(m_workspace.schemaFile));
     if (state == State::Diverged)
         throw std::invalid_argument(concat("the workspace's schema differs from ", file,
                                            ", which it was opened from; pass that file as --schema, or open the "
                                            "workspace in the window and save the one that you want"));
-    if (state != State::Unchanged)
-        printMessage(state == State::Reloaded
-                         ? concat("note: ", file, " has changed, and is used as it is now")
-                         : concat("warning: ", file, " is gone, so the workspace's copy of it is used"));
+    if (state == State::Reloaded)
+        printMessage(concat("note: ", file, " has changed, and is used as it is now"));
 }
 
 void Job::guardInputs() const
@@ -104,6 +109,7 @@ void Job::guardInputs() const
           {given.outputFile, given.inputFile, given.expectedFile, given.workspace, given.rules, given.fixes,
            given.baseline, given.systemFile}})
         std::ranges::transform(list, std::back_inserter(paths), toQString);
+    std::ranges::transform(paths, paths.begin(), store::fileOfSchema);
     m_guard.protect([paths](const QString& file) { return logs::isPartOf(paths, file); });
 }
 
@@ -208,7 +214,10 @@ void Job::readInput()
     if (!own)
         readWorkspaceOutputs();
     const logs::Mapping mapping = readMapping(m_arguments.fields, own ? logs::Mapping() : m_workspace.logFields);
-    log = logs::openLog(own ? paths : m_workspace.logs, mapping);
+    if (paths == QStringList{"-"} && m_arguments.json &&
+        (m_arguments.command == runRepair || m_arguments.command == runCheck) && !m_arguments.summary)
+        m_liveInput = std::make_unique<logs::LiveInput>();
+    log = m_liveInput ? m_liveInput->open(mapping) : logs::openLog(own ? paths : m_workspace.logs, mapping);
     logs::questionGuesses(log, recipe);
     for (const auto& file : log) {
         const auto field = file->mapping().find("output");
@@ -234,6 +243,14 @@ void Job::readWorkspaceOutputs()
     single = outputs.empty();
     if (!current.output.empty())
         outputs.insert(outputs.begin(), std::move(current));
+}
+
+logs::ChunkReader Job::chunks() const
+{
+    logs::ChunkReader reader(log);
+    if (m_liveInput)
+        reader.continueWith([input = m_liveInput.get()] { return input->nextLines(); });
+    return reader;
 }
 
 std::string Job::title() const

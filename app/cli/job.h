@@ -2,6 +2,7 @@
 
 #include "cli/arguments.h"
 #include "compare/comparison.h"
+#include "logs/live_input.h"
 #include "logs/scan.h"
 #include "providers/local_server.h"
 #include "runner/runner.h"
@@ -27,6 +28,9 @@ public:
     std::vector<store::NamedText> schemas;
 
     const store::Workspace& workspace() const { return m_workspace; }
+    /// Whether the log is standard input, whose lines are answered as they come.
+    bool isLive() const { return m_liveInput != nullptr; }
+    logs::ChunkReader chunks() const;
     /// The log's name, for a heading.
     std::string title() const;
     /// The records that --sample, --seed and --failures choose, among those that `isWanted`. Throws if there are none.
@@ -53,6 +57,7 @@ private:
 
     const Arguments& m_arguments;
     store::Workspace m_workspace;
+    std::unique_ptr<logs::LiveInput> m_liveInput;
     system::WriteGuard m_guard;
     std::unique_ptr<providers::LocalServer> m_server;
 };

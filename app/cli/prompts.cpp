@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "logs/times.h"
+#include "repair/run_json.h"
 #include "store/history.h"
 
 namespace mendbench::cli {
@@ -24,7 +24,7 @@ int runPrompts(const Arguments& arguments)
     for (const store::PromptVersion& version : versions) {
         rows.push_back({std::to_string(&version - versions.data() + 1),
                         concat(version.prompt.name, " v", std::to_string(version.number)),
-                        logs::isoTime(version.time / 1000), version.note.toStdString()});
+                        repair::isoTime(version.time / 1000), version.note.toStdString()});
         for (const store::PromptResult& result : version.results)
             rows.push_back({"", "", concat("  ", result.title.isEmpty() ? "single runs" : result.title.toStdString()),
                             concat(result.model.toStdString(), ": ", result.describe())});

@@ -163,7 +163,7 @@ void repairLog(const Job& job, Repairer& repairer, const std::function<void(cons
 {
     // Waiting for a model is shared out by the record, and local work by the chunk.
     if (repairer.hasModel()) {
-        logs::RecordStream records(job.log);
+        logs::RecordStream records(job.chunks());
         const auto next = [&] {
             auto record = records.next();
             return record ? std::optional(std::pair(std::move(*record), records.progress())) : std::nullopt;
@@ -176,7 +176,7 @@ void repairLog(const Job& job, Repairer& repairer, const std::function<void(cons
         repairer.runner().runAll(next, work, deliver, {});
         return;
     }
-    logs::ChunkReader chunks(job.log);
+    logs::ChunkReader chunks = job.chunks();
     const auto makeWorker = [&] {
         return [&, reader = logs::RecordReader()](const logs::Chunk& chunk) mutable {
             RepairedPiece piece{.progress = chunk.progress};
@@ -225,7 +225,7 @@ int runRepair(const Arguments& arguments)
                 report.checks.push_back(baseline.check(ending));
             printOutput(piece.text);
             std::ranges::for_each(piece.reviewNotes, printMessage);
-            if (piece.calls > 0)
+            if (piece.calls > 0 || job.isLive())
                 flushOutput();
             progress.show(piece.progress);
         };

@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 #include "compare/figures.h"
-#include "logs/times.h"
 #include "logs/view.h"
 #include "repair/run_json.h"
 
@@ -63,7 +62,7 @@ void writeExplanation(json::Writer& writer, const logs::View& view)
     writer.field("system_prompts", promptVersionsOf(view));
     writer.objects("shifts", view.shifts, [&](const logs::Shift& shift) {
         writer.field("line", view.index->rows[shift.row].line)
-            .field("time", shift.time > 0 ? std::optional(logs::isoTime(shift.time)) : std::nullopt);
+            .field("time", shift.time > 0 ? std::optional(repair::isoTime(shift.time)) : std::nullopt);
         writer.field("before", shift.before).field("after", shift.after).field("with", shift.changes);
     });
     if (const logs::RetryRates& rates = view.retries; rates.retried > 0) {
@@ -117,7 +116,7 @@ std::string explanationText(const logs::View& view)
     Table shifts;
     for (const logs::Shift& shift : view.shifts)
         shifts.push_back(
-            {shift.time > 0 ? logs::isoTime(shift.time) : "line " + std::to_string(view.index->rows[shift.row].line),
+            {shift.time > 0 ? repair::isoTime(shift.time) : "line " + std::to_string(view.index->rows[shift.row].line),
              shift.describe()});
     Table slices;
     for (const logs::Slice& slice : std::span(view.slices).first(std::min(view.slices.size(), slicesShown))) {

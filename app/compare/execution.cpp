@@ -27,7 +27,7 @@ Estimate estimate(const Comparison& comparison, const std::stop_token& stop)
         const int64_t outputSize = repair::estimateTokens(run.steps().back().output);
         const int64_t reply = variant.pricing.tokenCap.value_or(outputSize);
         // Later prompts carry a reply in place of the output or, with a history, besides it.
-        const bool accumulates = variant.recipe->prompt.text.find("#history") != std::string::npos;
+        const bool accumulates = variant.recipe->prompt.text.contains("#history");
         const int64_t growth =
             accumulates ? reply * calls * (calls - 1) / 2 : std::max<int64_t>(reply - outputSize, 0) * (calls - 1);
         const int64_t first = repair::estimateTokens(nextRequest(run).transcript());
@@ -93,7 +93,7 @@ runner::Halt runComparison(Comparison& comparison, const Execution& execution, r
         if (calls.advance(task, stop) != runner::Halt::Finished)
             return false;
         const auto cell = std::make_shared<const Cell>(task.run);
-        const std::lock_guard lock(delivering);
+        const std::scoped_lock lock(delivering);
         comparison.setCell(number, cell);
         if (execution.cellDone)
             execution.cellDone(number, cell);

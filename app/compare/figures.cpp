@@ -43,7 +43,7 @@ std::vector<size_t> ranking(const Comparison& comparison, int ceiling)
         merits.emplace_back(-figures.goodRate.value, -figures.usableRate.value, figures.tokens().value_or(INT64_MAX));
     }
     std::vector<size_t> order(merits.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, {}, [&](size_t variant) { return merits[variant]; });
     return order;
 }

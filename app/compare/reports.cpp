@@ -2,9 +2,7 @@
 
 #include "compare/figures.h"
 #include "logs/export.h"
-#include "providers/endpoint.h"
 #include "repair/run_json.h"
-#include "system/files.h"
 #include "json/pointer.h"
 
 namespace mendbench::compare {
@@ -95,59 +93,6 @@ std::string variantLine(const Comparison& comparison, size_t variant)
                      pair(comparison, variant, leader(comparison, plan.ceiling()), plan.ceiling()).chance);
     });
     return line;
-}
-
-repair::Recipe recipeToShip(const Comparison& comparison, size_t variant, int ceiling)
-{
-    const auto& cases = comparison.plan().cases;
-    const repair::CompiledRecipe& tested = comparison.plan().variants[variant].recipe;
-    const auto differs = [&](const repair::Case& subject) {
-        return subject.error.empty() && subject.schema != cases[0].schema;
-    };
-    if (tested->ownSchemas && std::ranges::any_of(cases, differs))
-        throw std::invalid_argument(
-            "the cases have different schemas, and the Python function takes one; compare under a single schema");
-    const schema::SchemaPtr schema = tested.contractFor(cases.at(0)).schema;
-    if (!schema->ok())
-        throw std::invalid_argument("the schema is broken: " + schema->error());
-    repair::Recipe recipe = tested.portable(std::span(cases).first(1));
-    recipe.schema = schema->text();
-    recipe.ceiling = ceiling;
-    return recipe;
-}
-
-std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint& endpoint)
-{
-    const schema::Schema schema(recipe.schema, {.files = recipe.schemaFiles, .part = recipe.schemaPart});
-    providers::Endpoint served = endpoint;
-    if (!served.localModel.empty())
-        served.baseUrl = "http://127.0.0.1:8080/v1";
-    const bool anthropic = served.api == providers::Api::Anthropic;
-    const bool isPlanned = repair::asksQuestions(recipe.prompt.text) || repair::sendsRequestAgain(recipe.prompt.text);
-
-    // A JSON string is a Python string too.
-    const std::vector<std::pair<std::string, std::string>> constants = {
-        {"URL", json::quote(routeUrl(served, "chat"))},
-        {"KEY_VARIABLE", json::quote(keyVariableFor(served))},
-        {"ANTHROPIC", anthropic ? "True" : "False"},
-        {"SETTINGS", json::quote(providers::requestSettings(served))},
-        {"CEILING", std::to_string(recipe.ceiling)},
-        {"SCHEMA", json::quote(schema.ownPromptText())},
-        {"DIALECT", json::quote([&] {
-             const json::Document source(schema.text());
-             const json::Value* name =
-                 source.ok() ? json::resolve(source.root(), schema.rootPointer() + "/$schema") : nullptr;
-             return std::string(name ? name->text() : "");
-         }())},
-        {"PROMPT", json::quote(isPlanned ? repair::findBuiltInPrompt("concise")->text : recipe.prompt.text)},
-    };
-    std::string module = system::readTextFile(":/export/repair.py");
-    size_t at = 0;
-    for (const auto& [name, value] : constants) {
-        at = module.find(concat("\n", name, " = "), at) + name.size() + 4;
-        module.replace(at, module.find('\n', at) - at, value);
-    }
-    return module;
 }
 
 } // namespace mendbench::compare

@@ -2,10 +2,6 @@
 
 #include "compare/comparison.h"
 
-namespace mendbench::providers {
-struct Endpoint;
-}
-
 namespace mendbench::compare {
 
 /// One self-contained page. `charts` are SVG documents to show in it.
@@ -19,10 +15,5 @@ std::string variantLine(const Comparison& comparison, size_t variant);
 
 /// One self-contained page of a run's steps.
 std::string htmlOfRun(const repair::Run& run);
-
-/// A variant's recipe under a ceiling. Throws std::invalid_argument if its cases have different schemas.
-repair::Recipe recipeToShip(const Comparison& comparison, size_t variant, int ceiling);
-/// A Python module whose `repair()` runs the prompt, schema and ceiling against the endpoint. It holds no key.
-std::string pythonModule(const repair::Recipe& recipe, const providers::Endpoint& endpoint);
 
 } // namespace mendbench::compare

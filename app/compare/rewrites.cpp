@@ -99,15 +99,14 @@ std::string flawIn(const std::string& templateText)
         if (!fault.warning)
             return fault.message;
     }
-    return templateText.find("{{") == std::string::npos ? "it has no variable, so it shows the model nothing" : "";
+    return !templateText.contains("{{") ? "it has no variable, so it shows the model nothing" : "";
 }
 
 std::string withMissingFacts(const std::string& templateText)
 {
     const auto uses = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::any_of(names, [&](std::string_view name) {
-            return templateText.find(concat(name, "}}")) != std::string::npos ||
-                   templateText.find(concat(name, " }}")) != std::string::npos;
+            return templateText.contains(concat(name, "}}")) || templateText.contains(concat(name, " }}"));
         });
     };
     const std::string before = concat(uses({"input", "passages"}) ? "" : "{{#input}}Question: {{input}}\n{{/input}}",
@@ -121,8 +120,8 @@ std::string withMissingFacts(const std::string& templateText)
 bool makesGoodExample(const repair::Case& subject)
 {
     constexpr size_t longest = 1200;
-    return Document(subject.expected).ok() && subject.expected.find(R"("$any")") == std::string::npos &&
-           subject.expected.find(R"("$ignore")") == std::string::npos &&
+    return Document(subject.expected).ok() && !subject.expected.contains(R"("$any")") &&
+           !subject.expected.contains(R"("$ignore")") &&
            subject.input.size() + subject.output.size() + subject.expected.size() < longest;
 }
 

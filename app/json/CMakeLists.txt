@@ -1,4 +1,4 @@
 mendbench_library(json PUBLIC nlohmann_json::nlohmann_json PRIVATE simdjson::simdjson ICU::uc PkgConfig::YAML)
-# dtl has a member that cannot compile. It is never used, but clang 19 and g++ 15 check it unless told not to.
+# dtl has a member that cannot compile. It is never used, but compilers check it unless told not to.
 set_source_files_properties(diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
     "$<IF:$<CXX_COMPILER_ID:GNU>,-Wno-template-body,-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace mendbench::json {
 
@@ -13,7 +14,7 @@ public:
 
     bool isZero() const { return digitCount() == 0; }
     bool isNegative() const { return m_negative; }
-    bool isInteger() const { return m_magnitude >= static_cast<int64_t>(digitCount()); }
+    bool isInteger() const { return std::cmp_greater_equal(m_magnitude, digitCount()); }
     /// `divisor` must not be zero.
     bool isMultipleOf(const Decimal& divisor) const;
     /// The whole part of a value that is not negative, or SIZE_MAX if that is smaller.

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <experimental/simd>
 #include <unordered_set>
+#include <utility>
 
 namespace mendbench::json {
 namespace {
@@ -193,7 +194,7 @@ private:
         node.m_size = count;
         node.m_end = ++at - m_begin;
         node.m_nodes = m_count - index;
-        if (IsObject && static_cast<uint32_t>(std::popcount(keyBits)) != count)
+        if (IsObject && std::cmp_not_equal(std::popcount(keyBits), count))
             markRepeatedKeys(node);
         return at;
     }

@@ -9,7 +9,7 @@ namespace mendbench::json {
 std::string applyEdits(std::string_view text, const std::vector<Edit>& edits, std::vector<Span>* placed)
 {
     std::vector<uint32_t> order(edits.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     const auto position = [&](uint32_t index) {
         return std::tuple(edits[index].span.start, edits[index].span.end, index);
     };

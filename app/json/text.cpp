@@ -162,7 +162,7 @@ size_t editDistance(std::string_view from, std::string_view to)
     std::vector<size_t> older(to.size() + 1);
     std::vector<size_t> previous(to.size() + 1);
     std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (size_t i = 1; i <= from.size(); ++i) {
         older.swap(previous);
         previous.swap(row);

@@ -40,10 +40,9 @@ std::string askedForBy(const Record& record, const Problem& problem, Cause cause
         messages.push_back({"user", record.input});
     const bool asked = std::ranges::any_of(messages, [&](const repair::Message& message) {
         // A prompt that shows the schema has "null" as a type.
-        if (message.role == "system" && !(word == "null" && message.content.find("\"null\"") != std::string::npos))
+        if (message.role == "system" && !(word == "null" && message.content.contains("\"null\"")))
             return hasWord(message.content, word);
-        return message.role == "user" && cause == Cause::ExtraKey &&
-               message.content.find(quote(word) + ':') != std::string::npos;
+        return message.role == "user" && cause == Cause::ExtraKey && message.content.contains(quote(word) + ':');
     });
     return !asked ? "" : word == "null" ? word : word == "```json" ? "a Markdown fence" : quote(word);
 }
@@ -198,7 +197,7 @@ Cause CauseSamples::add(const Record& record, const Location& location, const sc
     constexpr uint64_t scatter = 0x9E3779B97F4A7C15;
     uint64_t rank = (location.offset + location.part + (uint64_t{location.file} << 48)) * scatter;
     rank = (rank ^ (rank >> 32)) * scatter;
-    Sample& sample = m_samples[static_cast<size_t>(cause)];
+    Sample& sample = m_samples[std::to_underlying(cause)];
     ++sample.records;
     sample.keep(rank, location);
     return cause;

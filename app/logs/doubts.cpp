@@ -36,9 +36,8 @@ struct Evidence {
         const Outline& outline = schema.ok() ? schema.outline() : Outline::anything();
         const Document parsed(record.output);
         const std::string folded = foldCase(record.output);
-        const bool like = std::ranges::any_of(outline.members, [&](const auto& member) {
-            return folded.find(foldCase(member.first)) != std::string::npos;
-        });
+        const bool like = std::ranges::any_of(
+            outline.members, [&](const auto& member) { return folded.contains(foldCase(member.first)); });
         const std::string held = parsed.ok() ? heldOutputIn(parsed.root(), outline) : "";
         ++outputs;
         withJson += holdsJson(record.output) || parsed.ok() ? 1 : 0;

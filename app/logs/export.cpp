@@ -1,33 +1,16 @@
 #include "logs/export.h"
 
-#include "logs/times.h"
 #include "repair/run_json.h"
 
 namespace mendbench::logs {
 namespace {
 
 using namespace json;
-
-void writeId(Writer& writer, const repair::Case& record, bool numeric)
-{
-    if (numeric)
-        writer.rawField("id", record.id);
-    else
-        writer.field("id", record.id);
-}
+using repair::isoTime;
 
 std::string timeCell(const repair::Case& subject)
 {
     return subject.time ? isoTime(*subject.time) : "";
-}
-
-void writeOrigin(Writer& writer, const repair::Case& subject)
-{
-    if (subject.time)
-        writer.field("time", isoTime(*subject.time));
-    if (const Document schema(subject.schema); schema.ok())
-        writer.rawField("schema", compact(schema.root()));
-    repair::writeContext(writer, subject);
 }
 
 } // namespace
@@ -82,8 +65,8 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
     std::string line;
     Writer writer(line);
     writer.line([&] {
-        writeId(writer, record, record.numericId);
-        writeOrigin(writer, record);
+        repair::writeId(writer, record, record.numericId);
+        repair::writeOrigin(writer, record);
         writer.field("input_tokens", record.inputTokens).field("output_tokens", record.outputTokens);
         if (record.attempt)
             writer.field("attempt", record.attempt);
@@ -113,14 +96,7 @@ std::string resultLine(const repair::Run& run, const repair::Result& result, Exp
                        result.error, record.output, run.steps()[result.step].output, record.input, record.expected,
                        record.tool, record.fields, record.model, timeCell(record), cellOf(result.right)});
     }
-    std::string line;
-    Writer writer(line);
-    writer.line([&] {
-        writeId(writer, record, numericId);
-        repair::writeRun(writer, run, result);
-        writeOrigin(writer, record);
-    });
-    return line;
+    return repair::runLine(run, result, numericId);
 }
 
 void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement, bool withInput,
@@ -128,7 +104,7 @@ void appendVerdictLine(std::string& out, const Record& record, const schema::Jud
 {
     Writer writer(out);
     writer.line([&] {
-        writeId(writer, record, record.numericId);
+        repair::writeId(writer, record, record.numericId);
         repair::writeJudgement(writer, judgement);
         if (right)
             writer.field("right", right);

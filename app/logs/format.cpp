@@ -61,7 +61,7 @@ bool liesInContent(const std::string& path)
         return std::ranges::count(usualNames.at(role), simpleName(path.substr(0, slash))) > 0;
     };
     return slash != std::string::npos &&
-           (lowerAscii(path).find("schema/") != std::string::npos || isNameOf("expected") || isNameOf("input"));
+           (lowerAscii(path).contains("schema/") || isNameOf("expected") || isNameOf("input"));
 }
 
 /// A nested key that few of the records with its container have is data, and not a field of the log.
@@ -102,7 +102,7 @@ std::string guessOutput(std::span<const OwnedDocument> samples, const std::vecto
             const Value* value = resolve(sample.root(), path);
             return value && value->isString() && value->text().find_first_of("{[") != std::string_view::npos;
         };
-        const bool nested = path.find('/') != std::string::npos;
+        const bool nested = path.contains('/');
         const bool looksLikeJson = 2 * std::ranges::count_if(samples, jsonText) >= std::ssize(samples);
         const bool usual = isUsualOutputName(name);
         const int score = looksLikeJson && usual                    ? 3
@@ -185,7 +185,7 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
         std::ranges::replace(slashed, '.', '/');
         const bool literal =
             std::ranges::any_of(paths, [&](const std::string& known) { return lowerAscii(known) == lowerAscii(path); });
-        path = literal || path == "." || path.find('/') != std::string::npos ? path : slashed;
+        path = literal || path == "." || path.contains('/') ? path : slashed;
     }
     given.try_emplace("output", guessOutput(samples, paths));
     const std::string output = given["output"];
@@ -194,8 +194,7 @@ Mapping guessMapping(std::span<const OwnedDocument> samples, Mapping given)
             const auto found = std::ranges::find_if(paths, [&, role = role](const std::string& path) {
                 const bool insideValue = path.starts_with(output + "/") || liesInContent(path);
                 // Deeper in a record, these names mean other things too often.
-                const bool tooDeep =
-                    isOneOf(role, {"input", "system", "expected", "tool"}) && path.find('/') != std::string::npos;
+                const bool tooDeep = isOneOf(role, {"input", "system", "expected", "tool"}) && path.contains('/');
                 return output != "." && path != output && !insideValue && !tooDeep &&
                        simpleName(lastToken(path)) == name && (!path.ends_with("/id") && !path.ends_with("/error")) &&
                        !isStray(path, samples);

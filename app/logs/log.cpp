@@ -123,10 +123,10 @@ UnknownFormat::UnknownFormat(const LogFile& file, std::string why)
 {
 }
 
-LogFile::LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop)
+LogFile::LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop, std::unique_ptr<QFile> copy)
     : m_path(path)
     , m_stamp(stampOf(path))
-    , m_source(openSource(path, mapping, stop))
+    , m_source(openSource(path, mapping, stop, std::move(copy)))
 {
     chooseFormat(mapping, stop);
 }
@@ -199,13 +199,13 @@ Mapping LogFile::mappingFor(std::span<const OwnedDocument> samples, const Mappin
 
 uint64_t LogFile::size() const
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     return m_source.file->size();
 }
 
 size_t LogFile::read(uint64_t offset, char* into, size_t size) const
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     const auto close = qScopeGuard([this] { return m_released ? m_source.file->close() : void(); });
     const bool isOpen = m_source.file->isOpen() || m_source.file->open(QIODevice::ReadOnly);
     // QFile would answer from its buffer, which is stale if the log has been rewritten.

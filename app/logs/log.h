@@ -27,7 +27,8 @@ class LogFile {
 public:
     /// Takes JSONL, a JSON list or document, CSV, TSV, any of them gzipped, or "-". A `mapping`
     /// that names the output overrides recognition. Throws system::FileError or UnknownFormat.
-    LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop);
+    /// With `copy`, that is read in place of the path.
+    LogFile(const QString& path, const Mapping& mapping, const std::stop_token& stop, std::unique_ptr<QFile> copy = {});
     /// Some files of a folder, each as one output, and an error record for each of `faults`.
     LogFile(const QString& folder, const QStringList& files, const std::vector<std::string>& faults,
             const Mapping& mapping, const std::stop_token& stop);
@@ -49,6 +50,8 @@ public:
     const std::string& document() const { return m_source.document; }
     /// False if the lines are read from the source itself, which may then grow.
     bool isCopy() const { return m_source.isCopy; }
+    /// False if the source had to be rewritten as lines.
+    bool hasLinesAsGiven() const { return !m_source.isSpooled; }
     uint64_t size() const;
     /// Returns how many bytes there were.
     size_t read(uint64_t offset, char* into, size_t size) const;

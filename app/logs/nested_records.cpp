@@ -115,7 +115,7 @@ void emitAlong(const Value& value, std::span<const std::string> steps, std::stri
     }
     const Value* next = resolve(value, childPointer("", steps[0]));
     for (const auto [key, member] : value.members()) {
-        const bool repeats = around.find(quote(key.text()) + ':') != std::string::npos;
+        const bool repeats = around.contains(quote(key.text()) + ':');
         if (&member != next && !member.isArray() && !repeats && around.size() + member.text().size() < 4 * mostAround) {
             if (const std::string copy = plainCopy(member); around.size() + copy.size() < mostAround)
                 around += concat(around.empty() ? "" : ",", quote(key.text()), ":", copy);

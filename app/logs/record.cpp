@@ -39,7 +39,7 @@ std::string failureText(const Value& error)
 void setStopReason(Record& record, std::string_view reason)
 {
     record.stopReason = reason;
-    record.truncated = !reason.empty() && repair::endingOf(reason) != repair::Ending::Complete;
+    record.truncated = repair::leavesUnfinished(reason);
 }
 
 Record& RecordReader::add()
@@ -121,8 +121,8 @@ std::span<const Record> RecordReader::failToParse(std::string_view line, uint32_
     }
     const ParseStatus status = m_document.status();
     // What a program printed between its records has no piece of one in it.
-    if (status == ParseStatus::Invalid && line.find_first_of("{}") == std::string_view::npos &&
-        line.find("\":") == std::string_view::npos && !trimmed(line).starts_with('"'))
+    if (status == ParseStatus::Invalid && line.find_first_of("{}") == std::string_view::npos && !line.contains("\":") &&
+        !trimmed(line).starts_with('"'))
         return {};
     if (status == ParseStatus::Invalid && recover(line).cutOff())
         return fail(lineNumber, "the record is cut off; it may still be being written");

@@ -11,7 +11,7 @@ using namespace json;
 std::string toolsText(const Facts& facts)
 {
     const Value* tools = facts[Fact::Tools].value;
-    if (!tools || tools->text().find("properties") == std::string_view::npos)
+    if (!tools || !tools->text().contains("properties"))
         return {};
     if (!tools->isArray() || !firstChild(*tools).isString())
         return std::string(tools->text());
@@ -26,7 +26,7 @@ bool asksForJson(const Call& call)
     return call.facts.has(Fact::Schema) || call.facts.has(Fact::JsonMode) ||
            std::ranges::any_of(call.conversation(), [](const Speech& speech) {
                const std::string text = speech.speaker <= Speaker::User ? lowerAscii(speech.text.value_or("")) : "";
-               return text.find("json") != std::string::npos || text.find("{\"") != std::string::npos;
+               return text.contains("json") || text.contains("{\"");
            });
 }
 
@@ -64,7 +64,7 @@ void addReplyText(Record& record, const Call& call, bool tellsChatApart)
     // JSON that names a tool is a call that leaked into the text.
     if (facts.has(Fact::Schema))
         record.schema = facts[Fact::Schema].value->text();
-    else if (isJson && record.output.find("name") != std::string::npos)
+    else if (isJson && record.output.contains("name"))
         record.schema = toolsText(facts);
     record.isChat = tellsChatApart && !isJson && !isBlank(record.output) && call.showsRequest() && !asksForJson(call);
 }

@@ -79,7 +79,12 @@ std::optional<Chunk> ChunkReader::next()
             ++m_file;
         return chunk;
     }
-    return std::nullopt;
+    std::string lines = m_moreLines ? m_moreLines() : "";
+    if (lines.empty())
+        return std::nullopt;
+    Cursor& cursor = m_cursors.back();
+    const Cursor start = std::exchange(cursor, {cursor.offset + lines.size(), cursor.line + countLines(lines)});
+    return Chunk{m_log.back().get(), static_cast<uint16_t>(m_log.size() - 1), start, std::move(lines), 1};
 }
 
 std::optional<Record> RecordStream::next()

@@ -60,6 +60,8 @@ class ChunkReader {
 public:
     explicit ChunkReader(Log log, std::vector<Cursor> from = {}, std::vector<uint64_t> ends = {});
 
+    /// After the log, goes on with what `moreLines` gives, as more of its last file, until that is empty.
+    void continueWith(std::function<std::string()> moreLines) { m_moreLines = std::move(moreLines); }
     std::optional<Chunk> next();
     /// Works on the remaining chunks on every core, as runner::forEachInOrder() does.
     template <typename MakeWorker, typename Deliver>
@@ -80,6 +82,7 @@ private:
     size_t m_file = 0;
     uint64_t m_total = 0;
     uint64_t m_done = 0;
+    std::function<std::string()> m_moreLines;
 };
 
 /// Hands out a log's records one at a time.
@@ -87,6 +90,10 @@ class RecordStream {
 public:
     explicit RecordStream(Log log)
         : m_chunks(std::move(log))
+    {
+    }
+    explicit RecordStream(ChunkReader chunks)
+        : m_chunks(std::move(chunks))
     {
     }
 

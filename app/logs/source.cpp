@@ -135,24 +135,26 @@ Container containerOf(QFile& file, const QString& path, const Mapping& mapping)
     if (name.endsWith(".json"))
         return Container::Documents;
     if (name.endsWith(".log") &&
-        std::ranges::any_of(lines, [](const std::string& line) { return line.find(" {\"") != std::string::npos; }))
+        std::ranges::any_of(lines, [](const std::string& line) { return line.contains(" {\""); }))
         return Container::Text;
     return start.empty() || name.endsWith(".jsonl") || name.endsWith(".ndjson") ? Container::Lines : Container::Table;
 }
 
 } // namespace
 
-Source openSource(const QString& path, const Mapping& mapping, const std::stop_token& stop)
+Source openSource(const QString& path, const Mapping& mapping, const std::stop_token& stop, std::unique_ptr<QFile> copy)
 {
     Source source{std::make_unique<QFile>(path)};
     std::unique_ptr<QFile>& file = source.file;
-    if (!(path == "-" ? file->open(stdin, QIODevice::ReadOnly) : file->open(QIODevice::ReadOnly)))
-        throw FileError(path, file->errorString());
-    const auto replaceWith = [&](std::unique_ptr<QFile> copy) {
-        file = std::move(copy);
+    const auto replaceWith = [&](std::unique_ptr<QFile> other) {
+        file = std::move(other);
         source.isCopy = true;
     };
-    if (path == "-" || file->isSequential())
+    if (copy)
+        replaceWith(std::move(copy));
+    else if (!(path == "-" ? file->open(stdin, QIODevice::ReadOnly) : file->open(QIODevice::ReadOnly)))
+        throw FileError(path, file->errorString());
+    else if (path == "-" || file->isSequential())
         replaceWith(converted(*file, stop, std::identity()));
     source.head = file->peek(4096);
     if (source.head.startsWith("\x1F\x8B"))

@@ -24,7 +24,8 @@ struct Source {
 };
 
 /// Throws system::FileError, which names any format that must be converted first.
-Source openSource(const QString& path, const Mapping& mapping, const std::stop_token& stop);
+Source openSource(const QString& path, const Mapping& mapping, const std::stop_token& stop,
+                  std::unique_ptr<QFile> copy = {});
 
 /// The first lines that are not blank, without a byte order mark. It leaves the file at its start.
 std::vector<std::string> firstLines(QFile& file, size_t most);

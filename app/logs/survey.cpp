@@ -31,7 +31,7 @@ void collectScalars(const Value& object, const std::string& prefix, int depth, P
         if (value.isObject() && depth > 1)
             collectScalars(value, path, depth - 1, walker, paths);
         else if (!value.isObject() && !value.isNull() && value.text() != hiddenKey && paths.size() < mostPaths &&
-                 key.text().find('=') == std::string_view::npos && std::ranges::count(paths, path.substr(1)) == 0)
+                 !key.text().contains('=') && std::ranges::count(paths, path.substr(1)) == 0)
             paths.push_back(path.substr(1));
     }
 }

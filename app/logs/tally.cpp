@@ -114,7 +114,7 @@ double Tally::validShare() const
 std::vector<Tally::GroupId> Tally::largestFirst() const
 {
     std::vector<GroupId> ids(m_groups.size());
-    std::iota(ids.begin(), ids.end(), 0);
+    std::ranges::iota(ids, 0);
     std::ranges::stable_sort(ids, std::greater(), [this](GroupId id) { return m_groups[id].records; });
     return ids;
 }

@@ -52,9 +52,7 @@ struct Parts {
             } else if (const std::string word =
                            end - at > 1 ? lowerAscii(text.substr(at, std::min<size_t>(end - at, 3))) : "";
                        word.size() == 3) {
-                month = months.find(word + ' ') == std::string_view::npos
-                            ? month
-                            : static_cast<int>(months.find(word + ' ') / 4 + 1);
+                month = !months.contains(word + ' ') ? month : static_cast<int>(months.find(word + ' ') / 4 + 1);
             } else if (word == "am" || word == "pm") {
                 half = word[0];
             }
@@ -92,11 +90,6 @@ std::optional<int64_t> parseTime(std::string_view text)
     return (sys_days(year(n[0]) / n[1] / n[2]) + hours(hour) + minutes(n[4] - zoneMinutes) + seconds(n[5]))
         .time_since_epoch()
         .count();
-}
-
-std::string isoTime(int64_t seconds)
-{
-    return QDateTime::fromSecsSinceEpoch(seconds).toUTC().toString(Qt::ISODate).toStdString();
 }
 
 } // namespace mendbench::logs

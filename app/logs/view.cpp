@@ -32,9 +32,8 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
         std::vector<bool> found;
         chunk.forEachRecord(reader, [&](const Record& record, auto...) {
             const std::array fields{&record.output, &record.id, &record.model, &record.error, &record.input};
-            found.push_back(std::ranges::any_of(fields, [&](const std::string* field) {
-                return json::foldCase(*field).find(needle) != std::string::npos;
-            }));
+            found.push_back(std::ranges::any_of(
+                fields, [&](const std::string* field) { return json::foldCase(*field).contains(needle); }));
         });
         return found;
     };
@@ -49,7 +48,7 @@ std::vector<bool> searchText(const Index& index, const std::string& text, const 
 std::vector<uint32_t> rowsWithValues(const View& view, const Query& query, const std::vector<std::string>& except)
 {
     std::vector<uint32_t> rows(view.index->rows.size());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     for (const auto& [field, label] : query.values) {
         const Column* column =
             view.survey && std::ranges::count(except, field) == 0 ? view.survey->find(field) : nullptr;

@@ -5,32 +5,8 @@
 #include <bit>
 
 namespace mendbench::providers {
-namespace {
 
 using namespace json;
-
-/// A tokeniser splits at least between words, after three digits, and round a run of punctuation.
-int64_t fewestTokens(std::string_view text)
-{
-    const auto kindOf = [](char c) {
-        return isDigit(c) ? 'd' : isSpace(c) ? 's' : !isAscii(c) || isLetter(c) ? 'w' : 'p';
-    };
-    constexpr int64_t longestWordToken = 24;
-    int64_t count = 0;
-    for (size_t start = 0, end = 0; start < text.size(); start = end) {
-        const char kind = kindOf(text[start]);
-        while (end < text.size() && kindOf(text[end]) == kind)
-            ++end;
-        const auto size = static_cast<int64_t>(end - start);
-        count += kind == 'w'               ? 1 + size / longestWordToken
-                 : kind == 'd'             ? (size + 2) / 3
-                 : kind == 'p' && size > 1 ? 1
-                                           : 0;
-    }
-    return count;
-}
-
-} // namespace
 
 std::string ollamaUrl(const Endpoint& endpoint, std::string_view route)
 {
@@ -39,7 +15,7 @@ std::string ollamaUrl(const Endpoint& endpoint, std::string_view route)
     const bool isVendor = std::ranges::any_of(presets(), [&](const Preset& preset) {
         return !preset.keyVariable.empty() && originOf(std::string(preset.baseUrl)) == originOf(chat);
     });
-    if (isVendor || isAzureHost(endpoint) || !endpoint.localModel.empty() || !chat.ends_with(chatRoute))
+    if (isVendor || serverOf(endpoint).isAzure() || !endpoint.localModel.empty() || !chat.ends_with(chatRoute))
         return {};
     return concat(chat.substr(0, chat.size() - chatRoute.size()), "/api/", route);
 }
@@ -69,13 +45,6 @@ Json ollamaBody(const Json& chat, int context)
             body["format"] = value.contains("json_schema") ? at(value, {"json_schema", "schema"}) : Json("json");
     }
     return body;
-}
-
-bool wasCut(std::string_view prompt, int64_t countedTokens)
-{
-    // No context is smaller; a lower count comes from a server that leaves out what it had cached.
-    constexpr int64_t smallestCut = 250;
-    return countedTokens >= smallestCut && countedTokens < fewestTokens(prompt) * 4 / 5;
 }
 
 } // namespace mendbench::providers

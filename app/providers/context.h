@@ -17,7 +17,4 @@ int contextFor(size_t tokens);
 /// A Chat Completions body in Ollama's own form.
 json::Json ollamaBody(const json::Json& chat, int context);
 
-/// Whether the server counted fewer tokens than any tokeniser could make of the prompt.
-bool wasCut(std::string_view prompt, int64_t countedTokens);
-
 } // namespace mendbench::providers

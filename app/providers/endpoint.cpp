@@ -71,7 +71,7 @@ std::string keyVariableFor(const Endpoint& endpoint)
         return endpoint.keyVariable;
     const std::string origin = originOf(endpoint.baseUrl);
     // Every Azure customer has an address of their own, so the key goes only to the one that is set beside it.
-    if (isAzureHost(endpoint) && origin == originOf(qgetenv("AZURE_OPENAI_ENDPOINT").toStdString()))
+    if (serverOf(endpoint).isAzure() && origin == originOf(qgetenv("AZURE_OPENAI_ENDPOINT").toStdString()))
         return "AZURE_OPENAI_API_KEY";
     const auto* vendor =
         std::ranges::find(table, origin, [](const Preset& preset) { return originOf(std::string(preset.baseUrl)); });
@@ -87,13 +87,9 @@ std::string keyFromEnvironment(const Endpoint& endpoint)
 std::string requestSettings(const Endpoint& endpoint, bool withKeys)
 {
     const bool anthropic = endpoint.api == Api::Anthropic;
-    // OpenAI's reasoning models refuse max_tokens, and Ollama ignores its successor.
-    const bool newCapName =
-        !anthropic && (urlOf(endpoint.baseUrl).host().endsWith("api.openai.com") || isAzureHost(endpoint));
     Json settings{{"model", endpoint.model}};
     if (endpoint.maxTokens || anthropic)
-        settings[newCapName ? "max_completion_tokens" : "max_tokens"] =
-            endpoint.maxTokens.value_or(anthropicDefaultCap);
+        settings[serverOf(endpoint).tokenCapField()] = endpoint.maxTokens.value_or(protocol::anthropicDefaultCap);
     if (endpoint.temperature)
         settings["temperature"] = *endpoint.temperature;
     if (Json extra = parseJson(endpoint.extraFields); extra.is_object()) {
@@ -120,9 +116,9 @@ std::string describeSettings(const Endpoint& endpoint)
     return json::joined(parts, ", ");
 }
 
-bool isAzureHost(const Endpoint& endpoint)
+protocol::Server serverOf(const Endpoint& endpoint)
 {
-    return urlOf(endpoint.baseUrl).host().endsWith(".azure.com");
+    return {endpoint.api, urlOf(endpoint.baseUrl).host().toStdString()};
 }
 
 std::string routeUrl(const Endpoint& endpoint, std::string_view route)

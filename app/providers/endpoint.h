@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/server.h"
 #include "runner/budget.h"
 
 #include <optional>
@@ -8,20 +9,8 @@
 
 namespace mendbench::providers {
 
-/// No endpoint is set to `Ollama`; see context.h.
-enum class Api { OpenAi, Anthropic, Ollama };
-/// The server's own means of holding a reply to JSON.
-enum class JsonMode {
-    /// A constraint goes with the prompts that rely on one.
-    Auto,
-    Json,
-    /// One goes with every prompt.
-    Schema,
-    Off
-};
-
-/// That protocol needs a token cap.
-constexpr int anthropicDefaultCap = 8192;
+using protocol::Api;
+using protocol::JsonMode;
 
 /// A model on a server, and how to call it. It never holds a key.
 struct Endpoint {
@@ -76,7 +65,7 @@ std::string requestSettings(const Endpoint& endpoint, bool withKeys = false);
 
 /// "gpt-4o-mini, temperature 0, token cap 200", for a report. It names no address.
 std::string describeSettings(const Endpoint& endpoint);
-bool isAzureHost(const Endpoint& endpoint);
+protocol::Server serverOf(const Endpoint& endpoint);
 /// The address of "chat" or "models" on the server.
 std::string routeUrl(const Endpoint& endpoint, std::string_view route);
 

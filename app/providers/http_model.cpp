@@ -1,8 +1,7 @@
 #include "providers/http_model.h"
 
-#include "providers/constraint.h"
+#include "protocol/reply_decoder.h"
 #include "providers/context.h"
-#include "providers/reply_decoder.h"
 #include "runner/parallel.h"
 #include "json/tree.h"
 
@@ -13,6 +12,7 @@ namespace mendbench::providers {
 namespace {
 
 using namespace json;
+using namespace protocol;
 using repair::Ending;
 using repair::Reply;
 using Clock = std::chrono::steady_clock;
@@ -47,6 +47,7 @@ HttpModel::HttpModel(Endpoint endpoint, const std::string& key)
     : m_endpoint(std::move(endpoint))
     , m_key(json::trimmed(key))
     , m_secrets(allKeys(m_key, m_endpoint))
+    , m_chat(serverOf(m_endpoint), m_endpoint.jsonMode)
     , m_context(m_endpoint.context.value_or(0))
 {
 }
@@ -65,22 +66,10 @@ std::string HttpModel::settingsFault() const
 Json HttpModel::body(const repair::Request& request, bool withKeys) const
 {
     const bool anthropic = m_endpoint.api == Api::Anthropic;
-    Json body{{"messages", Json::array()}, {"stream", true}};
-    for (const auto& [role, content] : request.messages) {
-        if (anthropic && role == "system")
-            body["system"] = concat(textAt(body, {"system"}), body.contains("system") ? "\n\n" : "", content);
-        else
-            body["messages"].push_back({{"role", role}, {"content", content}});
-    }
+    Json body = m_chat.body(request);
+    body["stream"] = true;
     if (!anthropic)
         body["stream_options"] = {{"include_usage", true}};
-
-    const JsonMode mode = m_endpoint.jsonMode;
-    if (const Json fields = constraintFields(m_endpoint, request.constraint); !fields.is_null())
-        body.update(fields);
-    else if ((mode == JsonMode::Json || (mode == JsonMode::Schema && !m_refusesConstraints)) && !anthropic &&
-             json::lowerAscii(request.transcript()).find("json") != std::string::npos)
-        body["response_format"] = {{"type", "json_object"}};
     Endpoint endpoint = m_endpoint;
     endpoint.model = request.model.empty() ? endpoint.model : request.model;
     // With no cap of the user's, only Anthropic's protocol has one to raise.
@@ -97,9 +86,9 @@ std::vector<std::string> HttpModel::headers(std::string_view key) const
     if (anthropic)
         lines.emplace_back("anthropic-version: 2023-06-01");
     if (!m_key.empty())
-        lines.push_back(concat(anthropic                 ? "x-api-key: "
-                               : isAzureHost(m_endpoint) ? "api-key: "
-                                                         : "Authorization: Bearer ",
+        lines.push_back(concat(anthropic                        ? "x-api-key: "
+                               : serverOf(m_endpoint).isAzure() ? "api-key: "
+                                                                : "Authorization: Bearer ",
                                key));
     return lines;
 }
@@ -107,48 +96,32 @@ std::vector<std::string> HttpModel::headers(std::string_view key) const
 std::string HttpModel::fingerprint(const repair::Request& request) const
 {
     return concat(m_endpoint.localModel.empty() ? routeUrl(m_endpoint, "chat") : m_endpoint.localModel, "\n",
-                  dump(body(takesConstraint(request) ? request : request.unconstrained(), false)));
-}
-
-bool HttpModel::takesConstraint(const repair::Request& request) const
-{
-    const JsonMode mode = m_endpoint.jsonMode;
-    return (mode == JsonMode::Schema || (mode == JsonMode::Auto && request.wantsConstraint)) &&
-           !constraintFields(m_endpoint, request.constraint).is_null();
+                  dump(body(m_chat.couldConstrain(request) ? request : request.unconstrained(), false)));
 }
 
 Reply HttpModel::complete(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop)
 {
-    constexpr size_t refusalsOfAll = 3;
-    const size_t hash = std::hash<std::string>()(request.constraint);
-    std::unique_lock lock(m_refusalsMutex);
-    const bool constrained = takesConstraint(request) && !m_refusesConstraints && !m_refused.contains(hash);
-    lock.unlock();
+    const bool constrained = m_chat.constrains(request);
     std::optional<ServerFault> fault;
     Reply reply = send(constrained ? request : request.unconstrained(), listener, stop, fault);
     if (!constrained || !fault || !fault->mayBeConstraint) {
         if (constrained && reply.isAttempt())
-            m_tookAConstraint = true;
+            m_chat.noteTaken();
         return reply;
     }
     if (listener.notice)
         listener.notice("The server refused the request with its constraint; it goes again without");
-    const std::string said = json::lowerAscii(fault->message);
-    const bool unsupported =
-        said.find("support") != std::string::npos && said.find("invalid schema") == std::string::npos;
+    const std::string complaint = fault->message;
     reply = send(request.unconstrained(), listener, stop, fault);
-    // Only a reply shows that the constraint was at fault. It may be this schema, or that the server takes none.
-    if (reply.isAttempt()) {
-        lock.lock();
-        m_refused.insert(hash);
-        m_refusesConstraints = !m_tookAConstraint && (unsupported || m_refused.size() >= refusalsOfAll);
-    }
+    // Only a reply shows that the constraint was at fault.
+    if (reply.isAttempt())
+        m_chat.noteRefused(request, complaint);
     return reply;
 }
 
 bool HttpModel::isOllama(const std::stop_token& stop)
 {
-    const std::lock_guard lock(m_ollamaMutex);
+    const std::scoped_lock lock(m_ollamaMutex);
     if (const std::string url = ollamaUrl(m_endpoint, "version"); !m_isOllama && !url.empty()) {
         const HttpResponse response = m_client.send({url, headers(m_key), {}, 10}, stop);
         if (response.status != 0)
@@ -159,7 +132,7 @@ bool HttpModel::isOllama(const std::stop_token& stop)
 
 bool HttpModel::makeRoomFor(size_t tokens)
 {
-    const std::lock_guard lock(m_ollamaMutex);
+    const std::scoped_lock lock(m_ollamaMutex);
     const int wanted = contextFor(tokens);
     if (m_endpoint.context || wanted <= m_context)
         return false;
@@ -192,7 +165,7 @@ void HttpModel::describeExchange(Reply& reply, const Call& call, const HttpRespo
         reply.curl += concat(" \\\n  -H \"", header, "\"");
     reply.curl += " \\\n  --data-raw " + shellQuoted(shown);
     // A key that was streamed in pieces cannot be cut out of the raw events.
-    const bool echoed = response.succeeded() && reply.text.find(Secrets::placeholder) != std::string::npos;
+    const bool echoed = response.succeeded() && reply.text.contains(Secrets::placeholder);
     if (response.status != 0)
         reply.response = concat("HTTP ", std::to_string(response.status), "\n\n",
                                 echoed ? "[withheld: the reply repeats the key]" : m_secrets.hide(response.body));
@@ -248,19 +221,9 @@ Reply HttpModel::send(const repair::Request& request, const repair::Listener& li
         const Call call = callFor(request, stop);
         fault.reset();
         Reply reply = attempt(call, listener, stop, fault);
-        const Json fields = constraintFields(m_endpoint, request.constraint);
-        if (!fields.is_null())
-            reply.constraint =
-                dump(fields.contains("output_config") ? at(fields, {"output_config", "format", "schema"})
-                                                      : at(fields, {"response_format", "json_schema", "schema"}));
         if (stop.stop_requested() && !reply.isAttempt())
             break;
-        if (reply.isAttempt() && wasCut(prompt, reply.inputTokens.value_or(0))) {
-            reply.ending = Ending::Failed;
-            reply.error =
-                concat("the server cut the prompt: it read only ", std::to_string(reply.inputTokens.value_or(0)),
-                       " tokens of ", std::to_string(prompt.size()), " bytes; give the model a larger context");
-        }
+        m_chat.finish(reply, request);
         if (!fault) {
             m_outages = 0;
             return reply;
@@ -273,7 +236,7 @@ Reply HttpModel::send(const repair::Request& request, const repair::Listener& li
             std::min(m_firstBackOff * (1 << retries), 8.0) * (0.75 + QRandomGenerator::global()->bounded(0.25));
         const double wait = fault->waitSeconds.value_or(backOff);
         // Once several calls in a row have found the server down, the rest of a long log does not wait for it.
-        if (!fault->temporary || (fault->mayBeConstraint && !fields.is_null()) || retries == maxRetries ||
+        if (!fault->temporary || (fault->mayBeConstraint && !reply.constraint.empty()) || retries == maxRetries ||
             wait > longestWait || (m_outages >= outagesBeforeGivingUp && !fault->rateLimit)) {
             m_outages += fault->temporary && !fault->rateLimit ? 1 : 0;
             return reply;
@@ -307,7 +270,7 @@ std::vector<std::string> HttpModel::listModels(const std::stop_token& stop)
         if (at(list, {"has_more"}) != true)
             break;
         const QByteArray last = QUrl::toPercentEncoding(QString::fromStdString(textAt(list, {"last_id"})));
-        request.url = concat(url, url.find('?') == std::string::npos ? "?" : "&", "after_id=", last.toStdString());
+        request.url = concat(url, !url.contains('?') ? "?" : "&", "after_id=", last.toStdString());
     }
     std::erase(names, "");
     std::ranges::sort(names);

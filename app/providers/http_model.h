@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/chat.h"
 #include "providers/endpoint.h"
 #include "providers/faults.h"
 #include "providers/secrets.h"
@@ -7,7 +8,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <set>
 
 namespace mendbench::providers {
 
@@ -41,7 +41,6 @@ private:
     std::string settingsFault() const;
     json::Json body(const repair::Request& request, bool withKeys) const;
     std::vector<std::string> headers(std::string_view key) const;
-    bool takesConstraint(const repair::Request& request) const;
     /// Sends a request as it is, and again after a rate limit or an outage. `fault` is that of the last try.
     repair::Reply send(const repair::Request& request, const repair::Listener& listener, const std::stop_token& stop,
                        std::optional<ServerFault>& fault);
@@ -57,16 +56,12 @@ private:
     Endpoint m_endpoint;
     std::string m_key;
     Secrets m_secrets;
+    protocol::Chat m_chat;
     HttpClient m_client;
     double m_firstBackOff = 0.5;
     /// After a rate limit, every thread holds off.
     std::atomic<std::chrono::steady_clock::time_point> m_notBefore{};
     std::atomic<int> m_outages = 0;
-    std::mutex m_refusalsMutex;
-    /// The hashes of the constraints that the server has refused.
-    std::set<size_t> m_refused;
-    std::atomic<bool> m_refusesConstraints = false;
-    std::atomic<bool> m_tookAConstraint = false;
     std::mutex m_ollamaMutex;
     std::optional<bool> m_isOllama;
     /// 0 until a long prompt comes. From then on every call asks for it, so that the model is not loaded again.

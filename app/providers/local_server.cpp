@@ -43,7 +43,7 @@ public:
 
     void settle(State state, const QString& failure)
     {
-        const std::lock_guard lock(m_mutex);
+        const std::scoped_lock lock(m_mutex);
         m_state = state;
         m_failure = failure.toStdString();
         m_settled.notify_all();

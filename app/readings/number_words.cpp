@@ -8,6 +8,7 @@
 #include <unicode/ures.h>
 
 #include <charconv>
+#include <mutex>
 #include <utility>
 
 namespace mendbench::readings {
@@ -25,7 +26,7 @@ public:
 
     std::string spell(int64_t number) const
     {
-        const std::lock_guard lock(m_mutex);
+        const std::scoped_lock lock(m_mutex);
         icu::UnicodeString text;
         return U_SUCCESS(m_status) ? fromIcu(m_rules.format(number, text)) : "";
     }

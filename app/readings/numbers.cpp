@@ -58,11 +58,11 @@ std::optional<Reading> readDigits(std::string_view digits, bool wholeNumber, boo
     if (withPoint.empty() && withComma.empty())
         return std::nullopt;
     if (withPoint.empty()) // a lone comma may as well part two numbers, and spaces may part a phone number's
-        return Reading{withComma, rewroteNumber, isMoney || digits.find('.') != std::string_view::npos};
+        return Reading{withComma, rewroteNumber, isMoney || digits.contains('.')};
     if (withComma.empty() || withComma == withPoint)
         return Reading{withPoint, rewroteNumber};
     // What is left has one separator and three digits after it. Neither a count nor a price has three decimals.
-    if (digits.find(',') != std::string_view::npos)
+    if (digits.contains(','))
         return Reading{withPoint, rewroteNumber, wholeNumber || isMoney};
     return wholeNumber || isMoney ? std::nullopt : std::optional(Reading{withPoint, rewroteNumber, alone});
 }

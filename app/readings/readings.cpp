@@ -131,8 +131,7 @@ std::vector<std::string_view> listedParts(std::string_view text)
     std::vector<std::string_view> parts;
     size_t start = 0;
     for (size_t at = 0; at < text.size(); at += characterAt(text, at).size) {
-        if (const Character character = characterAt(text, at);
-            separators.find(character.code) != std::u32string_view::npos) {
+        if (const Character character = characterAt(text, at); separators.contains(character.code)) {
             parts.push_back(trimmed(Span{start, at}.in(text)));
             start = at + character.size;
         }

@@ -79,7 +79,7 @@ bool isCountedIn(const Place& place, std::string_view unit)
         return false;
     if (words.back() == "age")
         return sameUnit(name.ends_with("old") ? name.substr(0, name.size() - 3) : name, "years") &&
-               place.outline.description.find(" in ") == std::string_view::npos;
+               !place.outline.description.contains(" in ");
     std::string ending;
     for (size_t i = words.size(); i-- > 0;) {
         // `price_per_kg` is not counted in kilograms, nor `speed_km_h` in hours.

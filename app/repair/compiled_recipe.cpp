@@ -24,7 +24,7 @@ std::shared_ptr<const schema::RuleSet> compileRules(const std::vector<Rule>& rul
 /// The one tool whose name an output has in quotes, as a call that leaked into the text does.
 std::string toolNamedIn(std::string_view output, const std::vector<std::string>& tools)
 {
-    const auto isNamed = [&](const std::string& tool) { return output.find(json::quote(tool)) != std::string::npos; };
+    const auto isNamed = [&](const std::string& tool) { return output.contains(json::quote(tool)); };
     return std::ranges::count_if(tools, isNamed) == 1 ? *std::ranges::find_if(tools, isNamed) : "";
 }
 
@@ -62,6 +62,7 @@ void CompiledRecipe::compile(Shared shared, const Recipe* earlier)
     // Where cases bring their own schemas, a rule may be for only some of them.
     shared.contract.rules = compileRules(
         recipe.rules, recipe.ownSchemas ? *schema::Contract::anySchema() : *shared.contract.schema, shared.environment);
+    shared.contract.arbiter = shared.environment.arbiter;
     m_shared = std::make_shared<const Shared>(std::move(shared));
 }
 
@@ -87,14 +88,14 @@ schema::Contract CompiledRecipe::contractFor(const Case& subject) const
     const bool own = usesOwnSchema(subject);
     schema::SchemaPtr schema = own ? schemaFor(subject, true, subject.tool) : contract().schema;
     if (schema->tools().empty() || (own && !subject.tool.empty()))
-        return {std::move(schema), contract().rules};
+        return {std::move(schema), contract().rules, contract().arbiter};
     const std::string tool =
         subject.tool.empty() && schema->awaitsTool() ? toolNamedIn(subject.output, schema->tools()) : subject.tool;
     if (!tool.empty())
         schema = schemaFor(subject, own, tool);
     else if (own && schema->awaitsTool() && json::holdsJson(subject.output))
         schema = contract().schema; // the tools were on offer, and this is an answer of another kind
-    return {std::move(schema), contract().rules};
+    return {std::move(schema), contract().rules, contract().arbiter};
 }
 
 Recipe CompiledRecipe::portable(std::span<const Case> cases) const

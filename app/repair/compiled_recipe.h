@@ -11,6 +11,8 @@ struct Environment {
     schema::Sources sources;
     /// The engine runs no JavaScript itself. Without this, every case of a recipe that has rules is an error.
     std::function<std::shared_ptr<const schema::RuleSet>(const std::vector<Rule>&, const schema::Schema&)> compileRules;
+    /// See schema::Contract.
+    std::shared_ptr<const schema::RuleSet> arbiter;
 };
 
 /// A recipe with its schema and rules compiled. It never changes, is cheap to copy, and threads can share it.

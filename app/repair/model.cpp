@@ -45,4 +45,9 @@ Ending endingOf(std::string_view finishReason)
                                                                                           : Ending::Unfinished;
 }
 
+bool leavesUnfinished(std::string_view finishReason)
+{
+    return !finishReason.empty() && endingOf(finishReason) != Ending::Complete;
+}
+
 } // namespace mendbench::repair

@@ -77,6 +77,9 @@ enum class Ending : uint8_t {
 /// What a finish reason of any server means. Only a reason that is known to say so is Complete; an outage is Failed.
 Ending endingOf(std::string_view finishReason);
 
+/// Whether an output that ended for this reason may lack its end. An empty reason does not say so.
+bool leavesUnfinished(std::string_view finishReason);
+
 /// A count of tokens; nothing means unknown, which is never zero.
 using Tokens = std::optional<int64_t>;
 

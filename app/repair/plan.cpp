@@ -76,7 +76,7 @@ public:
             return mayAskAgain() ? again(concat("the output ", lack, ", so the original request is sent again"))
                                  : nothingHelps("asking again did not help");
         }
-        if (auto inquiry = inquireInto(m_step.output, m_step.judgement, *m_run.contract().schema, m_input)) {
+        if (auto inquiry = inquireInto(m_step.output, m_step.judgement, m_run.contract(), m_input)) {
             if (auto plan = ask(std::move(*inquiry)))
                 return std::move(*plan);
         } else if (!wasTried(Approach::Rewrite)) {
@@ -109,7 +109,7 @@ private:
         Plan plan{Approach::Ask, {}, {}, passagesFor(m_input.empty() ? m_step.output : m_input, questions)};
         const Turn* last = m_tried.empty() ? nullptr : m_tried.back();
         if (last && !last->untold.empty()) {
-            if (last->prompt.find(m_input) != std::string::npos)
+            if (last->prompt.contains(m_input))
                 return nothingHelps(concat(m_input.empty() ? "the model cannot tell " : "the input does not tell ",
                                            joined(last->untold, ", ")));
             plan.passages = m_input;

@@ -253,7 +253,7 @@ std::vector<Message> fillTemplate(const std::string& templateText, const Templat
     values.set("passages", textOrFalse(asking ? given.plan.passages : inputText(given.input)));
     values.set("asking", asking);
     values.set("questions", describeQuestions(inquiry.questions));
-    if (templateText.find("types") != std::string::npos)
+    if (templateText.contains("types"))
         values.set("types", schema::typeScriptOf(schema::plainForm(given.schema.root(), true)));
     values.set("focus", !given.focus.empty());
     values.set("reply_form", asking ? inquiry.replyForm() : replyForm(given.focus));

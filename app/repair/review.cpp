@@ -20,7 +20,7 @@ std::string titleOf(const Change& change, size_t limit)
         return concat("the key ", before, " to ", place);
     const std::string what = !before.empty() && !after.empty() ? concat(before, " to ", after)
                              : !after.empty()                  ? concat(after, " added")
-                             : change.noteShowsValues          ? concat(before, " dropped")
+                             : change.noteShowsValues ? concat(before, " dropped")
                                                       : concat(before, before.empty() ? "" : ": ", change.note);
     return concat(place, place.empty() ? "" : " ", what);
 }
@@ -39,7 +39,7 @@ std::string titleOf(const Proposal& proposal, size_t limit)
 std::string likenessOf(const Proposal& proposal)
 {
     std::string likeness = titleOf(proposal, SIZE_MAX);
-    const bool isWhole = likeness.find("…") == std::string::npos;
+    const bool isWhole = !likeness.contains("…");
     return isWhole ? likeness : proposal.key + likeness;
 }
 

@@ -93,7 +93,7 @@ void Run::settleStrayKeys()
     if (last.judgement.verdict == Verdict::Syntax || last.judgement.problems.empty() || m_recipe->ceiling == 0 ||
         !asksQuestions(m_recipe->prompt.text))
         return;
-    const auto inquiry = inquireInto(last.output, last.judgement, *m_contract.schema, inputText(m_subject->input));
+    const auto inquiry = inquireInto(last.output, last.judgement, m_contract, inputText(m_subject->input));
     if (!inquiry || !inquiry->questions.empty() || (inquiry->dropped.empty() && inquiry->settled.empty()))
         return;
     Step step{Source::Local, applyAnswers(last.output, *inquiry, "{}", false).output, {}, last.calls, last.turns};

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <charconv>
+#include <chrono>
+#include <format>
 
 namespace mendbench::repair {
 namespace {
@@ -108,6 +110,40 @@ void writeRun(Writer& writer, const Run& run, const Result& result)
     });
     writer.objects("steps", std::span(run.steps()).first(result.step + 1),
                    [&](const Step& step) { writeStep(writer, run, step); });
+}
+
+std::string isoTime(int64_t seconds)
+{
+    return std::format("{:%FT%TZ}", std::chrono::sys_seconds(std::chrono::seconds(seconds)));
+}
+
+void writeId(Writer& writer, const Case& subject, bool numeric)
+{
+    if (numeric)
+        writer.rawField("id", subject.id);
+    else
+        writer.field("id", subject.id);
+}
+
+void writeOrigin(Writer& writer, const Case& subject)
+{
+    if (subject.time)
+        writer.field("time", isoTime(*subject.time));
+    if (const Document schema(subject.schema); schema.ok())
+        writer.rawField("schema", compact(schema.root()));
+    writeContext(writer, subject);
+}
+
+std::string runLine(const Run& run, const Result& result, bool numericId)
+{
+    std::string line;
+    Writer writer(line);
+    writer.line([&] {
+        writeId(writer, run.subject(), numericId);
+        writeRun(writer, run, result);
+        writeOrigin(writer, run.subject());
+    });
+    return line;
 }
 
 void writeRightCounts(Writer& writer, const RightCounts& counts)

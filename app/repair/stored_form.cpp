@@ -1,6 +1,7 @@
 #include "repair/stored_form.h"
 
 #include "repair/run_json.h"
+#include "repair/version_one.h"
 
 namespace mendbench::repair {
 namespace {
@@ -75,6 +76,25 @@ void requireObject(const Json& stored, std::string_view what)
 }
 
 } // namespace
+
+Json parseStored(std::string_view text, const char* versionKey, int version, Json (*upgrade)(Json))
+{
+    Json stored = json::parseJson(text);
+    if (stored.is_null())
+        throw std::invalid_argument("it is damaged: " + schema::judge(text, {}).headline());
+    if (!stored.contains(versionKey))
+        throw std::invalid_argument(json::concat("it has no \"", versionKey, "\", so it is not that kind of file"));
+    if (stored[versionKey].get<int>() > version)
+        throw std::invalid_argument(json::concat("it is in format version ", stored[versionKey].dump(),
+                                                 ", from a newer Mendbench; this one reads up to version ",
+                                                 std::to_string(version)));
+    return upgrade && stored[versionKey].get<int>() < version ? upgrade(std::move(stored)) : std::move(stored);
+}
+
+Json parseStoredWorkspace(std::string_view text)
+{
+    return parseStored(text, workspaceKey, workspaceVersion, upgradeWorkspace);
+}
 
 Json linesOf(std::string_view text)
 {

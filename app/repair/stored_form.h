@@ -9,6 +9,15 @@ namespace mendbench::repair {
 
 using json::Json;
 
+/// Parses a stored object whose `versionKey` holds its format version. It refuses a newer one, and gives an older one
+/// to `upgrade`.
+Json parseStored(std::string_view text, const char* versionKey, int version, Json (*upgrade)(Json) = nullptr);
+
+constexpr const char* workspaceKey = "mendbench_workspace";
+constexpr int workspaceVersion = 2;
+/// A workspace's file of any version, as one of the current version.
+Json parseStoredWorkspace(std::string_view text);
+
 /// Text of several lines is stored as a list of them, so that a diff shows one line's change.
 Json linesOf(std::string_view text);
 std::string textOf(const Json& lines);

@@ -39,7 +39,7 @@ std::vector<Message> originalRequest(const Case& subject, const schema::Schema& 
                                                                               : "user";
     const std::string asked = transcriptOf(messages);
     const auto& keys = schema.outline().members;
-    const auto isNamed = [&](const auto& key) { return asked.find(json::quote(key.first)) != std::string::npos; };
+    const auto isNamed = [&](const auto& key) { return asked.contains(json::quote(key.first)); };
     if (!json::isBlank(schema.text()) && (keys.empty() || !std::ranges::all_of(keys, isNamed))) {
         const std::string form =
             "Answer in JSON: " + schema::typeScriptOf(schema::plainForm(schema.root(), true), true);
@@ -63,7 +63,7 @@ Request nextRequest(const Run& run)
     if (request.approach == Approach::Ask) {
         request.merge.inquiry = std::make_shared<const Inquiry>(plan.inquiry);
         request.constraint = plan.inquiry.constraint();
-        if (text.find("reply_form") == std::string::npos)
+        if (!text.contains("reply_form"))
             request.statedForm = "Reply with only this JSON: " + plan.inquiry.replyForm();
     } else if (request.approach == Approach::Rewrite && asksForFocus(text)) {
         request.merge.pointers = findFocus(*failures.back().judgement);

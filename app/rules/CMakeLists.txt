@@ -1,2 +1,1 @@
-mendbench_library(rules PUBLIC mendbench_repair PRIVATE mendbench_system)
-add_dependencies(mendbench_rules mendbench-rules)
+mendbench_library(rules PUBLIC mendbench_repair)

@@ -3,8 +3,6 @@
 #include "schema/node.h"
 #include "json/pointer.h"
 
-#include <QRegularExpression>
-
 #include <set>
 
 namespace mendbench::rules {
@@ -99,9 +97,9 @@ std::string mistakeInPlace(std::string_view place, const schema::Schema& schema)
         Below below;
         for (const Node* node : withInPlace(nodes))
             below.add(*node, step);
-        const bool otherNotation = step.find('[') != std::string::npos ||
+        const bool otherNotation = step.contains('[') ||
                                    std::ranges::count(below.keys, step.substr(0, step.find('.'))) > 0 ||
-                                   (!isPointer && (step.find('.') != std::string::npos || isOneOf(step, {"$", "#"})));
+                                   (!isPointer && (step.contains('.') || isOneOf(step, {"$", "#"})));
         if (!below.named && (otherNotation || step.empty()))
             return mistake("a place is a JSON Pointer, such as /lines/*/price");
         if (!nodes.empty() && !canBe(nodes, Kind::Object) && !(canBeIndex(step) && canBe(nodes, Kind::Array)))
@@ -121,15 +119,20 @@ std::string mistakeInPlace(std::string_view place, const schema::Schema& schema)
 std::string mistakeInExpression(const std::string& expression)
 {
     // Comments, text, a regular expression where a value may start, names, numbers and operators, in that order.
-    static const QRegularExpression token(
+    static const schema::Pattern token(
         R"re(//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|)re"
         R"re((?:^|(?<=[(,=:\[!&|?;{>])|(?<=return))\s*/(?![/*])(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\n])+/|)re"
         R"re([\p{L}_$][\p{L}\d_$]*|\.?\d[\w.]*|[=!]==?|[<>]=|=>|[-+*/%&|^]?=|\S)re");
     int braces = 0;
     // Inside a function's braces, only what it returns or tests can be a mistaken assignment.
     bool inCondition = false;
-    for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(expression))) {
-        const std::string text = match.captured().toStdString();
+    for (size_t at = 0;;) {
+        const auto groups = token.find(expression, at);
+        if (!groups || groups->empty())
+            return {};
+        const Span span = *groups->front().span;
+        const std::string_view text = span.in(expression);
+        at = span.end;
         braces += text == "{" ? 1 : text == "}" ? -1 : 0;
         inCondition = isOneOf(text, {"return", "if"}) || (inCondition && !isOneOf(text, {";", "{", "}", ")"}));
         if ((braces == 0 || inCondition) && text.ends_with('=') && (text.size() == 1 || isOneOf(text[0], "-+*/%&|^")))
@@ -137,7 +140,6 @@ std::string mistakeInExpression(const std::string& expression)
         if (isLongInteger(text))
             return concat(text, " has more digits than JavaScript keeps; write String(value) === ", quote(text));
     }
-    return {};
 }
 
 bool isLongInteger(std::string_view number)

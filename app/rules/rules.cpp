@@ -131,7 +131,7 @@ private:
         for (size_t trial = 0; trial < results.size(); ++trial) {
             const auto& [number, values] = work.targets[trial];
             const Rule& rule = m_rules[number].source;
-            m_rules[number].deaths += results[trial].fatal ? 1 : 0;
+            m_rules[number].deaths = results[trial].fatal ? m_rules[number].deaths + 1 : 0;
             if (!results[trial].fault.empty() || results[trial].holds.size() != values.size())
                 throw fault(number, results[trial].fault);
             findings.valuesMet[number] = values.size();
@@ -213,7 +213,7 @@ std::string faultIn(const Rule& rule, const schema::Schema& schema)
     return fault.empty() ? mistakeIn(rule, schema) : fault;
 }
 
-repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources, bool held)
+repair::Environment environment(schema::Sources sources, bool held)
 {
     const auto compileRules = [held](const std::vector<Rule>& rules,
                                      const schema::Schema& schema) -> std::shared_ptr<const schema::RuleSet> {
@@ -221,7 +221,12 @@ repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources, b
             return std::make_shared<const HeldRules>();
         return std::make_shared<const ScriptRules>(rules, schema);
     };
-    return repair::CompiledRecipe(std::move(recipe), {std::move(sources), compileRules});
+    return {std::move(sources), compileRules};
+}
+
+repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources, bool held)
+{
+    return repair::CompiledRecipe(std::move(recipe), environment(std::move(sources), held));
 }
 
 std::optional<size_t> blamedRule(std::string_view error)

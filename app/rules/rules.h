@@ -6,8 +6,9 @@ namespace mendbench::rules {
 
 using repair::Rule;
 
-/// Compiles a recipe so that its rules run here. With `held`, they do not, and each case that they would judge is an
-/// error.
+/// One in which a recipe's rules run. With `held`, they do not, and each case that they would judge is an error.
+repair::Environment environment(schema::Sources sources = {}, bool held = false);
+/// Compiles a recipe in that environment.
 repair::CompiledRecipe compile(repair::Recipe recipe, schema::Sources sources = {}, bool held = false);
 
 /// Reads a JSON list of {"place", "expression", "message"}. Throws std::runtime_error with the cause.

@@ -1,9 +1,7 @@
 #include "rules/sandbox.h"
 
+#include "rules/helper_process.h"
 #include "rules/mistakes.h"
-#include "system/helper_process.h"
-
-#include <QCoreApplication>
 
 #include <array>
 #include <mutex>
@@ -13,17 +11,16 @@ namespace mendbench::rules {
 namespace {
 
 using namespace json;
-using system::HelperProcess;
 
 /// Processes are kept for the next use, since one takes far longer to start than to run a rule.
 class Pool {
 public:
     std::unique_ptr<HelperProcess> take()
     {
-        const std::lock_guard lock(m_mutex);
+        const std::scoped_lock lock(m_mutex);
+        std::erase_if(m_idle, [](const auto& process) { return !process->isOurs(); });
         if (m_idle.empty())
-            return std::make_unique<HelperProcess>(QCoreApplication::applicationDirPath().toStdString() +
-                                                   "/mendbench-rules");
+            return std::make_unique<HelperProcess>(m_program);
         std::unique_ptr<HelperProcess> process = std::move(m_idle.back());
         m_idle.pop_back();
         return process;
@@ -31,21 +28,35 @@ public:
 
     void giveBack(std::unique_ptr<HelperProcess> process)
     {
-        const std::lock_guard lock(m_mutex);
+        const std::scoped_lock lock(m_mutex);
         m_idle.push_back(std::move(process));
+    }
+
+    void setProgram(std::string path)
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (path != m_program)
+            m_idle.clear();
+        m_program = std::move(path);
     }
 
 private:
     std::mutex m_mutex;
+    std::string m_program = programBeside("mendbench-rules");
     std::vector<std::unique_ptr<HelperProcess>> m_idle;
 };
+
+Pool& pool()
+{
+    static Pool processes;
+    return processes;
+}
 
 bool mayChangeValues(std::string_view expression)
 {
     constexpr std::array signs{"sort", "reverse", "splice", "pop", "push", "shift",
                                "fill", "delete",  "assign", "++",  "--",   "{"};
-    return std::ranges::any_of(signs,
-                               [&](const char* sign) { return expression.find(sign) != std::string_view::npos; });
+    return std::ranges::any_of(signs, [&](const char* sign) { return expression.contains(sign); });
 }
 
 std::string requestFor(const std::vector<Trial>& trials, const Document& document)
@@ -76,6 +87,11 @@ std::vector<TrialResult> runTogether(const std::vector<Trial>& trials, const Doc
 
 } // namespace
 
+void setSandboxProgram(std::string path)
+{
+    pool().setProgram(std::move(path));
+}
+
 void TrialBatch::add(const std::vector<Trial>& trials, const Document& document)
 {
     m_requests.append(requestFor(trials, document)) += '\0';
@@ -84,10 +100,9 @@ void TrialBatch::add(const std::vector<Trial>& trials, const Document& document)
 
 std::vector<TrialResult> TrialBatch::run() const
 {
-    static Pool pool;
     std::unique_ptr<HelperProcess> process;
     try {
-        process = pool.take();
+        process = pool().take();
     } catch (const std::system_error& error) {
         return {{.fault = concat("the program that runs rules did not start: ", error.what()), .fatal = true}};
     }
@@ -99,7 +114,7 @@ std::vector<TrialResult> TrialBatch::run() const
             {.fault = late ? "it ran past the limit of 1 second" : "it crashed, or passed the limit of 1 GB of memory",
              .fatal = true}};
     }
-    pool.giveBack(std::move(process));
+    pool().giveBack(std::move(process));
     std::vector<TrialResult> results;
     for (size_t start = 0, end = 0; start < reply->size(); start = end + 1) {
         end = reply->find('\n', start);

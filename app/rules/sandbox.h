@@ -21,8 +21,11 @@ struct TrialResult {
 };
 
 /// Runs trials in the program `mendbench-rules`, which has no I/O and limited time and memory. The results end with the
-/// first that is fatal. Safe on any thread; needs a QCoreApplication.
+/// first that is fatal. Safe on any thread.
 std::vector<TrialResult> runInSandbox(const std::vector<Trial>& trials, const json::Document& document);
+
+/// Where that program is, if not beside the running one.
+void setSandboxProgram(std::string path);
 
 /// The trials of many outputs, which run far quicker together than one by one.
 class TrialBatch {

@@ -58,7 +58,7 @@ std::optional<BudgetKeeper::Spending> BudgetKeeper::reserve(const repair::Reques
 
 void BudgetKeeper::settle(const Spending& reserved, const repair::Reply& reply, const Pricing& pricing)
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     add(reserved, -1);
     if (reply.inputTokens && reply.outputTokens)
         add(oneCall(pricing, *reply.inputTokens, *reply.outputTokens, reply.cachedInputTokens), 1);

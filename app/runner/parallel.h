@@ -50,14 +50,14 @@ void forEachInOrder(size_t threads, size_t window, const std::stop_token& stop, 
                 const size_t number = taken++;
                 takeLock.unlock();
                 Result result = worker(std::move(*item));
-                const std::lock_guard lock(delivering);
+                const std::scoped_lock lock(delivering);
                 finished.emplace(number, std::move(result));
                 for (; !failure && finished.contains(delivered); ++delivered)
                     deliver(std::move(finished.extract(delivered).mapped()));
                 room.notify_all();
             }
         } catch (...) {
-            const std::lock_guard lock(delivering);
+            const std::scoped_lock lock(delivering);
             failure = failure ? failure : std::current_exception();
             room.notify_all();
         }

@@ -57,7 +57,7 @@ std::optional<Reply> Runner::answer(const Task& task, const repair::Request& req
         m_asking.insert(identity);
         lock.unlock();
         asking = std::shared_ptr<void>(nullptr, [&](void*) {
-            const std::lock_guard guard(m_mutex);
+            const std::scoped_lock guard(m_mutex);
             m_asking.erase(identity);
             m_answered.notify_all();
         });

@@ -78,6 +78,16 @@ bool isDateTime(std::string_view text)
     return isOneOf(byteAt(text, 10), "Tt") && isDate(text.substr(0, 10)) && isTime(text.substr(11));
 }
 
+bool isTimeWithAnyZone(std::string_view text)
+{
+    return isTime(text) || isTime(concat(text, "Z"));
+}
+
+bool isDateTimeWithAnyZone(std::string_view text)
+{
+    return isDateTime(text) || isDateTime(concat(text, "Z"));
+}
+
 bool isDuration(std::string_view text)
 {
     // RFC 3339 lets no unit be skipped between two that are given.
@@ -188,6 +198,8 @@ constexpr std::array table = std::to_array<Format>({
     {"date", "a date, written YYYY-MM-DD", isDate},
     {"time", "a time with its zone, written HH:MM:SSZ or HH:MM:SS+HH:MM", isTime},
     {"date-time", "a date and time with its zone, written YYYY-MM-DDTHH:MM:SSZ", isDateTime},
+    {"iso-time", "a time, written HH:MM:SS with or without a zone", isTimeWithAnyZone},
+    {"iso-date-time", "a date and time, written YYYY-MM-DDTHH:MM:SS with or without a zone", isDateTimeWithAnyZone},
     {"duration", "an ISO 8601 duration, such as P3DT4H", isDuration},
     {"email", "an email address", isEmail},
     {"hostname", "a host name", isHostname},

@@ -35,6 +35,21 @@ bool isWithin(const std::string& folder, const std::string& path)
     });
 }
 
+std::string homeOf(const std::string& file)
+{
+    std::error_code ignored;
+    const fs::path own = fs::absolute(file, ignored).lexically_normal().parent_path();
+    const char* usersHome = std::getenv("HOME");
+    // Some people keep their whole home folder in Git.
+    for (fs::path folder = own;
+         folder.has_relative_path() && !(usersHome && fs::equivalent(folder, usersHome, ignored));
+         folder = folder.parent_path()) {
+        if (fs::exists(folder / ".git", ignored))
+            return folder;
+    }
+    return own;
+}
+
 Library::Library(OwnedDocument document, Options options)
     : m_options(std::move(options))
 {
@@ -95,7 +110,7 @@ Dialect Library::dialectOf(const Value& schema, Dialect inherited)
     std::string error;
     const File* file = load(std::string(splitFragment(name->text()).first), error);
     if (!file) {
-        const bool tooOld = name->text().find("/draft-03/") != std::string_view::npos;
+        const bool tooOld = name->text().contains("/draft-03/");
         faults.push_back({name,
                           tooOld ? "draft 3 is not supported; use draft 4 or later"
                                  : "this meta-schema is unknown, so draft 2020-12 applies",

@@ -100,7 +100,7 @@ struct Translator {
             out += hyphen ? "\\-" : "";
             return hyphen ? 3 : 2;
         }
-        if (isOneOf(name, "pP") && byteAt(rest, 2) == '{' && rest.find('}') != std::string_view::npos) {
+        if (isOneOf(name, "pP") && byteAt(rest, 2) == '{' && rest.contains('}')) {
             out += concat(rest.substr(0, 3), propertyName(rest.substr(3, rest.find('}') - 3)), "}");
             return rest.find('}') + 1;
         }

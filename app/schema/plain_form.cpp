@@ -184,7 +184,7 @@ std::string listType(const Json& plain, bool wordy)
     if (!items.empty())
         return concat("[", joined(items, ", "), "]");
     const std::string item = plain.contains("items") ? typeScriptOf(plain["items"], wordy) : "any";
-    return item.ends_with('}') || item.find(' ') == std::string::npos ? item + "[]" : concat("(", item, ")[]");
+    return item.ends_with('}') || !item.contains(' ') ? item + "[]" : concat("(", item, ")[]");
 }
 
 } // namespace

@@ -68,6 +68,8 @@ void Schema::compile(const Options& options)
         return m_diagnostics.push_back({{}, "the schema is larger than the limit of 16 MB"});
     OwnedDocument document(isBlank(m_text) ? "{}" : m_text);
     if (!document.ok()) {
+        if (std::string advice = adviceOnSource(m_text); !advice.empty())
+            return m_diagnostics.push_back({{0, std::min(m_text.find('\n'), m_text.size())}, std::move(advice)});
         constexpr size_t mostListed = 100;
         for (const Finding& finding : recover(m_text).findings) {
             std::string message = describe(finding, m_text);

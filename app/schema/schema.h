@@ -24,6 +24,9 @@ struct Sources {
 /// Whether a path, with its links followed, lies in a folder and is not hidden there, as `.env` is.
 bool isWithin(const std::string& folder, const std::string& path);
 
+/// The Git checkout that a file is in, or else its folder.
+std::string homeOf(const std::string& file);
+
 /// Texts by address, which is relative to the schema if the reference was.
 using Files = std::map<std::string, std::string>;
 

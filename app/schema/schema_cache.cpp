@@ -33,7 +33,7 @@ void SchemaCache::keep(size_t hash, Entry entry)
 {
     constexpr size_t alwaysKept = 1500;
     constexpr size_t mostBytes = size_t{96} << 20;
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     // Among so many, most are met only once, and keeping those would cost more than it saves.
     if (m_byHash.size() >= alwaysKept) {
         m_metOnce.resize(size_t{1} << 17);

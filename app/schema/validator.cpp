@@ -1,5 +1,6 @@
 #include "schema/validator.h"
 
+#include "schema/arbiter.h"
 #include "schema/messages.h"
 #include "json/pointer.h"
 
@@ -122,31 +123,45 @@ void Validator::judgeValues(const Contract& contract, Detail detail)
 {
     if (detail == Detail::Full)
         m_judgement.hints = suspectEscapes(m_document);
-    if (m_document.hasRepeatedKeys() || !passes(*contract.schema, m_document.root())) {
-        m_violations.clear();
+    m_violations.clear();
+    if (m_document.hasRepeatedKeys() || !passes(*contract.schema, m_document.root()))
         findViolations(*contract.schema, m_document, m_violations);
+    const auto refused = contract.arbiter ? arbitrate(*contract.arbiter) : std::vector<RuleSet::Failure>();
+    if (!m_violations.empty()) {
         const bool shape = std::ranges::find(m_violations, Verdict::Shape, &Violation::layer) != m_violations.end();
         m_judgement.verdict = shape ? Verdict::Shape : Verdict::Semantic;
         std::erase_if(m_violations, [&](const Violation& violation) { return violation.layer != m_judgement.verdict; });
         m_judgement.problemCount =
             listProblems(*contract.schema, m_document, m_violations, detail == Detail::Full, m_judgement.problems);
     }
-    if (contract.rules && m_judgement.verdict != Verdict::Shape)
-        addRuleFailures(*contract.rules);
+    if (m_judgement.verdict == Verdict::Shape)
+        return;
+    addFailures(refused);
+    if (contract.rules)
+        addFailures(runRules(*contract.rules));
 }
 
-void Validator::addRuleFailures(const RuleSet& rules)
+std::vector<RuleSet::Failure> Validator::arbitrate(const RuleSet& arbiter)
 {
-    std::vector<RuleSet::Failure> failures;
+    return schema::arbitrate(arbiter, m_document, m_violations);
+}
+
+std::vector<RuleSet::Failure> Validator::runRules(const RuleSet& rules)
+{
     try {
         RuleSet::Findings findings = rules.check(m_document);
-        failures = std::move(findings.failures);
         m_judgement.valuesMet = std::move(findings.valuesMet);
+        return std::move(findings.failures);
     } catch (const EvaluationError&) {
         // A rule may fairly trip over a value that the schema has already refused.
         if (m_judgement.valid())
             throw;
+        return {};
     }
+}
+
+void Validator::addFailures(const std::vector<RuleSet::Failure>& failures)
+{
     if (failures.empty())
         return;
     const Locator locator(m_document.root());

@@ -34,6 +34,9 @@ public:
 struct Contract {
     SchemaPtr schema = anySchema();
     std::shared_ptr<const RuleSet> rules;
+    /// The user's own type that the schema was made from, such as a Pydantic model. It has the last word: a value that
+    /// it accepts passes the schema, and what only it refuses is a semantic failure.
+    std::shared_ptr<const RuleSet> arbiter;
 
     static SchemaPtr anySchema();
 };
@@ -57,7 +60,10 @@ private:
     void judgeSyntax(const Contract& contract, Detail detail);
     void judgeValues(const Contract& contract, Detail detail);
     void refuseTool(const Schema& schema);
-    void addRuleFailures(const RuleSet& rules);
+    /// Drops the violations that the arbiter does not share, and returns the failures that only it found.
+    std::vector<RuleSet::Failure> arbitrate(const RuleSet& arbiter);
+    std::vector<RuleSet::Failure> runRules(const RuleSet& rules);
+    void addFailures(const std::vector<RuleSet::Failure>& failures);
 
     json::Document m_document;
     json::Recovery m_recovery;

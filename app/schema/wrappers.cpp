@@ -1,6 +1,8 @@
 #include "schema/wrappers.h"
 
 #include "schema/keywords.h"
+#include "schema/pattern.h"
+#include "json/document.h"
 #include "json/pointer.h"
 
 #include <array>
@@ -65,6 +67,31 @@ void collectSchemas(const Value& value, const std::string& pointer, std::vector<
 }
 
 } // namespace
+
+std::string adviceOnSource(std::string_view text)
+{
+    static const Pattern python(R"((?:^|\n)[ \t]*class[ \t]+(\w+)[ \t]*(?:\([^\n]*\))?[ \t]*:)");
+    static const Pattern zod(R"((?:(\w+)\s*=\s*)?\bz\s*\.\s*\w+\s*\()");
+    if (isOneOf(byteAt(trimmed(text), 0), "{[") || Document(text).status() == ParseStatus::NotUtf8)
+        return {};
+    // Types are defined before they are used, so the last is most likely the one that is meant.
+    const auto lastName = [&](const Pattern& pattern) {
+        std::optional<std::string_view> name;
+        for (size_t at = 0;;) {
+            const auto groups = pattern.find(text, at);
+            if (!groups || groups->empty())
+                return name;
+            name = groups->size() > 1 && (*groups)[1].span ? (*groups)[1].span->in(text) : name.value_or("schema");
+            at = groups->front().span->end;
+        }
+    };
+    if (const auto name = lastName(python))
+        return concat("this is Python source; open its file as the schema, as in models.py:", *name,
+                      ", or paste what json.dumps(", *name, ".model_json_schema()) prints");
+    if (const auto name = lastName(zod))
+        return concat("this is Zod source; paste what JSON.stringify(z.toJSONSchema(", *name, ")) prints");
+    return {};
+}
 
 bool checksAnything(const Value& schema)
 {

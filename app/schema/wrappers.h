@@ -17,6 +17,9 @@ struct WrappedSchema {
 /// False for a value whose keys check nothing, such as an example of an output. Taken as a schema, it would pass all.
 bool looksLikeSchema(const json::Value& value);
 
+/// If a text is Pydantic or Zod source code, how to get a schema from it; otherwise empty.
+std::string adviceOnSource(std::string_view text);
+
 /// Whether a schema has any keyword that a value could fail.
 bool checksAnything(const json::Value& schema);
 

@@ -1,9 +1,10 @@
 #include "store/saved_comparison.h"
 
 #include "compare/reports.h"
+#include "repair/version_one.h"
 #include "rules/rules.h"
+#include "store/shipping.h"
 #include "store/stored_json.h"
-#include "store/version_one.h"
 
 namespace mendbench::store {
 namespace {
@@ -78,7 +79,7 @@ std::string serialise(const Comparison& comparison)
 Comparison parseComparison(std::string_view text, const QString& name)
 {
     return readNamed(name, [&] {
-        const Json stored = parseStored(text, "mendbench_comparison", 2, upgradeComparison);
+        const Json stored = parseStored(text, "mendbench_comparison", 2, repair::upgradeComparison);
         Comparison comparison(planFrom(stored));
         for (size_t number = 0; number < comparison.cellCount(); ++number) {
             if (const Json& cell = stored.at("cells").at(number); !cell.is_null())
@@ -89,19 +90,20 @@ Comparison parseComparison(std::string_view text, const QString& name)
     });
 }
 
-std::string reportFor(const QString& path, const Comparison& comparison, const ReportOptions& options)
+std::vector<ReportFile> reportFor(const QString& path, const Comparison& comparison, const ReportOptions& options)
 {
     const QString suffix = path.section('.', -1).toLower();
     if (suffix == "html")
-        return htmlReport(comparison, options.ceiling, options.charts);
+        return {{path, htmlReport(comparison, options.ceiling, options.charts)}};
     if (suffix == "csv")
-        return csvReport(comparison, options.ceiling);
+        return {{path, csvReport(comparison, options.ceiling)}};
     if (suffix == "jsonl")
-        return jsonlReport(comparison, options.ceiling);
+        return {{path, jsonlReport(comparison, options.ceiling)}};
     if (suffix == "json")
-        return serialise(comparison);
+        return {{path, serialise(comparison)}};
     if (suffix == "py")
-        return pythonModule(recipeToShip(comparison, options.variant, options.ceiling), options.endpoint);
+        return {{recipePathFor(path), recipeToShip(comparison, options.variant, options.ceiling)},
+                {path, pythonModule(path, options.endpoint)}};
     throw std::invalid_argument(path.toStdString() + ": the name must end in .html, .csv, .jsonl, .json or .py");
 }
 

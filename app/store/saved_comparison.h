@@ -14,14 +14,21 @@ compare::Comparison parseComparison(std::string_view text, const QString& name);
 
 struct ReportOptions {
     int ceiling = 0;
-    /// What the Python function runs.
+    /// The one whose recipe is shipped.
     size_t variant = 0;
     providers::Endpoint endpoint;
     /// SVG documents for the HTML page.
     std::vector<std::string> charts;
 };
 
-/// The content of an export, by its suffix: .html, .csv, .jsonl, .json or .py. Throws std::invalid_argument on another.
-std::string reportFor(const QString& path, const compare::Comparison& comparison, const ReportOptions& options);
+struct ReportFile {
+    QString path;
+    std::string content;
+};
+
+/// The files of an export, by its suffix: .html, .csv, .jsonl, .json, or .py, which has a recipe beside it. Throws
+/// std::invalid_argument on another.
+std::vector<ReportFile> reportFor(const QString& path, const compare::Comparison& comparison,
+                                  const ReportOptions& options);
 
 } // namespace mendbench::store

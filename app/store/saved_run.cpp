@@ -1,8 +1,8 @@
 #include "store/saved_run.h"
 
+#include "repair/version_one.h"
 #include "rules/rules.h"
 #include "store/stored_json.h"
-#include "store/version_one.h"
 
 namespace mendbench::store {
 
@@ -33,7 +33,7 @@ std::string serialise(const SavedRun& run)
 SavedRun parseSavedRun(std::string_view text, const QString& name)
 {
     return readNamed(name, [&] {
-        const Json stored = parseStored(text, "mendbench_run", 2, upgradeRun);
+        const Json stored = parseStored(text, "mendbench_run", 2, repair::upgradeRun);
         return SavedRun{stored.value("title", ""), stored.value("explanation", ""), repair::caseFrom(stored.at("case")),
                         repair::recipeFrom(stored.at("recipe")),
                         repair::turnsFrom(stored.value("turns", Json::array()))};

@@ -8,10 +8,7 @@
 namespace mendbench::store {
 
 using json::Json;
-
-/// Parses a stored object whose `versionKey` holds its format version. It refuses a newer one, and gives an older one
-/// to `upgrade`.
-Json parseStored(std::string_view text, const char* versionKey, int version, Json (*upgrade)(Json) = nullptr);
+using repair::parseStored;
 
 template <typename T>
 Json toJson(const std::optional<T>& value)

@@ -36,15 +36,7 @@ bool leaves(const QString& home, const QString& path)
 
 QString homeOf(const QString& file)
 {
-    const QDir own = QFileInfo(file).absoluteDir();
-    // Some people keep their whole home folder in Git.
-    for (QDir folder = own; folder != QDir::home() && !folder.isRoot();) {
-        if (folder.exists(".git"))
-            return folder.path();
-        if (!folder.cdUp())
-            break;
-    }
-    return own.path();
+    return toQString(schema::homeOf(file.toStdString()));
 }
 
 void restrain(Workspace& workspace, const QString& path, const QByteArray& digest)
@@ -54,7 +46,8 @@ void restrain(Workspace& workspace, const QString& path, const QByteArray& diges
     if (json::textAt(known, {"digest"}) == digest.toStdString())
         return withhold(workspace, withheldFrom(known));
     Withheld withheld{!workspace.recipe.rules.empty(), homeOf(path)};
-    if (!workspace.schemaFile.isEmpty() && leaves(withheld.home, workspace.schemaFile))
+    if (!workspace.schemaFile.isEmpty() &&
+        (PythonType::at(workspace.schemaFile) || leaves(withheld.home, workspace.schemaFile)))
         withheld.schemaFile = workspace.schemaFile;
     std::ranges::copy_if(workspace.logs, std::back_inserter(withheld.logs),
                          [&](const QString& log) { return leaves(withheld.home, log); });
@@ -124,7 +117,7 @@ QStringList effectsOfOpening(std::string_view text)
     // A comparison of format version 1 names the folders of the files that its schemas refer to.
     for (const char* key : {"schema_folder", "references"}) {
         const json::Value* folders = root.find(key);
-        if (folders && !json::isOneOf(folders->text(), {"", "[]"}) && text.find("$ref") != std::string_view::npos)
+        if (folders && !json::isOneOf(folders->text(), {"", "[]"}) && text.contains("$ref"))
             effects << "Read schemas from " + toQString(json::shortened(folders->text(), 200)).simplified();
     }
     effects.removeDuplicates();

@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-/// Opening a file runs none of its rules, and lets it reach no file outside its home, until the user agrees.
+/// Opening a file runs none of its rules or Python, and lets it reach no file outside its home, until the user agrees.
 namespace mendbench::store {
 
 struct Workspace;

@@ -1,9 +1,7 @@
 #include "store/workspace.h"
 
 #include "store/stored_json.h"
-#include "store/version_one.h"
 #include "system/files.h"
-#include "json/yaml.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -11,8 +9,6 @@
 namespace mendbench::store {
 namespace {
 
-constexpr const char* versionKey = "mendbench_workspace";
-constexpr int version = 2;
 constexpr qint64 largestFile = qint64{512} << 20;
 
 Json namedText(const std::string& name, const std::string& text)
@@ -25,11 +21,6 @@ Json namedText(const std::string& name, const std::string& text)
 QByteArray digestOf(std::string_view text)
 {
     return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha256).toHex();
-}
-
-std::string readSchemaFile(const QString& path)
-{
-    return json::jsonIfYaml(system::readTextFile(path));
 }
 
 const std::string& defaultSchema()
@@ -101,9 +92,9 @@ schema::Sources Workspace::schemaSources() const
             withheld.home.toStdString()};
 }
 
-void Workspace::openSchema(const QString& path)
+void Workspace::openSchema(const QString& path, std::string text)
 {
-    recipe.schema = readSchemaFile(path);
+    recipe.schema = std::move(text);
     recipe.schemaPart.clear();
     recipe.schemaFiles.clear();
     schemaFile = QFileInfo(path).absoluteFilePath();
@@ -112,11 +103,8 @@ void Workspace::openSchema(const QString& path)
     withheld.home = homeOf(path);
 }
 
-Workspace::SchemaFile Workspace::followSchemaFile()
+Workspace::SchemaFile Workspace::followSchemaFile(std::string text)
 {
-    if (!QFileInfo(schemaFile).isFile())
-        return schemaFile.isEmpty() ? SchemaFile::Unchanged : SchemaFile::Missing;
-    std::string text = readSchemaFile(schemaFile);
     const json::Document theirs(text);
     const json::Document ours(recipe.schema);
     if (digestOf(text) == schemaFileDigest || text == recipe.schema ||
@@ -135,7 +123,7 @@ std::string serialise(const Workspace& workspace, const QString& path)
     const auto relative = [&](const QString& file) {
         return file.isEmpty() ? "" : folder.relativeFilePath(file).toStdString();
     };
-    Json stored{{versionKey, version},
+    Json stored{{repair::workspaceKey, repair::workspaceVersion},
                 {"recipe", toJson(workspace.recipe)},
                 {"schema_file",
                  relative(workspace.schemaFile.isEmpty() ? workspace.withheld.schemaFile : workspace.schemaFile)},
@@ -166,7 +154,7 @@ std::string serialise(const Workspace& workspace, const QString& path)
 Workspace parseWorkspace(std::string_view text, const QString& path)
 {
     return readNamed(path, [&] {
-        const Json stored = parseStored(text, versionKey, version, upgradeWorkspace);
+        const Json stored = repair::parseStoredWorkspace(text);
         const QDir folder = QFileInfo(path).absoluteDir();
         const auto absolute = [&](const std::string& file) {
             return file.empty() ? QString() : QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(file)));
@@ -196,7 +184,7 @@ Workspace parseWorkspace(std::string_view text, const QString& path)
 
 bool looksLikeWorkspace(std::string_view text)
 {
-    return text.substr(0, 200).find(json::quote(versionKey)) != std::string_view::npos;
+    return text.substr(0, 200).contains(json::quote(repair::workspaceKey));
 }
 
 WorkspaceFile::WorkspaceFile(const QString& path, QByteArray knownDigest)

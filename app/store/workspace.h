@@ -3,6 +3,7 @@
 #include "logs/format.h"
 #include "repair/compiled_recipe.h"
 #include "repair/decisions.h"
+#include "store/schema_file.h"
 #include "store/trust.h"
 
 #include <QStringList>
@@ -22,7 +23,8 @@ const std::string& defaultSchema();
 /// What a user works on. It never holds a model's address or key, so opening one can send nothing anywhere.
 struct Workspace {
     repair::Recipe recipe{.schema = defaultSchema()};
-    /// The file that the schema was opened from, if any. Paths are absolute here, and relative in the stored file.
+    /// The file or PythonType that the schema was opened from, if any. Paths are absolute here, and relative in the
+    /// stored file.
     QString schemaFile;
     /// Of the schema in that file when it was last read; empty if that is unknown.
     QByteArray schemaFileDigest;
@@ -52,18 +54,17 @@ struct Workspace {
     bool hasChanged(const repair::Prompt& prompt) const;
     /// The prompt under the first free name of "NAME 2", "NAME 3" and so on.
     repair::Prompt renumbered(repair::Prompt prompt) const;
-    /// Takes the schema from a JSON or YAML file, and follows that file. Throws std::runtime_error.
-    void openSchema(const QString& path);
-    enum class SchemaFile { Unchanged, Reloaded, Diverged, Missing };
-    /// Reads the schema's file again if only that has changed. If the two differ and both may have, nothing is done.
-    SchemaFile followSchemaFile();
+    /// Takes the schema that readSchemaFile() gave, and follows that file.
+    void openSchema(const QString& path, std::string text);
+    enum class SchemaFile { Unchanged, Reloaded, Diverged };
+    /// Takes what the schema's file now gives, if only that has changed. If the two differ and both may have, nothing
+    /// is done.
+    SchemaFile followSchemaFile(std::string text);
     /// Where the files that the schema refers to are.
     schema::Sources schemaSources() const;
     bool operator==(const Workspace&) const = default;
 };
 
-/// The JSON text of a schema's file, which may be YAML.
-std::string readSchemaFile(const QString& path);
 QByteArray digestOf(std::string_view text);
 
 /// `path` is where the text is or will be stored.

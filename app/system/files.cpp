@@ -17,7 +17,7 @@ std::map<const WriteGuard*, std::function<bool(const QString&)>> guards;
 
 void WriteGuard::protect(std::function<bool(const QString&)> isProtected) const
 {
-    const std::lock_guard lock(guardsMutex);
+    const std::scoped_lock lock(guardsMutex);
     guards.erase(this);
     if (isProtected)
         guards.emplace(this, std::move(isProtected));
@@ -25,7 +25,7 @@ void WriteGuard::protect(std::function<bool(const QString&)> isProtected) const
 
 void WriteGuard::requireWritable(const QString& path)
 {
-    const std::lock_guard lock(guardsMutex);
+    const std::scoped_lock lock(guardsMutex);
     if (std::ranges::any_of(guards, [&](const auto& guard) { return guard.second(path); }))
         throw FileError(path, "this file is being read, so it is not written over; choose another name");
 }

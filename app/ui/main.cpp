@@ -20,7 +20,7 @@ int main(int argc, char** argv)
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addPositionalArgument("file", MainWindow::tr("An output, a log or a workspace."), "[FILE...]");
-    parser.addOption({"schema", MainWindow::tr("The JSON Schema to judge by."), "FILE"});
+    parser.addOption({"schema", MainWindow::tr("The schema to judge by: JSON, YAML or models.py:Ticket."), "FILE"});
     parser.addOption({"workspace", MainWindow::tr("The workspace to open first."), "FILE"});
     parser.process(application);
 

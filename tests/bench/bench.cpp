@@ -15,6 +15,7 @@
 #include <QScrollBar>
 #include <QTableView>
 
+#include <print>
 #include <random>
 
 using namespace mendbench;
@@ -69,8 +70,8 @@ void report(const QString& work, double time, const QString& baselineName = {}, 
                                                .arg(time / baseline, 0, 'f', time < baseline / 10 ? 3 : 2)
                                                .arg(baselineName, shown(baseline))
                                          : QString();
-    std::printf("| %s | %s | %s | %s |\n", qPrintable(work), qPrintable(shown(time)), qPrintable(against),
-                qPrintable(shown(stall)));
+    std::println("| {} | {} | {} | {} |", qPrintable(work), qPrintable(shown(time)), qPrintable(against),
+                 qPrintable(shown(stall)));
     std::fflush(stdout);
 }
 
@@ -284,7 +285,7 @@ int main(int argc, char** argv)
 
     const Sandbox sandbox;
     std::mt19937 random(QApplication::arguments().value(1).toUInt());
-    std::printf("| Work | Time | Ratio | Longest stall |\n|---|---|---|---|\n");
+    std::println("| Work | Time | Ratio | Longest stall |\n|---|---|---|---|");
     if (wanted("start"))
         timeStart();
     if (wanted("logs")) {

@@ -103,7 +103,8 @@ private slots:
     {
         const QString path = m_sandbox.path("ci/w.mendbench.json");
         store::Workspace workspace = workspaceWith(R"({"a": 1})");
-        workspace.openSchema(m_sandbox.write("ci/schema.json", R"({"required": ["a"]})"));
+        const std::string schema = R"({"required": ["a"]})";
+        workspace.openSchema(m_sandbox.write("ci/schema.json", schema), schema);
         store::WorkspaceFile(path).save(workspace);
         QCOMPARE(runCli({"check", "--workspace", path}).status, 0);
         m_sandbox.write("ci/schema.json", R"({"required": ["b"]})");

@@ -82,7 +82,7 @@ private slots:
     void aReviewBecomesAFixAndATest()
     {
         const ModelServer server([](size_t, const std::string& prompt) {
-            return Answer{ticket("bug", prompt.find("two") == std::string::npos ? "one" : "two")};
+            return Answer{ticket("bug", !prompt.contains("two") ? "one" : "two")};
         });
         const QString log =
             m_sandbox->write("log.jsonl", line("a", ticket("urgent", "one")) + line("b", ticket("urgent", "two")));
@@ -110,7 +110,7 @@ private slots:
     void aContradictedFixIsRefusedAndItemsKeepTheirNumbers()
     {
         const ModelServer server([](size_t, const std::string& prompt) {
-            const bool isWish = prompt.find("wish") != std::string::npos;
+            const bool isWish = prompt.contains("wish");
             return Answer{isWish ? ticket("feature", "wish") : ticket("bug", "crash")};
         });
         const QString log =

@@ -18,7 +18,7 @@ namespace {
 /// The "quick" prompt is answered rightly at once, and any other on its second call.
 Answer twoSpeeds(size_t /*number*/, const std::string& prompt)
 {
-    const bool right = prompt.starts_with("quick") || prompt.find("halfway") != std::string::npos;
+    const bool right = prompt.starts_with("quick") || prompt.contains("halfway");
     return {ticket(right ? "question" : "halfway", prompt.substr(prompt.find("item-"), 6))};
 }
 
@@ -147,46 +147,12 @@ private slots:
     void errorsCountInNeitherRate()
     {
         const ModelServer server([](size_t number, const std::string& prompt) {
-            return prompt.find("item-9") == std::string::npos ? twoSpeeds(number, prompt) : Answer{"No", 400};
+            return !prompt.contains("item-9") ? twoSpeeds(number, prompt) : Answer{"No", 400};
         });
         Comparison comparison(planWith());
         run(comparison, server);
         QCOMPARE(figuresOf(comparison, 0, 3).errors, 1U);
         QCOMPARE(figuresOf(comparison, 0, 3).faithfulRate.value, 1.0);
-    }
-
-    void theExportedPythonRunsTheLoop()
-    {
-        const QString python = "/usr/bin/python3";
-        if (runProgram(python, {"-c", "import jsonschema"}).status != 0)
-            QSKIP("Python's jsonschema is not installed.");
-        for (const providers::Api api : {providers::Api::OpenAi, providers::Api::Anthropic}) {
-            const auto whole = [](const std::string& text) {
-                return Answer{.body = json::concat(R"({"choices": [{"message": {"content": )", json::quote(text),
-                                                   R"(}}], "content": [{"type": "text", "text": )", json::quote(text),
-                                                   "}]}")};
-            };
-            const ModelServer server{whole(ticket("{{schema}}")), whole("```json\n" + ticket("bug") + "\n```"),
-                                     whole("no")};
-            m_sandbox.write(
-                "shipped.py",
-                pythonModule({.schema = store::defaultSchema(),
-                              .prompt = {"mine", "{{#system}}Be exact.{{/system}}" +
-                                                     repair::findBuiltInPrompt("history")->text + " \"é\\{{input}}"}},
-                             server.endpoint(api)));
-            const QStringList arguments{"-B", "-c",
-                                        "import sys; sys.path.insert(0, sys.argv[1]); import shipped; "
-                                        "print(shipped.repair(input(), 'Asked')['category'])",
-                                        m_sandbox.path()};
-            const Finished repaired = runProgram(python, arguments, ticket("urgent"));
-            QCOMPARE(repaired.out + repaired.err, "bug\n");
-            for (const std::string& part : {ticket("urgent"), ticket("{{schema}}"), std::string("semantic: /category"),
-                                            std::string(" \"é\\Asked")})
-                VERIFY_CONTAINS(server.received()[1].prompt, part);
-            VERIFY_CONTAINS(server.received()[1].body, "Be exact.");
-            VERIFY_CONTAINS(runProgram(python, arguments, "{").err, "failed after 2 retries: syntax");
-            QCOMPARE(server.count(), 4U);
-        }
     }
 };
 

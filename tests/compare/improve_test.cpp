@@ -39,7 +39,7 @@ ModelServer::Script scripted(std::vector<std::string> templates, std::function<b
 {
     return [templates = std::move(templates), isRight = std::move(isRight),
             next = std::make_shared<size_t>()](size_t, const std::string& prompt) {
-        if (prompt.find("<template>") != std::string::npos)
+        if (prompt.contains("<template>"))
             return Answer{json::dump({{"template", templates[(*next)++ % templates.size()]}})};
         return Answer{ticket(isRight(prompt) ? "bug" : "feature", nameIn(prompt))};
     };
@@ -79,7 +79,7 @@ private slots:
         const std::vector<Received> calls = server.received();
         for (const Received& call : std::span(calls).first(calls.size() - 24)) {
             for (const repair::Case& subject : plan.heldOut)
-                QVERIFY(call.prompt.find(subject.id) == std::string::npos);
+                QVERIFY(!call.prompt.contains(subject.id));
         }
         QVERIFY(std::cmp_less_equal(calls.size(),
                                     toQString(plan.describe()).section("At most ", 1).section(' ', 0, 0).toInt()));
@@ -121,9 +121,7 @@ private slots:
 
     void aWriterThatCopiesLeavesThePromptWithItsMissingFacts()
     {
-        const auto seesError = [](const std::string& prompt) {
-            return prompt.find("expected one of") != std::string::npos;
-        };
+        const auto seesError = [](const std::string& prompt) { return prompt.contains("expected one of"); };
         const Improvement found =
             improve(planOf(24), ModelServer(scripted({"<template>Fix {{output}}\n</template>"}, seesError)));
         COMPARE_TEXT(found.candidates[1].fate, "it is the same as current");

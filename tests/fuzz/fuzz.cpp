@@ -2,7 +2,7 @@
 
 #include "logs/export.h"
 #include "logs/index.h"
-#include "providers/reply_decoder.h"
+#include "protocol/reply_decoder.h"
 #include "repair/strategy.h"
 #include "schema/fields.h"
 #include "schema/loosen.h"
@@ -12,6 +12,7 @@
 #include <QTemporaryDir>
 
 #include <nlohmann/json.hpp>
+#include <print>
 
 using namespace mendbench;
 
@@ -21,7 +22,7 @@ void require(bool holds, const char* property)
 {
     if (holds)
         return;
-    std::fprintf(stderr, "Broken property: %s\n", property);
+    std::println(stderr, "Broken property: {}", property);
     std::abort();
 }
 
@@ -45,11 +46,10 @@ void fuzzParser(std::string_view text)
     judged(text, {});
     const json::Document document(text);
     // nlohmann/json skips a byte order mark, stops at NUL, and refuses lone surrogates and numbers past a double.
-    if (text.starts_with("\xEF\xBB\xBF") || text.find('\0') != std::string_view::npos ||
-        document.status() == json::ParseStatus::TooDeep)
+    if (text.starts_with("\xEF\xBB\xBF") || text.contains('\0') || document.status() == json::ParseStatus::TooDeep)
         return;
     const bool mayDiffer =
-        document.ok() && (json::lowerAscii(text).find("\\ud") != std::string::npos ||
+        document.ok() && (json::lowerAscii(text).contains("\\ud") ||
                           std::any_of(&document.root(), document.root().after(), [](const json::Value& value) {
                               return value.isNumber() && (value.text().size() > 300 ||
                                                           value.text().find_first_of("eE") != std::string_view::npos);
@@ -101,9 +101,9 @@ void fuzzSchema(std::string_view input)
 
 void fuzzStream(std::string_view body)
 {
-    for (const providers::Api api : {providers::Api::OpenAi, providers::Api::Anthropic}) {
-        providers::ReplyDecoder whole(api);
-        providers::ReplyDecoder split(api);
+    for (const protocol::Api api : {protocol::Api::OpenAi, protocol::Api::Anthropic}) {
+        protocol::ReplyDecoder whole(api);
+        protocol::ReplyDecoder split(api);
         whole.feed(body);
         split.feed(body.substr(0, body.size() / 2));
         split.feed(body.substr(body.size() / 2));

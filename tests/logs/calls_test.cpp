@@ -278,7 +278,7 @@ private slots:
                     completion, "}"))}),
             {}, {});
         for (const std::string& text : {recordLine(index.record(0), {}, ExportFormat::Jsonl), index.rawRecord(0)})
-            QVERIFY2(text.find("sk-") == std::string::npos && text.find("blue") != std::string::npos, text.c_str());
+            QVERIFY2(!text.contains("sk-") && text.contains("blue"), text.c_str());
     }
 };
 

@@ -1,6 +1,7 @@
 #include "logs/export.h"
 #include "logs/times.h"
 #include "logs/view.h"
+#include "repair/run_json.h"
 #include "support/testing.h"
 
 #include <QDir>
@@ -142,7 +143,7 @@ private slots:
         for (const char* text : {"1768471200", "1768471200000", "2026-01-15T10:00:00.123Z", "2026-01-15 11:30:00+01:30",
                                  "2026-01-15T05:00:00-0500", "15.01.2026 10:00", "1/15/2026 10:00 AM",
                                  "Thu, 15 Jan 2026 10:00:00 GMT", "Jan 15, 2026 10:00"})
-            QCOMPARE(QString(text) + toQString(isoTime(parseTime(text).value_or(0))),
+            QCOMPARE(QString(text) + toQString(repair::isoTime(parseTime(text).value_or(0))),
                      QString(text) + "2026-01-15T10:00:00Z");
         QVERIFY(!parseTime("01/02/2026") && !parseTime("soon"));
     }

@@ -1,7 +1,7 @@
-#include "providers/constraint.h"
+#include "protocol/constraint.h"
+#include "protocol/reply_decoder.h"
 #include "providers/http_model.h"
 #include "providers/local_server.h"
-#include "providers/reply_decoder.h"
 #include "support/model_server.h"
 #include "support/testing.h"
 #include "system/platform.h"
@@ -46,7 +46,7 @@ private slots:
         for (const char* lineEnd : {"\n", "\r\n", "\r"}) {
             const std::string body = toQString(ModelServer::stream(answer, api)).replace("\n", lineEnd).toStdString();
             for (size_t cut = 0; cut <= body.size(); ++cut) {
-                ReplyDecoder decoder(api);
+                protocol::ReplyDecoder decoder(api);
                 QVERIFY(decoder.feed(body.substr(0, cut)) && decoder.feed(body.substr(cut)));
                 COMPARE_TEXT(decoder.finish().text, answer.text);
             }
@@ -264,7 +264,7 @@ private slots:
             const Reply reply = call(server.endpoint(), {[&](std::string_view more) { streamed += more; }});
             const std::string everything =
                 json::concat(streamed, reply.text, reply.error, reply.request, reply.curl, reply.response);
-            QVERIFY2(everything.find("0123456789") == std::string::npos, everything.c_str());
+            QVERIFY2(!everything.contains("0123456789"), everything.c_str());
         }
         QCOMPARE(elsewhere.count(), 0U);
         COMPARE_TEXT(keyVariableFor({.baseUrl = "https://api.openai.com/v1"}), "OPENAI_API_KEY");
@@ -298,7 +298,7 @@ private slots:
     void reducesAConstraintToWhatEachServerTakes()
     {
         const auto sent = [](const Endpoint& endpoint, std::string_view schema) {
-            return json::dump(constraintFields(endpoint, schema));
+            return json::dump(protocol::constraintFields(serverOf(endpoint), schema));
         };
         const std::string_view schema =
             R"({"type":"object","required":["a"],"properties":{"a":{"type":"string","pattern":"\\S"},"b":{"type":"integer","minimum":1}}})";

@@ -150,7 +150,7 @@ private slots:
         const Request list = requestFor(R"({"goods": ["lights and wires"]})");
         VERIFY_CONTAINS(list.messages[0].content, R"("goods" ()");
         // The input names some of the choices, so it does tell.
-        QVERIFY(list.constraint.find("null") == std::string::npos);
+        QVERIFY(!list.constraint.contains("null"));
         VERIFY_CONTAINS(requestFor(R"({"goods": ["lamps", "wires"]})").messages[0].content, R"("goods_item" ()");
     }
 
@@ -209,7 +209,7 @@ private slots:
                                  : concat("Shelf ", std::to_string(line), " was dusted on a quiet afternoon.\n");
         Run run = orderRun(R"({"lines": []})", input);
         const std::string first = answer(run, R"({"customer": null})").transcript();
-        QVERIFY(first.find("Rowan Ltd") != std::string::npos && first.size() < input.size() / 10);
+        QVERIFY(first.contains("Rowan Ltd") && first.size() < input.size() / 10);
         VERIFY_CONTAINS(nextRequest(run).transcript(), input);
     }
 

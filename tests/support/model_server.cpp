@@ -45,7 +45,7 @@ struct ModelServer::State {
         const std::string prompt =
             request.body.empty() ? ""
                                  : nlohmann::json::parse(request.body)["messages"].back()["content"].get<std::string>();
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         received.push_back({request.target, request.body, prompt, headers, request.remote_port});
         return script(received.size() - 1, prompt);
     }
@@ -155,7 +155,7 @@ QStringList ModelServer::options() const
 
 std::vector<Received> ModelServer::received() const
 {
-    const std::lock_guard lock(m_state->mutex);
+    const std::scoped_lock lock(m_state->mutex);
     return m_state->received;
 }
 

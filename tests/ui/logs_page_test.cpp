@@ -52,8 +52,7 @@ class LogsPageTest : public QObject {
 
     static Answer corrected(size_t /*number*/, const std::string& prompt)
     {
-        return {prompt.starts_with("Schema") ? ticket("bug", prompt.find("One") != std::string::npos ? "One" : "Two")
-                                             : "No"};
+        return {prompt.starts_with("Schema") ? ticket("bug", prompt.contains("One") ? "One" : "Two") : "No"};
     }
 
 private slots:
@@ -125,6 +124,18 @@ private slots:
         QTRY_COMPARE(shown(window), "r7");
     }
 
+    void followsALogOfRunsUnasked()
+    {
+        const auto run = [](const std::string& id) {
+            return json::concat(R"({"id": ")", id,
+                                R"(", "outcome": "valid", "steps": [{"source": "original", "output": "1"}]})", "\n");
+        };
+        Window window({m_sandbox->write("runs.jsonl", run("a"))});
+        QTRY_COMPARE(shown(window), "a");
+        m_sandbox->append("runs.jsonl", run("b"));
+        QTRY_COMPARE(shown(window), "a b");
+    }
+
     void asksWhichFieldHoldsTheOutput()
     {
         Window window({m_sandbox->write("odd.csv", "ID;said\na;[1]\n")});
@@ -163,7 +174,7 @@ private slots:
         window.clickRow("causes", 0);
         QCOMPARE(shown(window), "r1 r3");
         window.click("previewLoosening");
-        QTRY_VERIFY(window.editor("diffAfter")->text().find("urgent") != std::string::npos);
+        QTRY_VERIFY(window.editor("diffAfter")->text().contains("urgent"));
         window.click("applyLoosening");
         QTRY_COMPARE(window.find<QAbstractButton>("showNowvalid")->text().simplified(), "2 Now valid");
     }
@@ -183,7 +194,7 @@ private slots:
         window.clickTab("recordTabs", 1);
         QTRY_COMPARE(window.editor("recordInput")->text(), "[system]\nSort\n\n[user]\nHi");
         window.clickTab("recordTabs", 2);
-        QTRY_VERIFY(window.editor("rawRecord")->text().find(R"("team": "red")") != std::string::npos);
+        QTRY_VERIFY(window.editor("rawRecord")->text().contains(R"("team": "red")"));
 
         QMenu* columns = window.find<QPushButton>("columns")->menu();
         columns->popup({});

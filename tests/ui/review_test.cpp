@@ -18,7 +18,7 @@ namespace {
 /// It picks "bug", unless the prompt starts with "Feature". As a writer it proposes such a prompt.
 Answer pick(size_t /*number*/, const std::string& prompt)
 {
-    if (prompt.find("<template>") != std::string::npos)
+    if (prompt.contains("<template>"))
         return {R"({"template": "Feature: {{output}}"})"};
     const size_t start = prompt.rfind("item-");
     return {ticket(prompt.starts_with("Feature") ? "feature" : "bug",

@@ -52,6 +52,35 @@ private slots:
         QCOMPARE(window.rows("fields").value(1), "on | date | no");
     }
 
+    void takesASchemaFromPythonOnceTheUserAgrees()
+    {
+        const QString python = qEnvironmentVariable("MENDBENCH_TEST_PYTHON");
+        if (python.isEmpty())
+            QSKIP("This build has no Python with Pydantic.");
+        const auto models = [this](std::string_view key) {
+            return m_sandbox->write("models.py",
+                                    json::concat("from pydantic import BaseModel\nopen(__file__ + '.ran', 'w')\n",
+                                                 "class Part(BaseModel): pass\nclass Ticket(BaseModel):\n    ", key,
+                                                 ": int\n"));
+        };
+        Window window({models("size")});
+        QCOMPARE(window.find<QComboBox>("pythonType")->currentText(), "Ticket");
+        window.type("interpreter", python);
+        QVERIFY(!QFile::exists(m_sandbox->path("models.py.ran")));
+        window.click("runPython");
+        QTRY_COMPARE_WITH_TIMEOUT(window.rows("fields").value(1), "size | whole number | yes", 60'000);
+        models("weight");
+        QTRY_COMPARE_WITH_TIMEOUT(window.rows("fields").value(1), "weight | whole number | yes", 60'000);
+        models("(");
+        QTRY_VERIFY_WITH_TIMEOUT(window.banner("message").contains("SyntaxError"), 60'000);
+        QCOMPARE(window.rows("fields").value(1), "weight | whole number | yes");
+
+        window.click("showJson");
+        window.paste("schema", "class Order(BaseModel):\n    size: int\n");
+        VERIFY_CONTAINS(window.banner("schemaFault"), "models.py:Order");
+        QVERIFY(!window.find("convertYaml")->isVisible());
+    }
+
     void infersASchemaAndUndoesIt()
     {
         Window window;

@@ -170,7 +170,7 @@ private slots:
             window.click("saveModels");
             window.click("runAgain");
             window.settle();
-            QVERIFY(other.received().at(0).headers.find(key) == std::string::npos);
+            QVERIFY(!other.received().at(0).headers.contains(key));
         }
         QVERIFY(m_sandbox->everything().contains("tiny") && !m_sandbox->everything().contains(key.c_str()));
     }

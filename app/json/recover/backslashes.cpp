@@ -78,7 +78,7 @@ public:
                 m_unescaped |= !isOneOf(byteAt(m_text, at + 1), "'_") && pythonEscapeSize(at) == 0;
             m_pattern |= word.size() == 1 && isOneOf(word[0], "dwsDWS") && isOneOf(byteAt(m_text, at + 2), "+*{?]");
         }
-        m_pattern = m_pattern && m_text.find(' ') == std::string_view::npos;
+        m_pattern = m_pattern && !m_text.contains(' ');
     }
 
     std::vector<BackslashFault> read()
@@ -172,7 +172,7 @@ private:
         if (!isWordByte(byteAt(m_text, at + 2)) || (at > 0 && m_text[at - 1] != ' ') || m_inFormula)
             return false;
         const auto [count, refused] = separatorsFrom(at + 2);
-        return count > 0 && (refused || (at == 0 && count > 1 && m_text.find(' ') == std::string_view::npos));
+        return count > 0 && (refused || (at == 0 && count > 1 && !m_text.contains(' ')));
     }
 
     void keep(size_t at)

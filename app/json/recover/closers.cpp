@@ -116,7 +116,7 @@ void settleClosers(Context& context, const std::vector<Closer>& run, Follower fo
 
     std::optional<Fault> fault;
     if (written == closersTo(context, depth, true) && suits(context, depth, follower)) {
-        fault = written.find(')') != std::string::npos ? Fault::Tuple
+        fault = written.contains(')')                  ? Fault::Tuple
                 : written.size() > open.size() - depth ? Fault::DoubledBraces
                                                        : Fault::WrongBrackets;
     } else if (const auto landing = findLanding(context, written, follower)) {

@@ -163,7 +163,7 @@ const Finding* Recovery::obstacle() const
 bool holdsJson(std::string_view text)
 {
     text = trimmed(text);
-    if (text.starts_with('{') || text.starts_with('[') || text.find("```json") != std::string_view::npos)
+    if (text.starts_with('{') || text.starts_with('[') || text.contains("```json"))
         return true;
     for (size_t at = text.find_first_of("{["); at != std::string_view::npos; at = text.find_first_of("{[", at + 1)) {
         if (isOneOf(byteAt(text, text.find_first_not_of(" \r\n\t", at + 1)), "\"'{"))

@@ -56,7 +56,7 @@ void joinJsonLines(std::string_view text, const Outline& outline, Candidate& fir
         // The same line again may be a second item, or a model that is looping.
         if (span.in(text) == previous || (!isItem(line) && !line.found.cutOff()))
             line.found.findings.push_back({Fault::TwoAnswers, span});
-        if (!previous.empty() && Span{joined.answer.end, at}.in(text).find(',') == std::string_view::npos)
+        if (!previous.empty() && !Span{joined.answer.end, at}.in(text).contains(','))
             punctuation.push_back({{joined.answer.end, joined.answer.end}, ","});
         previous = span.in(text);
         appendRecovery(joined, std::move(line.found));
@@ -92,7 +92,7 @@ std::optional<Candidate> readYaml(std::string_view text, size_t at, const Outlin
     const Value& root = document.root();
     for (const auto member : root.members()) {
         if ((!outline.members.empty() && !outline.declares(member.key.text())) ||
-            (root.size() == 1 && body.find('{') != std::string_view::npos))
+            (root.size() == 1 && body.contains('{')))
             return std::nullopt;
     }
     return rewritten(Fault::Yaml, {at, at + body.size()}, pretty(root));

@@ -141,7 +141,7 @@ private:
             return false;
         const std::string_view line = trimmed(Span{m_content, quote.start}.in(m_text));
         const size_t close = m_text.substr(0, quote.end + 1024).find_first_of("\"\n", quote.end);
-        return line.ends_with(',') && line.find('\n') == std::string_view::npos && byteAt(m_text, close) == '"' &&
+        return line.ends_with(',') && !line.contains('\n') && byteAt(m_text, close) == '"' &&
                m_context.fitAfterValue(close + 1) == Fit::Convincing;
     }
 

@@ -47,7 +47,7 @@ void noteFragments(Context& context, Span before, Span after, const Outline& out
 {
     const std::string_view text = context.text;
     const std::string_view lead = trimmed(before.in(text));
-    const bool afterKey = lead.ends_with("\":") && lead.find('`') == std::string_view::npos;
+    const bool afterKey = lead.ends_with("\":") && !lead.contains('`');
     if (afterKey || lead.ends_with("\",") || lead.ends_with("},") || lead.ends_with("],") || lead.ends_with("...,")) {
         const size_t end = lead.data() + lead.size() - text.data();
         context.note(Fault::Fragment, {end - 2, end});

@@ -184,7 +184,7 @@ bool startsValue(std::string_view text, size_t at)
 
 bool breaksLine(std::string_view text, Span span)
 {
-    return span.in(text).find('\n') != std::string_view::npos;
+    return span.in(text).contains('\n');
 }
 
 bool startsLine(std::string_view text, size_t at)

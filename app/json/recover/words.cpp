@@ -58,10 +58,9 @@ bool isPlainText(std::string_view word)
     const bool placeholder =
         isOneOf(lower, {"undefined", "nil", "string", "str", "text", "etc", "etc.", "tbd", "todo", "n/a"});
     const bool address = word.starts_with("http");
-    const bool arithmetic = word.find(" - ") != std::string_view::npos || word.find(" / ") != std::string_view::npos;
+    const bool arithmetic = word.contains(" - ") || word.contains(" / ");
     return isWordByte(word.front()) && !placeholder && !(arithmetic && isDigit(word.front())) &&
-           word.find("...") == std::string_view::npos && word.find("…") == std::string_view::npos &&
-           std::ranges::all_of(word, [address](char c) {
+           !word.contains("...") && !word.contains("…") && std::ranges::all_of(word, [address](char c) {
                return isWordByte(c) || isOneOf(c, " -./:@'!?&,") || (address && isOneOf(c, "=#%+~"));
            });
 }
@@ -126,7 +125,7 @@ private:
             m_span.end += group.size() + 1;
         }
         // A lone comma is the decimal point in much of the world.
-        const bool clear = groups > 1 || digits.find('.') != std::string::npos || m_expected.wholeNumbers;
+        const bool clear = groups > 1 || digits.contains('.') || m_expected.wholeNumbers;
         if (!standsAlone())
             return false;
         if (m_expected.wants(Kind::String))
@@ -164,8 +163,8 @@ private:
         m_span.end = strayTextEnd(m_context, m_span.start);
         const std::string_view word = m_span.in(m_text);
         const std::string_view unquoted = word.substr(0, word.size() - 1);
-        if (word.ends_with('"') && !unquoted.empty() && unquoted.find('"') == std::string_view::npos &&
-            m_expected.allows(Kind::String) && (m_expected.wants(Kind::String) || !isNumber(unquoted)))
+        if (word.ends_with('"') && !unquoted.empty() && !unquoted.contains('"') && m_expected.allows(Kind::String) &&
+            (m_expected.wants(Kind::String) || !isNumber(unquoted)))
             requote(m_context, m_span, {m_span.start, m_span.end - 1});
         else if (m_expected.wants(Kind::String) && isPlainText(word) && lowerAscii(word) != "none")
             m_context.replace(Fault::BareValue, m_span, quote(word));

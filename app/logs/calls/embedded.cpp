@@ -176,7 +176,7 @@ std::string embeddedJson(std::string_view text)
 {
     if (text.starts_with("{'") || text.starts_with("[{'"))
         return fromPython(text);
-    const bool isLines = text.starts_with("{\"") && text.find("}\n{\"") != std::string_view::npos;
+    const bool isLines = text.starts_with("{\"") && text.contains("}\n{\"");
     return isLines || text.starts_with("data:") || text.starts_with("event:") || text.starts_with(": ")
                ? fromEvents(text)
                : "";
@@ -191,7 +191,7 @@ std::string nestedAttributes(const Value& attributes)
         size_t dot = name.find('.');
         while (dot != std::string_view::npos && !isDigit(byteAt(name, dot + 1)))
             dot = name.find('.', dot + 1);
-        if (dot == std::string_view::npos || static_cast<size_t>(std::ranges::count(name, '.')) > mostSteps)
+        if (dot == std::string_view::npos || std::cmp_greater(std::ranges::count(name, '.'), mostSteps))
             continue;
         Branch* branch = &root.steps[name.substr(0, dot)];
         for (const auto step : std::views::split(name.substr(dot + 1), '.'))

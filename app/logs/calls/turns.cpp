@@ -71,7 +71,7 @@ void addPart(Speech& speech, const Value& part)
         return addPart(speech, *inner);
     const std::string kind = kindOf(part);
     const Value* thought = part.find("thought");
-    if (kind.find("thinking") != std::string::npos || kind.starts_with("reasoning") || (thought && thought->isTrue()))
+    if (kind.contains("thinking") || kind.starts_with("reasoning") || (thought && thought->isTrue()))
         return;
     if (auto call = asToolCall(part, false))
         return speech.calls.push_back(std::move(*call));
@@ -261,8 +261,7 @@ std::string conversationJson(const std::vector<Speech>& conversation)
 
 std::string outputText(const Value& value)
 {
-    return value.isContainer() && value.text().find('\r') != std::string_view::npos ? pretty(value)
-                                                                                    : std::string(value.text());
+    return value.isContainer() && value.text().contains('\r') ? pretty(value) : std::string(value.text());
 }
 
 } // namespace mendbench::logs

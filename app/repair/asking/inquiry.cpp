@@ -2,6 +2,7 @@
 
 #include "readings/keys.h"
 #include "readings/words.h"
+#include "schema/arbiter.h"
 #include "schema/node.h"
 #include "schema/places.h"
 #include "schema/plain_form.h"
@@ -97,10 +98,12 @@ public:
     {
     }
 
-    std::optional<Inquiry> run(const schema::Judgement& judgement)
+    std::optional<Inquiry> run(const schema::Judgement& judgement, const schema::RuleSet* arbiter)
     {
         std::vector<Violation> violations;
         findViolations(m_schema, m_document, violations);
+        if (arbiter)
+            arbitrate(*arbiter, m_document, violations);
         std::ranges::stable_sort(violations, {}, &Violation::value);
         std::map<const Value*, KeyFaults> byObject;
         for (const Violation& violation : violations) {
@@ -443,10 +446,11 @@ private:
 } // namespace
 
 std::optional<Inquiry> inquireInto(std::string_view output, const schema::Judgement& judgement,
-                                   const schema::Schema& schema, std::string_view input)
+                                   const schema::Contract& contract, std::string_view input)
 {
     const Document document(output);
-    return document.ok() ? Inquirer(document, schema, input).run(judgement) : std::nullopt;
+    return document.ok() ? Inquirer(document, *contract.schema, input).run(judgement, contract.arbiter.get())
+                         : std::nullopt;
 }
 
 } // namespace mendbench::repair

@@ -50,7 +50,7 @@ struct Inquiry {
 
 /// For an output that is JSON. Nothing if single values cannot cure its faults, or there are too many.
 std::optional<Inquiry> inquireInto(std::string_view output, const schema::Judgement& judgement,
-                                   const schema::Schema& schema, std::string_view input);
+                                   const schema::Contract& contract, std::string_view input);
 
 struct Answered {
     std::string output;

@@ -42,7 +42,7 @@ const Value* underEchoedSchema(const Value& value, const Outline& outline)
         // Anything that the schema does not say itself may be content.
         const bool echoed = name == "type"          ? schema::typeBit(member.text()) != 0
                             : name == "description" ? member.text() == outline.description
-                            : name == "title"       ? member.text() == outline.title
+                            : name == "title" ? member.text() == outline.title
                                               : name == "$schema" || name == "$defs" || schema::checksValues(name);
         if (&member != inner && !echoed)
             return nullptr;
@@ -110,8 +110,8 @@ bool putInList(const Site& site, Cures& cures)
     const bool isItem = resembles(value, item) && !value.isBoolean() && (!value.isObject() || !item.members.empty());
     if (!isItem && readings::readingsOf(value, {site.place.key, item, site.place.currencies}).empty())
         return false;
-    const bool maySplit = item.listed.empty() && (std::ranges::count(text, ' ') > mostSpacesInItem ||
-                                                  text.find('|') != std::string_view::npos);
+    const bool maySplit =
+        item.listed.empty() && (std::ranges::count(text, ' ') > mostSpacesInItem || text.contains('|'));
     cures.push_back(wrapping("Put a lone item in a list", value, "[", "]"));
     cures.back().doubt = maySplit ? "a phrase was taken for one item of a list, though it may name several" : "";
     return true;

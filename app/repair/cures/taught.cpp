@@ -55,8 +55,7 @@ public:
             return true;
         return std::ranges::any_of(m_broken, [&](const schema::RuleSet::Failure& failure) {
             return failure.value == match.value ||
-                   (failure.value->holds(*match.value) &&
-                    failure.expression.find(lastToken(match.fix->place)) != std::string::npos);
+                   (failure.value->holds(*match.value) && failure.expression.contains(lastToken(match.fix->place)));
         });
     }
 

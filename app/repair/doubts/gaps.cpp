@@ -61,8 +61,7 @@ bool standsForContent(std::string_view text, Span comment, const ContainerCursor
     const bool last = open.next == container.after();
     const bool ownLine = startsLine(text, comment.start);
     const char before = significantBefore(text, comment.start);
-    const bool trailsOff =
-        comment.in(text).find("...") != std::string_view::npos || comment.in(text).find("…") != std::string_view::npos;
+    const bool trailsOff = comment.in(text).contains("...") || comment.in(text).contains("…");
     if (container.isArray()) {
         const bool counts = std::ranges::any_of(withAsciiDigits(comment.in(text)), isDigit);
         const bool withinLine = (before == ',' || last) && !recovery::endsLine(text, comment.end);
@@ -93,7 +92,7 @@ void doubtGaps(const Recovered& recovered, Doubts& doubts)
             // As in `["a", and 37 more]`.
             const std::string_view before = trimmed(recovered.text.substr(0, finding.span.start));
             const bool othersQuoted = isOneOf(significantBefore(before, before.size() - 1), "\"'");
-            if (othersQuoted || finding.span.in(recovered.text).find(' ') != std::string_view::npos)
+            if (othersQuoted || finding.span.in(recovered.text).contains(' '))
                 doubts.push_back(
                     {finding.span, "words without quotes end a list, and may stand for items that were left out"});
         }

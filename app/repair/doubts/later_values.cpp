@@ -27,7 +27,7 @@ Words numbersIn(std::string_view written)
                 break;
             number += isDigit(text[at]) || text[at] == '.' ? text.substr(at, 1) : "";
         }
-        while (number.find('.') != std::string::npos && isOneOf(number.back(), "0."))
+        while (number.contains('.') && isOneOf(number.back(), "0."))
             number.pop_back();
         const bool numbersItem = start == 0 && isOneOf(byteAt(text, at), ".)") && at + 1 < text.size();
         if (!numbersItem && !(byteAt(text, start - 1) == '[' && byteAt(text, at) == ']'))
@@ -142,7 +142,7 @@ private:
         const bool aboutField = !m_isTable && (remark || field.isNumber);
         // "The answer is 27", as against a step of a sum.
         const bool states = remark || field.isNumber || sentence.words.back() == sentence.numbers.back();
-        const bool compares = repeatsOld && (field.isNumber || sentence.text.find('=') == std::string_view::npos);
+        const bool compares = repeatsOld && (field.isNumber || !sentence.text.contains('='));
         return (named && states && !repeatsOld) || (bringsNew && (aboutField || named || compares));
     }
 
@@ -155,8 +155,8 @@ private:
         }
         return std::ranges::any_of(field.outline->listed, [&](const Value* allowed) {
             const Words words = readings::wordsOf(allowed->text());
-            const bool unspaced = readings::hasUncasedLetters(allowed->text()) &&
-                                  sentence.text.find(allowed->text()) != std::string_view::npos;
+            const bool unspaced =
+                readings::hasUncasedLetters(allowed->text()) && sentence.text.contains(allowed->text());
             return allowed->isString() && !field.texts.contains(words) && !field.literals.contains(allowed->text()) &&
                    (unspaced || holdsRun(sentence.words, words));
         });
@@ -170,9 +170,8 @@ private:
                                        return !text.empty() && sentence.words.size() >= text.size() &&
                                               std::equal(text.rbegin(), text.rend(), sentence.words.rbegin());
                                    }) ||
-               std::ranges::any_of(field.literals, [&](std::string_view text) {
-                   return sentence.text.find(quote(text)) != std::string_view::npos;
-               });
+               std::ranges::any_of(field.literals,
+                                   [&](std::string_view text) { return sentence.text.contains(quote(text)); });
     }
 
     /// A sentence that points at a text, by its key or by repeating it, and has a name or quotation that the answer
@@ -182,7 +181,7 @@ private:
         const bool repeatsOld =
             std::ranges::any_of(field.texts, [&](const Words& text) { return holdsRun(sentence.words, text); }) ||
             std::ranges::any_of(field.literals, [&](std::string_view text) {
-                return readings::hasUncasedLetters(text) && sentence.text.find(text) != std::string_view::npos;
+                return readings::hasUncasedLetters(text) && sentence.text.contains(text);
             });
         const bool named = holdsRun(sentence.words, field.key);
         if (field.texts.empty() || !remark || !(repeatsOld || named))

@@ -87,7 +87,7 @@ bool isUnderUnknownLabel(const Recovered& recovered, Span lead)
     const bool proseFollows = std::ranges::any_of(recovered.recovery.findings, [&](const Finding& finding) {
         return finding.fault == Fault::Prose && finding.span.start > lead.end;
     });
-    return proseFollows && label.find(':') != std::string_view::npos && readings::wordsOf(label).size() == 1 &&
+    return proseFollows && label.contains(':') && readings::wordsOf(label).size() == 1 &&
            !readings::hasUncasedLetters(label) && !isPackagingTag(label, recovered.outline);
 }
 

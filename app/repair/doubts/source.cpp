@@ -49,7 +49,7 @@ std::optional<Span> calleeIn(std::string_view text, Span lead, const Outline& ou
     std::optional<Span> callee;
     for (size_t at = lead.start; at < lead.end; ++at) {
         const size_t mark = std::max(tagEnd(text, at), fenceEnd(text, at));
-        if (mark > at && Span{at, mark}.in(text).find('=') == std::string_view::npos) {
+        if (mark > at && !Span{at, mark}.in(text).contains('=')) {
             at = mark - 1;
             continue;
         }
@@ -68,7 +68,7 @@ std::optional<Span> calleeIn(std::string_view text, Span lead, const Outline& ou
         const bool isWholeLead = word == trimmed(lead.in(text)) && isLower(byteAt(word, 0));
         const bool isSentence = after == ' ' && before == '>';
         if (word.size() > 1 && isLetter(word[0]) && !isMarkup && !outline.declares(word) &&
-            ((marked && !isSentence) || isWholeLead || word.find('_') != std::string_view::npos))
+            ((marked && !isSentence) || isWholeLead || word.contains('_')))
             callee = name;
         at = std::max(at, name.end - (name.size() > 0 ? 1 : 0));
     }

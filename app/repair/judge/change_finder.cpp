@@ -21,8 +21,7 @@ bool isSplitInto(const Value& text, const Value& list)
     bool same = parts.size() == list.size();
     for (const Value& item : list.items()) {
         // "1,500" is one number, not two.
-        same = same && !item.isContainer() && *part++ == item.text() &&
-               (item.isString() || text.text().find(", ") != std::string_view::npos);
+        same = same && !item.isContainer() && *part++ == item.text() && (item.isString() || text.text().contains(", "));
     }
     return same && !readings::saysNothing(text.text());
 }

@@ -94,7 +94,7 @@ void ChangeFinder::pairMoved(Leftovers& olds, Leftovers& news, const Outline& ou
 {
     const auto belongs = [&](const Leftover& old, const Leftover& added) {
         // Into the one container that declares it, a key may keep its name: `email` to `customer/email`.
-        const bool nested = added.path.find('/') != std::string::npos && old.path == keyOf(*added.value).text() &&
+        const bool nested = added.path.contains('/') && old.path == keyOf(*added.value).text() &&
                             std::ranges::count_if(outline.members, [&](const auto& member) {
                                 return member.second->declares(old.path);
                             }) == 1;

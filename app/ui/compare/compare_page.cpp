@@ -4,6 +4,7 @@
 
 #include "compare/reports.h"
 #include "store/saved_comparison.h"
+#include "store/shipping.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
 #include "ui/compare/case_grid.h"
@@ -353,7 +354,7 @@ void ComparePage::refreshStatus()
     const bool resumable = canResume();
     m_status->setMessage(parts.join(" · "),
                          resumable || edited != plan.variants.end() ? Banner::caution()
-                         : m_isSample                               ? Banner::news()
+                         : m_isSample ? Banner::news()
                                       : Look{{}, "compare", m_running.running() ? Tone::Accent : Tone::Muted});
     m_resume->setVisible(resumable);
     bool awaitsReview = false;
@@ -367,9 +368,10 @@ void ComparePage::refreshStatus()
 void ComparePage::askToExport()
 {
     if (m_comparison) {
-        exportTo(askSavePath(this, tr("Export Comparison"), "comparison",
-                             tr("HTML report (*.html);;CSV (*.csv);;Runs as JSON lines (*.jsonl);;Python function for "
-                                "the chosen variant (*.py);;The whole comparison (*.json)")));
+        exportTo(
+            askSavePath(this, tr("Export Comparison"), "comparison",
+                        tr("HTML report (*.html);;CSV (*.csv);;Runs as JSON lines (*.jsonl);;The chosen recipe, with "
+                           "Python that uses it (*.py);;The whole comparison (*.json)")));
     }
 }
 
@@ -386,15 +388,16 @@ void ComparePage::exportTo(const QString& path)
     m_exporting.start(
         [comparison = *m_comparison, path,
          options = store::ReportOptions{ceiling(), variant, endpoint, m_results->chartsAsSvg()}](const auto&) {
-            system::writeFile(path, store::reportFor(path, comparison, options));
+            for (const auto& [file, content] : store::reportFor(path, comparison, options))
+                system::writeFile(file, content);
             return true;
         },
         [this, path, name = toQString(chosen.name)](bool) {
-            m_session.inform(
-                path.endsWith(".py")
-                    ? tr("Exported the variant \"%1\" to %2. Select another under Results to export that one.")
-                          .arg(name, path)
-                    : tr("Exported to %1.").arg(path));
+            m_session.inform(path.endsWith(".py")
+                                 ? tr("Exported the recipe of \"%1\" to %2, and the lines that use it to %3. Select "
+                                      "another under Results to export that one.")
+                                       .arg(name, store::recipePathFor(path), QFileInfo(path).fileName())
+                                 : tr("Exported to %1.").arg(path));
         });
 }
 

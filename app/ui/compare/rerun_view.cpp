@@ -139,7 +139,7 @@ void RerunView::showResults()
     m_showDelay.stop();
     m_cases->clear();
     m_listed.resize(m_done.size());
-    std::iota(m_listed.begin(), m_listed.end(), 0);
+    std::ranges::iota(m_listed, 0);
     std::ranges::stable_sort(m_listed, {}, [this](size_t number) { return lookOfCase(m_done[number]).first; });
     m_listed.resize(std::min(m_listed.size(), mostListed));
     for (const size_t number : m_listed) {

@@ -12,7 +12,7 @@ std::string lineBreakAt(std::string_view text, size_t at)
 {
     const size_t lineStart = text.substr(0, at).rfind('\n') + 1;
     const size_t indent = std::min(text.find_first_not_of(" \t", lineStart), at) - lineStart;
-    return json::concat(text.find("\r\n") == std::string_view::npos ? "\n" : "\r\n", text.substr(lineStart, indent));
+    return json::concat(!text.contains("\r\n") ? "\n" : "\r\n", text.substr(lineStart, indent));
 }
 
 Span characterAfter(std::string_view text, size_t at)

@@ -156,6 +156,10 @@ void LogsPage::refresh()
     const QString name =
         index.log.size() == 1 ? QFileInfo(index.log[0]->path()).fileName() : tr("%1 files").arg(index.log.size());
     const logs::LogFile& first = *index.log[0];
+    // The Python package writes such a log while its program runs.
+    if (std::exchange(m_lastOpened, first.path()) != first.path() && !first.isCopy() &&
+        (!first.format().steps.empty() || first.samples().empty()))
+        m_follow->setChecked(true);
     const QString format = first.mapping().empty() ? toQString(first.format().name)
                                                    : tr("field \"%1\"").arg(toQString(first.mapping().at("output")));
     m_title->setText(

@@ -74,6 +74,7 @@ private:
     QLabel* m_title;
     QComboBox* m_standard;
     QCheckBox* m_follow;
+    QString m_lastOpened;
     QProgressBar* m_progress;
     Banner* m_notice;
     Overview* m_overview;

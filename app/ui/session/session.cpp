@@ -37,8 +37,6 @@ Session::Session(bool forNewWork)
     m_undoGroup.setActiveStack(m_own.undoStack());
     connect(m_own.undoStack(), &QUndoStack::cleanChanged, this, &Session::fileStateChanged);
     connect(&m_own, &Desk::changed, this, [this](unsigned parts) {
-        if ((parts & Schema) != 0)
-            watchSchemaFile();
         if ((parts & Logs) != 0)
             guardLogs();
         if ((parts & Saved) != 0)
@@ -46,15 +44,9 @@ Session::Session(bool forNewWork)
         if (!m_draftTimer.isActive())
             m_draftTimer.start();
     });
-    for (QTimer* timer : {&m_draftTimer, &m_reloadTimer}) {
-        timer->setSingleShot(true);
-        timer->setInterval(timer == &m_draftTimer ? 500 : 100);
-    }
+    m_draftTimer.setSingleShot(true);
+    m_draftTimer.setInterval(500);
     connect(&m_draftTimer, &QTimer::timeout, this, &Session::saveDraft);
-    connect(&m_reloadTimer, &QTimer::timeout, this, [this] { followSchemaFile(true); });
-    // Editors save by replacing the file, which only its folder notices.
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_reloadTimer, qOverload<>(&QTimer::start));
-    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_reloadTimer, qOverload<>(&QTimer::start));
 }
 
 Session::~Session()
@@ -144,7 +136,7 @@ void Session::trust()
         store::rememberTrust({}, m_file.path(), m_file.digest());
     if (m_loan && m_loan->desk().workspace().withheld.rules)
         m_loan->desk().edit(tr("Trust Workspace"), store::trust);
-    followSchemaFile(false);
+    m_schemaFollower.follow(false);
 }
 
 void Session::follow(Desk& desk)
@@ -221,47 +213,10 @@ void Session::setSchema(const QString& description, const std::string& text, con
 
 void Session::openSchema(const QString& path)
 {
-    attempt([&] { edit(tr("Open Schema"), [&](Workspace& workspace) { workspace.openSchema(path); }); });
-}
-
-void Session::watchSchemaFile()
-{
-    const QString& path = m_own.workspace().schemaFile;
-    const QStringList watched = m_watcher.files() + m_watcher.directories();
-    if (watched.contains(path))
-        return;
-    if (!watched.isEmpty())
-        m_watcher.removePaths(watched);
-    if (QFileInfo(path).isFile())
-        m_watcher.addPaths({path, QFileInfo(path).path()});
-}
-
-void Session::followSchemaFile(bool insist)
-{
-    const QFileInfo file(m_own.workspace().schemaFile);
-    // An empty file is most likely one that is being written.
-    if (!file.isFile() || file.size() == 0)
-        return;
-    m_watcher.addPath(file.filePath());
-    auto state = Workspace::SchemaFile::Unchanged;
-    attempt([&] {
-        m_own.edit(tr("Reload Schema"), [&](Workspace& workspace) {
-            state = workspace.followSchemaFile();
-            if (state != Workspace::SchemaFile::Diverged)
-                return;
-            const std::string text = store::readSchemaFile(file.filePath());
-            workspace.schemaFileDigest = store::digestOf(text);
-            if (insist)
-                workspace.recipe.schema = text;
-        });
-    });
-    if (state == Workspace::SchemaFile::Diverged && !insist)
-        emit message(tr("This workspace's schema differs from %1, which it was opened from. Open that file again to "
-                        "use it, or save to keep the workspace's.")
-                         .arg(file.filePath()),
-                     Banner::caution());
-    else if (state == Workspace::SchemaFile::Diverged || (state == Workspace::SchemaFile::Reloaded && !insist))
-        inform(tr("%1 changed on disk and was reloaded. Undo brings back the schema as it was.").arg(file.fileName()));
+    if (path.endsWith(".py"))
+        emit pythonTypeWanted(path);
+    else
+        m_schemaFollower.open(path);
 }
 
 void Session::reset(Workspace workspace, store::WorkspaceFile file)
@@ -270,7 +225,7 @@ void Session::reset(Workspace workspace, store::WorkspaceFile file)
     m_file = std::move(file);
     m_own.reset(std::move(workspace));
     emit fileStateChanged();
-    followSchemaFile(false);
+    m_schemaFollower.follow(false);
 }
 
 bool Session::open(const QString& path)

@@ -7,8 +7,8 @@
 #include "ui/common/latest_job.h"
 #include "ui/common/looks.h"
 #include "ui/session/loan.h"
+#include "ui/session/schema_follower.h"
 
-#include <QFileSystemWatcher>
 #include <QTimer>
 #include <QUndoGroup>
 
@@ -100,14 +100,13 @@ signals:
     void testSetsChanged();
     void valuesMetChanged();
     void fileStateChanged();
+    /// A Python file is to give the schema, so the user must say which type, and agree to running it.
+    void pythonTypeWanted(const QString& file);
     void message(const QString& text, const mendbench::ui::Look& look);
 
 private:
     void follow(Desk& desk);
     void replaceLoan(std::unique_ptr<Loan> loan);
-    void watchSchemaFile();
-    /// With `insist`, the file wins over edits that were made here.
-    void followSchemaFile(bool insist);
     bool takeOver(std::unique_ptr<store::DraftSlot> slot);
     void saveDraft();
     void guardLogs();
@@ -123,8 +122,7 @@ private:
     std::shared_ptr<store::History> m_history = std::make_shared<store::History>();
     std::shared_ptr<const store::DraftSlot> m_draft;
     QTimer m_draftTimer;
-    QFileSystemWatcher m_watcher;
-    QTimer m_reloadTimer;
+    SchemaFollower m_schemaFollower{*this};
     system::WriteGuard m_logGuard;
     LatestJob m_draftJob;
 };

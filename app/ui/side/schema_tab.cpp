@@ -1,6 +1,7 @@
 #include "ui/side/schema_tab.h"
 
 #include "schema/infer.h"
+#include "schema/wrappers.h"
 #include "ui/common/banner.h"
 #include "ui/common/questions.h"
 #include "ui/common/widgets.h"
@@ -92,7 +93,8 @@ void SchemaTab::refresh()
                                      m_part->findText(toQString(schema.toolName()))));
     m_part->setVisible(m_part->count() > 0);
     m_infer->setVisible(schema.mayBeExample());
-    m_convert->setVisible(!schema.ok() && json::jsonIfYaml(schema.text()) != schema.text());
+    m_convert->setVisible(!schema.ok() && schema::adviceOnSource(schema.text()).empty() &&
+                          json::jsonIfYaml(schema.text()) != schema.text());
     const QString& file = m_session.workspace().schemaFile;
     if (schema.awaitsTool())
         m_fault->setMessage(tr("In a log, each call is judged by its own tool. For one output, choose the tool above."),
@@ -144,7 +146,7 @@ void SchemaTab::fillMenu(QMenu& menu)
 void SchemaTab::openFile()
 {
     for (const QString& path :
-         askOpenPaths(this, tr("Open Schema"), tr("JSON or YAML (*.json *.yaml *.yml);;All files (*)")))
+         askOpenPaths(this, tr("Open Schema"), tr("JSON, YAML or Pydantic (*.json *.yaml *.yml *.py);;All files (*)")))
         m_session.openSchema(path);
 }
 

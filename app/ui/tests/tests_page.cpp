@@ -181,7 +181,7 @@ void TestsPage::showCases()
 {
     m_list->clear();
     m_listed.resize(m_cases.size());
-    std::iota(m_listed.begin(), m_listed.end(), 0);
+    std::ranges::iota(m_listed, 0);
     const Trial::Result* done = result();
     if (done)
         std::ranges::stable_sort(m_listed, {}, [&](size_t number) { return urgencyOf(done->report.checks[number]); });

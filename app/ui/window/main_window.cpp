@@ -7,6 +7,7 @@
 #include "ui/dialogs/gallery.h"
 #include "ui/dialogs/history_dialog.h"
 #include "ui/dialogs/models_dialog.h"
+#include "ui/dialogs/python_type_dialog.h"
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
 #include "ui/repair/loan_banner.h"
@@ -90,6 +91,8 @@ MainWindow::MainWindow(const Launch& launch)
     connect(m_pages, &QStackedWidget::currentChanged, m_message, &Banner::clearNews);
     connect(m_pages, &QStackedWidget::currentChanged, this,
             [this] { m_repair->setInView(&currentPage() == m_repair); });
+    connect(&m_session, &Session::pythonTypeWanted, this,
+            [this](const QString& file) { askForPythonType(this, m_session, file); });
     connect(&m_session, &Session::fileStateChanged, this, &MainWindow::refreshTitle);
 
     if (!restoreGeometry(QSettings().value("layout/geometry").toByteArray())) {
@@ -248,13 +251,13 @@ bool MainWindow::openUnlessLog(const QString& path)
     const std::string head = probe.open(QIODevice::ReadOnly) ? probe.read(200).toStdString() : "";
     if (store::looksLikeWorkspace(head)) {
         m_workspaceActions.open(path);
-    } else if (head.find(R"("mendbench_comparison")") != std::string::npos) {
+    } else if (head.contains(R"("mendbench_comparison")")) {
         if (mayOpen(this, path))
             comparePage().openFile(path);
-    } else if (head.find(R"("mendbench_run")") != std::string::npos) {
+    } else if (head.contains(R"("mendbench_run")")) {
         if (mayOpen(this, path))
             repairPage().openExample(Gallery::load(path));
-    } else if (QDir::match("*schema.json *schema.yaml *schema.yml", file.fileName())) {
+    } else if (QDir::match("*schema.json *schema.yaml *schema.yml *.py", file.fileName())) {
         m_session.openSchema(path);
     } else if (file.size() > system::defaultFileLimit && (file.suffix() == "json" || file.suffix() == "log")) {
         return false;

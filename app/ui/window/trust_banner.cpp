@@ -15,7 +15,8 @@ QString describeWithheld(const Desk& desk)
     constexpr int mostNamed = 3;
     const store::Workspace& workspace = desk.workspace();
     QStringList files = workspace.withheld.logs;
-    if (!workspace.withheld.schemaFile.isEmpty())
+    const bool runsPython = store::PythonType::at(workspace.withheld.schemaFile).has_value();
+    if (!workspace.withheld.schemaFile.isEmpty() && !runsPython)
         files << workspace.withheld.schemaFile;
     for (const std::string& file : desk.recipe().contract().schema->refusedFiles())
         files << toQString(file);
@@ -23,6 +24,8 @@ QString describeWithheld(const Desk& desk)
     if (workspace.withheld.rules && !workspace.recipe.rules.empty())
         wishes << plural(std::ssize(workspace.recipe.rules), Session::tr("run %1 rule, which the Rules tab shows"),
                          Session::tr("run %1 rules, which the Rules tab shows"));
+    if (runsPython)
+        wishes << Session::tr("run the Python in %1 for its schema").arg(workspace.withheld.schemaFile);
     if (!files.isEmpty())
         wishes << Session::tr("read outside its folder: %1").arg(files.mid(0, mostNamed).join(", ")) +
                       (files.size() > mostNamed ? Session::tr(" and %1 more").arg(files.size() - mostNamed)

@@ -1,60 +1,57 @@
-#include "providers/constraint.h"
+#include "protocol/constraint.h"
 
-namespace mendbench::providers {
+namespace mendbench::protocol {
 namespace {
 
 using namespace json;
 
-enum class Server : uint8_t { OpenAi, Azure, Anthropic, Other };
+enum class Dialect : uint8_t { OpenAi, Azure, Anthropic, Other };
 
-Server serverOf(const Endpoint& endpoint)
+Dialect dialectOf(const Server& server)
 {
-    if (endpoint.api == Api::Anthropic)
-        return Server::Anthropic;
-    if (isAzureHost(endpoint))
-        return Server::Azure;
-    const std::string origin = originOf(endpoint.baseUrl);
-    return origin == originOf("https://api.openai.com") || origin == originOf("https://openrouter.ai") ? Server::OpenAi
-                                                                                                       : Server::Other;
+    if (server.api == Api::Anthropic)
+        return Dialect::Anthropic;
+    if (server.isAzure())
+        return Dialect::Azure;
+    return isOneOf(server.host, {"api.openai.com", "openrouter.ai"}) ? Dialect::OpenAi : Dialect::Other;
 }
 
 /// Servers that turn a schema into a grammar take only a pattern that is anchored and has no classes such as \S.
 bool suitsAGrammar(std::string_view pattern)
 {
-    return pattern.starts_with('^') && pattern.ends_with('$') && pattern.find('\\') == std::string_view::npos &&
-           pattern.find("(?") == std::string_view::npos;
+    return pattern.starts_with('^') && pattern.ends_with('$') && !pattern.contains('\\') && !pattern.contains("(?");
 }
 
-bool accepts(Server server, const std::string& keyword, const Json& value)
+bool accepts(Dialect dialect, const std::string& keyword, const Json& value)
 {
     constexpr size_t mostRepeats = 200;
     if (isOneOf(keyword, {"type", "enum", "anyOf", "properties", "required", "additionalProperties", "items"}))
         return true;
-    if (server == Server::Azure)
+    if (dialect == Dialect::Azure)
         return false;
     if (keyword == "format")
         return isOneOf(value.get<std::string>(), {"date", "time", "date-time", "uuid"});
     if (keyword == "pattern")
         return suitsAGrammar(value.get<std::string>());
-    if (server == Server::Anthropic)
+    if (dialect == Dialect::Anthropic)
         return keyword == "minItems" && value <= 1;
     if (keyword == "prefixItems" || keyword.ends_with("Length"))
-        return server == Server::Other && (!value.is_number() || value <= mostRepeats);
+        return dialect == Dialect::Other && (!value.is_number() || value <= mostRepeats);
     return !keyword.ends_with("Items") || value <= mostRepeats;
 }
 
 class Reducer {
 public:
-    explicit Reducer(Server server)
-        : m_server(server)
+    explicit Reducer(Dialect dialect)
+        : m_dialect(dialect)
     {
     }
 
     /// Every value has a type, and every object a fixed set of keys, within the limits on size.
     bool isClosed() const
     {
-        return m_closed && m_keys <= (m_server == Server::Azure ? 100 : 5000) && m_listed <= 1000 &&
-               (m_server != Server::Anthropic || (m_optional <= 24 && m_unions <= 16));
+        return m_closed && m_keys <= (m_dialect == Dialect::Azure ? 100U : 5000U) && m_listed <= 1000 &&
+               (m_dialect != Dialect::Anthropic || (m_optional <= 24 && m_unions <= 16));
     }
     bool hasOptionalKeys() const { return m_optional > 0; }
 
@@ -62,14 +59,14 @@ public:
     {
         Json out = Json::object();
         for (const auto& [keyword, value] : plain.items()) {
-            if (accepts(m_server, keyword, value) && !(keyword.ends_with("Length") && plain.contains("pattern")))
+            if (accepts(m_dialect, keyword, value) && !(keyword.ends_with("Length") && plain.contains("pattern")))
                 out[keyword] = value;
         }
         if (out.contains("enum") && !out.contains("type") && std::ranges::all_of(out["enum"], &Json::is_string))
             out["type"] = "string";
         const auto isOfType = [&](const char* name) { return std::ranges::count(at(out, {"type"}), Json(name)) > 0; };
         m_closed &= (out.contains("type") || out.contains("anyOf") || out.contains("enum")) &&
-                    (!isOfType("array") || out.contains("items")) && depth <= (m_server == Server::Azure ? 5 : 10);
+                    (!isOfType("array") || out.contains("items")) && depth <= (m_dialect == Dialect::Azure ? 5 : 10);
         m_listed += at(out, {"enum"}).size();
         m_unions += out.contains("anyOf") || at(out, {"type"}).is_array() ? 1 : 0;
         for (const char* keyword : {"items", "additionalProperties"}) {
@@ -98,7 +95,7 @@ private:
             member.value() = reduce(member.value(), depth + 1);
             if (std::ranges::count(object["required"], Json(member.key())) > 0)
                 continue;
-            if (m_server != Server::OpenAi && m_server != Server::Azure) {
+            if (m_dialect != Dialect::OpenAi && m_dialect != Dialect::Azure) {
                 ++m_optional;
                 continue;
             }
@@ -108,7 +105,7 @@ private:
         }
     }
 
-    Server m_server;
+    Dialect m_dialect;
     bool m_closed = true;
     size_t m_keys = 0;
     size_t m_optional = 0;
@@ -118,28 +115,28 @@ private:
 
 } // namespace
 
-Json constraintFields(const Endpoint& endpoint, std::string_view plainSchema)
+Json constraintFields(const Server& server, std::string_view plainSchema)
 {
     const Json plain = parseJson(plainSchema);
     if (plain.empty())
         return {};
-    const Server server = serverOf(endpoint);
-    Reducer reducer(server);
+    const Dialect dialect = dialectOf(server);
+    Reducer reducer(dialect);
     const Json schema = reducer.reduce(plain, 1);
     const bool isObject = at(schema, {"type"}) == "object";
-    if (server == Server::Anthropic)
+    if (dialect == Dialect::Anthropic)
         return reducer.isClosed() ? Json{{"output_config", {{"format", {{"type", "json_schema"}, {"schema", schema}}}}}}
                                   : Json();
-    if (server != Server::Other && !isObject)
+    if (dialect != Dialect::Other && !isObject)
         return {};
     const bool strict = isObject && reducer.isClosed() && !reducer.hasOptionalKeys();
     Json fields{
         {"response_format",
          {{"type", "json_schema"}, {"json_schema", {{"name", "repair"}, {"strict", strict}, {"schema", schema}}}}}};
     // It may otherwise pick a provider that ignores the field.
-    if (originOf(endpoint.baseUrl) == originOf("https://openrouter.ai"))
+    if (server.host == "openrouter.ai")
         fields["provider"] = {{"require_parameters", true}};
     return fields;
 }
 
-} // namespace mendbench::providers
+} // namespace mendbench::protocol

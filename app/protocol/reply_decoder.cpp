@@ -1,10 +1,10 @@
-#include "providers/reply_decoder.h"
+#include "protocol/reply_decoder.h"
 
 #include "json/tree.h"
 
 #include <utility>
 
-namespace mendbench::providers {
+namespace mendbench::protocol {
 
 using namespace json;
 
@@ -201,4 +201,4 @@ repair::Reply ReplyDecoder::finish()
     return reply;
 }
 
-} // namespace mendbench::providers
+} // namespace mendbench::protocol

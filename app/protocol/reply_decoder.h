@@ -1,9 +1,9 @@
 #pragma once
 
-#include "providers/endpoint.h"
+#include "protocol/server.h"
 #include "repair/model.h"
 
-namespace mendbench::providers {
+namespace mendbench::protocol {
 
 /// Turns a successful response's body into a reply, however its bytes are split. The body may be a stream of
 /// server-sent events or, from a server that ignores `stream`, one JSON object.
@@ -44,4 +44,4 @@ private:
     std::string m_errorBody;
 };
 
-} // namespace mendbench::providers
+} // namespace mendbench::protocol

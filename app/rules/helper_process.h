@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-namespace mendbench::system {
+namespace mendbench::rules {
 
 /// A program that runs beside this one and swaps messages with it. Unlike QProcess, it works on any thread.
 class HelperProcess {
@@ -22,12 +22,18 @@ public:
     std::optional<std::string> receive();
     /// Stops the helper if it still runs, and says how it ended.
     End end();
+    /// False in a forked copy of the process that started it, which must leave it alone.
+    bool isOurs() const;
 
 private:
     int m_socket = -1;
     int m_process = -1;
+    int m_starter = -1;
     std::string m_unread;
 };
+
+/// The path of a program that lies beside the running one.
+std::string programBeside(std::string_view name);
 
 /// The other side, in the helper.
 namespace helper {
@@ -41,4 +47,4 @@ void limitMemory(size_t bytes);
 void limitTime(double seconds);
 
 } // namespace helper
-} // namespace mendbench::system
+} // namespace mendbench::rules

@@ -1,10 +1,11 @@
-#include "system/helper_process.h"
+#include "rules/helper_process.h"
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <filesystem>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -14,7 +15,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace mendbench::system {
+namespace mendbench::rules {
 namespace {
 
 constexpr int outOfTimeStatus = 124;
@@ -57,6 +58,7 @@ std::optional<std::string> receiveOn(int socket, std::string& unread)
 } // namespace
 
 HelperProcess::HelperProcess(const std::string& program)
+    : m_starter(getpid())
 {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -66,9 +68,14 @@ HelperProcess::HelperProcess(const std::string& program)
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    // In a group of its own, it outlives a Ctrl+C that its starter survives.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     std::string name = program;
     const std::array<char*, 2> arguments{name.data(), nullptr};
-    const int failure = posix_spawn(&m_process, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    const int failure = posix_spawn(&m_process, program.c_str(), &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     m_socket = ends[0];
@@ -97,11 +104,22 @@ std::optional<std::string> HelperProcess::receive()
 HelperProcess::End HelperProcess::end()
 {
     int status = 0;
-    if (const int process = std::exchange(m_process, -1); process > 0) {
+    if (const int process = std::exchange(m_process, -1); process > 0 && isOurs()) {
         kill(process, SIGKILL);
         waitpid(process, &status, 0);
     }
     return WIFEXITED(status) && WEXITSTATUS(status) == outOfTimeStatus ? End::OutOfTime : End::Crashed;
+}
+
+bool HelperProcess::isOurs() const
+{
+    return m_starter == getpid();
+}
+
+std::string programBeside(std::string_view name)
+{
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).replace_filename(name);
 }
 
 void helper::send(std::string_view message)
@@ -141,4 +159,4 @@ void helper::limitTime(double seconds)
     }();
 }
 
-} // namespace mendbench::system
+} // namespace mendbench::rules

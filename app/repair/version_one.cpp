@@ -1,12 +1,10 @@
-#include "store/version_one.h"
+#include "repair/version_one.h"
 
 #include "repair/stored_form.h"
 #include "schema/wrappers.h"
 
-namespace mendbench::store {
+namespace mendbench::repair {
 namespace {
-
-using json::Json;
 
 /// Version 1 had a recipe's fields under the same keys, but among everything else.
 Json gatherRecipe(const Json& stored)
@@ -17,7 +15,7 @@ Json gatherRecipe(const Json& stored)
             recipe[key] = stored[key];
     }
     // Of several tools, it took the first.
-    if (const json::OwnedDocument text(repair::textOf(stored.at("schema")));
+    if (const json::OwnedDocument text(textOf(stored.at("schema")));
         text.ok() && !schema::looksLikeSchema(text.root())) {
         if (const auto found = schema::findWrappedSchemas(text.root()); found.size() > 1 && found[0].isTool)
             recipe["schema_part"] = found[0].pointer;
@@ -58,7 +56,7 @@ Json filesOnDisk(const Json& stored, const std::vector<std::string>& schemas)
                                   stored.value("references", decltype(schema::Sources::references)())};
     schema::Files files;
     for (const std::string& text : schemas) {
-        if (text.find("$ref") != std::string::npos)
+        if (text.contains("$ref"))
             files.merge(schema::Schema(text, {true, sources}).referredFiles());
     }
     return files;
@@ -70,7 +68,7 @@ Json upgradeWorkspace(Json stored)
 {
     Json recipe = gatherRecipe(stored);
     const std::string name = stored.value("prompt", "concise");
-    const repair::Prompt* builtIn = repair::findBuiltInPrompt(name);
+    const Prompt* builtIn = findBuiltInPrompt(name);
     recipe["prompt"] = builtIn ? Json{{"name", name}, {"text", builtIn->text}} : Json();
     for (const Json& own : stored.value("prompts", Json::array())) {
         if (own.at("name") == name)
@@ -89,9 +87,8 @@ Json upgradeWorkspace(Json stored)
 Json upgradeRun(Json stored)
 {
     Json recipe = gatherRecipe(stored);
-    const std::string schema = repair::textOf(stored.at("schema"));
-    if (const Json& prompt = json::at(stored, {"turns", "0", "prompt"});
-        prompt.is_string() && schema.find("$ref") != std::string::npos)
+    const std::string schema = textOf(stored.at("schema"));
+    if (const Json& prompt = json::at(stored, {"turns", "0", "prompt"}); prompt.is_string() && schema.contains("$ref"))
         recipe["schema_files"] = filesQuotedIn(prompt, schema);
     Json subject{{"output", stored.at("original")}, {"truncated", stored.value("truncated", false)}};
     stored["recipe"] = std::move(recipe);
@@ -110,7 +107,7 @@ Json upgradeComparison(Json stored)
     for (Json& variant : stored.at("variants")) {
         Json recipe = shared;
         // A variant's schema outranked a case's own, and that the comparison's.
-        recipe["own_schemas"] = repair::textOf(variant.at("schema")).empty();
+        recipe["own_schemas"] = textOf(variant.at("schema")).empty();
         if (recipe["own_schemas"] == false)
             recipe["schema"] = variant.at("schema");
         if (!json::textAt(variant, {"model"}).empty())
@@ -121,4 +118,4 @@ Json upgradeComparison(Json stored)
     return stored;
 }
 
-} // namespace mendbench::store
+} // namespace mendbench::repair

@@ -1,0 +1,1 @@
+mendbench_library(protocol PUBLIC mendbench_repair PRECOMPILE <mutex> <nlohmann/json.hpp>)
