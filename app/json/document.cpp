@@ -1,48 +1,20 @@
 #include "json/document.h"
 
+#include "json/string_scan.h"
+
 #include <simdjson.h>
 
 #include <bit>
 #include <charconv>
 #include <cstring>
-#include <experimental/simd>
 #include <unordered_set>
 #include <utility>
 
 namespace mendbench::json {
 namespace {
 
-namespace simd = std::experimental;
-using Block = simd::simd<unsigned char, simd::simd_abi::deduce_t<unsigned char, 16>>;
-
-bool endsRun(char c)
-{
-    return c == '"' || c == '\\' || isControl(c);
-}
-
-/// Moves `from` to the next quote, backslash or control character. With Copy, the bytes passed go to `to`, which
-/// needs room for a block more.
-template <bool Copy>
-[[gnu::always_inline]] inline void passPlainRun(const char*& from, const char* end, char*& to)
-{
-    while (end - from >= static_cast<ptrdiff_t>(Block::size())) {
-        const Block block(reinterpret_cast<const unsigned char*>(from), simd::element_aligned);
-        const auto stops = block == uint8_t{'"'} || block == uint8_t{'\\'} || block < uint8_t{' '};
-        const bool stopped = simd::any_of(stops);
-        const size_t run = stopped ? simd::find_first_set(stops) : Block::size();
-        if constexpr (Copy) {
-            std::memcpy(to, from, Block::size());
-            to += run;
-        }
-        from += run;
-        if (stopped)
-            return;
-    }
-    for (; from != end && !endsRun(*from); ++from) {
-        if constexpr (Copy)
-            *to++ = *from;
-    }
-}
+/// Decoding copies whole blocks, so its buffer needs this much room past the text.
+constexpr size_t blockSize = 64;
 
 constexpr auto unescaped = [] {
     std::array<char, 256> table{};
@@ -93,10 +65,10 @@ public:
     {
     }
 
-    void parse()
+    void parse(bool toEnd)
     {
         const char* at = value(skipSpace(m_begin), 0);
-        if (at && skipSpace(at) != m_end)
+        if (toEnd && at && skipSpace(at) != m_end)
             fail(skipSpace(at));
     }
 
@@ -117,12 +89,20 @@ private:
         return at;
     }
 
+    /// The vector is only storage, kept from one text to the next; its own emplace_back() is not inlined.
+    [[gnu::noinline]] void grow(size_t bytesLeft)
+    {
+        const size_t count = m_nodes.size();
+        m_nodes.resize(count + std::clamp<size_t>(bytesLeft / 12, 8, 2048));
+        m_next = &m_nodes[count];
+        m_last = m_nodes.data() + m_nodes.size();
+    }
+
     [[gnu::always_inline]] Value& add(Kind kind, const char* start, const char* end)
     {
-        // The vector is only storage, kept from one text to the next; its own emplace_back() is not inlined.
-        if (m_count == m_nodes.size()) [[unlikely]]
-            m_nodes.resize(m_count + std::clamp<size_t>((m_end - start) / 12, 8, 2048));
-        Value& node = m_nodes[m_count++];
+        if (m_next == m_last) [[unlikely]]
+            grow(m_end - start);
+        Value& node = *m_next++;
         node.m_data = start;
         node.m_size = 0;
         node.m_start = start - m_begin;
@@ -133,7 +113,7 @@ private:
         return node;
     }
 
-    const char* token(Kind kind, const char* at, size_t length)
+    [[gnu::always_inline]] const char* token(Kind kind, const char* at, size_t length)
     {
         if (length == 0)
             return fail(at);
@@ -169,7 +149,7 @@ private:
         if (depth > maxDepth)
             return fail(at, ParseStatus::TooDeep);
         constexpr char closer = IsObject ? '}' : ']';
-        const size_t index = m_count;
+        const size_t index = m_next - m_nodes.data();
         add(IsObject ? Kind::Object : Kind::Array, at, at);
         uint32_t count = 0;
         uint64_t keyBits = 0;
@@ -193,7 +173,7 @@ private:
         Value& node = m_nodes[index];
         node.m_size = count;
         node.m_end = ++at - m_begin;
-        node.m_nodes = m_count - index;
+        node.m_nodes = m_next - &node;
         if (IsObject && std::cmp_not_equal(std::popcount(keyBits), count))
             markRepeatedKeys(node);
         return at;
@@ -205,9 +185,13 @@ private:
         at = peek(at) == '"' ? string(at) : fail(at);
         if (!at)
             return nullptr;
-        Value& node = m_nodes[m_count - 1];
+        Value& node = m_next[-1];
         node.m_key = true;
-        keyBits |= uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] : 0)) & 63);
+        keyBits |=
+            uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] + 3 * node.m_data[node.m_size - 1] : 0)) &
+                            63);
+        if (m_end - at > 2 && at[0] == ':' && at[1] == ' ' && at[2] > ' ')
+            return at + 2;
         at = skipSpace(at);
         return peek(at) == ':' ? skipSpace(at + 1) : fail(at);
     }
@@ -217,16 +201,18 @@ private:
         constexpr size_t largestSearched = 16;
         std::unordered_set<std::string_view> seen;
         for (Value* key = &object + 1; key != object.after(); key += 1 + key[1].m_nodes) {
-            key->m_repeated = object.size() > largestSearched ? !seen.insert(key->text()).second
-                                                              : object.find(key->text()) != key + 1;
+            if (object.size() > largestSearched)
+                key->m_repeated = !seen.insert(key->text()).second;
+            for (const Value* other = &object + 1; object.size() <= largestSearched && other != key;
+                 other = other[1].after())
+                key->m_repeated |= other->m_size == key->m_size && other->text() == key->text();
             m_document.m_repeatedKeys |= key->m_repeated;
         }
     }
 
     [[gnu::always_inline]] const char* string(const char* start)
     {
-        const char* at = start + 1;
-        passPlainRun<false>(at, m_end, m_decoded);
+        const char* at = runEnd(start + 1, m_end);
         if (peek(at) != '"')
             return escapedString(start);
         Value& node = add(Kind::String, start, at + 1);
@@ -235,11 +221,51 @@ private:
         return at + 1;
     }
 
+    /// Decodes up to the next byte that ends a run, and through any short escapes before it while a block is left. An
+    /// output that is logged inside a string has one every few bytes.
+    [[gnu::always_inline]] void decodeRuns(const char*& at, char*& out) const
+    {
+        constexpr size_t half = blockSize / 2;
+        const char* const end = m_end;
+        while (end - at > 2 * static_cast<ptrdiff_t>(blockSize)) {
+            const char* const block = at;
+            for (uint64_t ends = runEndsIn<blockSize>(block); ends != 0;) {
+                const int index = std::countr_zero(ends);
+                const size_t run = block + index - at;
+                std::memcpy(out, at, half);
+                if (run > half) [[unlikely]]
+                    std::memcpy(out + half, at + half, half);
+                out += run;
+                at += run;
+                const char meaning = *at == '\\' ? unescaped[static_cast<unsigned char>(at[1])] : '\0';
+                if (!meaning)
+                    return;
+                *out++ = meaning;
+                at += 2;
+                ends &= ~(uint64_t{3} << index);
+            }
+            const ptrdiff_t rest = std::max<ptrdiff_t>(block + blockSize - at, 0);
+            std::memcpy(out, at, blockSize);
+            out += rest;
+            at += rest;
+        }
+        for (; end - at >= 16; at += 16, out += 16) {
+            std::memcpy(out, at, 16);
+            if (const uint64_t ends = runEndsIn<16>(at)) {
+                out += std::countr_zero(ends);
+                at += std::countr_zero(ends);
+                return;
+            }
+        }
+        while (at != end && !endsRun(*at))
+            *out++ = *at++;
+    }
+
     const char* escapedString(const char* start)
     {
         const char* at = start + 1;
         char* out = m_decoded;
-        for (passPlainRun<true>(at, m_end, out); peek(at) != '"'; passPlainRun<true>(at, m_end, out)) {
+        for (decodeRuns(at, out); peek(at) != '"'; decodeRuns(at, out)) {
             if (peek(at) != '\\')
                 return fail(at);
             if (const char meaning = unescaped[static_cast<unsigned char>(peek(at + 1))]) {
@@ -284,7 +310,8 @@ private:
 
     Document& m_document;
     std::vector<Value>& m_nodes;
-    size_t m_count = 0;
+    Value* m_next = m_nodes.data();
+    Value* m_last = m_next + m_nodes.size();
     const char* m_begin;
     const char* m_end;
     char* m_decoded;
@@ -292,21 +319,27 @@ private:
 
 bool Document::parse(std::string_view text)
 {
+    if (simdjson::validate_utf8(text.empty() ? "" : text))
+        return read(text, true);
+    m_text = text;
+    m_repeatedKeys = false;
+    m_status = ParseStatus::NotUtf8;
+    for (m_errorOffset = 0; characterAt(text, m_errorOffset).valid;)
+        m_errorOffset += characterAt(text, m_errorOffset).size;
+    return false;
+}
+
+bool Document::read(std::string_view text, bool toEnd)
+{
     m_text = text.empty() ? std::string_view("") : text;
     m_repeatedKeys = false;
     m_errorOffset = 0;
     m_status = ParseStatus::Ok;
-    if (!simdjson::validate_utf8(m_text)) {
-        m_status = ParseStatus::NotUtf8;
-        while (characterAt(text, m_errorOffset).valid)
-            m_errorOffset += characterAt(text, m_errorOffset).size;
-        return false;
-    }
-    if (m_decodedCapacity < text.size() + Block::size()) {
-        m_decodedCapacity = text.size() + Block::size();
+    if (m_decodedCapacity < text.size() + blockSize) {
+        m_decodedCapacity = text.size() + blockSize;
         m_decoded = std::make_unique_for_overwrite<char[]>(m_decodedCapacity);
     }
-    Parser(*this).parse();
+    Parser(*this).parse(toEnd);
     return ok();
 }
 

@@ -19,6 +19,8 @@ public:
     explicit Document(std::string_view text) { parse(text); }
 
     bool parse(std::string_view text);
+    /// Reads the value at the start of a text that is known to be UTF-8, whatever follows it.
+    bool parseStart(std::string_view text) { return read(text, false); }
 
     bool ok() const { return m_status == ParseStatus::Ok; }
     ParseStatus status() const { return m_status; }
@@ -31,6 +33,8 @@ public:
 
 private:
     friend class Parser;
+
+    bool read(std::string_view text, bool toEnd);
 
     std::string_view m_text;
     std::vector<Value> m_nodes;

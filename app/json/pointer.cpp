@@ -6,16 +6,26 @@
 
 namespace mendbench::json {
 
+namespace {
+
+void appendToken(std::string& pointer, std::string_view key)
+{
+    pointer += '/';
+    for (size_t end = 0; !key.empty(); key.remove_prefix(std::min(end + 1, key.size()))) {
+        end = std::ranges::find_if(key, [](char c) { return c == '~' || c == '/'; }) - key.begin();
+        pointer += key.substr(0, end);
+        if (end < key.size())
+            pointer += key[end] == '~' ? "~0" : "~1";
+    }
+}
+
+} // namespace
+
 std::string childPointer(std::string_view pointer, std::string_view key)
 {
-    std::string out = concat(pointer, "/");
-    for (const char c : key) {
-        if (c == '~' || c == '/')
-            out += c == '~' ? "~0" : "~1";
-        else
-            out += c;
-    }
-    return out;
+    std::string child(pointer);
+    appendToken(child, key);
+    return child;
 }
 
 std::vector<std::string> pointerTokens(std::string_view pointer)
@@ -111,10 +121,12 @@ std::string Locator::pointer(const Value& value, bool anyIndex) const
     const Value* holder = parent(value);
     if (!holder)
         return {};
-    const std::string above = pointer(*holder, anyIndex);
+    std::string path = pointer(*holder, anyIndex);
     if (holder->isObject())
-        return childPointer(above, (value.isKey() ? value : (&value)[-1]).text());
-    return concat(above, "/", anyIndex ? "*" : std::to_string(m_links[&value - m_root].index));
+        appendToken(path, (value.isKey() ? value : keyOf(value)).text());
+    else
+        (path += '/') += anyIndex ? "*" : std::to_string(m_links[&value - m_root].index);
+    return path;
 }
 
 } // namespace mendbench::json

@@ -1,8 +1,12 @@
 #include "json/text.h"
 
+#include "json/string_scan.h"
+
+#include <simdjson.h>
 #include <unicode/uchar.h>
 
 #include <numeric>
+#include <ranges>
 
 namespace mendbench::json {
 
@@ -178,31 +182,35 @@ size_t editDistance(std::string_view from, std::string_view to)
 
 void appendQuoted(std::string& out, std::string_view text)
 {
-    constexpr std::string_view named = "\"\\\n\r\t\b\f";
-    constexpr std::string_view names = "\"\\nrtbf";
+    static constexpr auto names = [] {
+        std::array<char, 128> table{};
+        for (const auto [byte, name] :
+             std::views::zip(std::string_view("\"\\\n\r\t\b\f"), std::string_view("\"\\nrtbf")))
+            table[static_cast<unsigned char>(byte)] = name;
+        return table;
+    }();
     constexpr std::string_view hex = "0123456789abcdef";
-    out += '"';
-    size_t copied = 0;
-    for (size_t at = 0; at < text.size();) {
-        const char c = text[at];
-        if (isAscii(c) && !isControl(c) && c != '"' && c != '\\') {
-            ++at;
-            continue;
-        }
-        const Character character = characterAt(text, at);
-        if (character.size == 1) {
-            out += text.substr(copied, at - copied);
-            if (const size_t index = named.find(c); index != std::string_view::npos)
-                out.append({'\\', names[index]});
-            else if (character.valid)
-                out.append({'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]});
-            else
-                appendUtf8(out, character.code);
-            copied = at + 1;
-        }
-        at += character.size;
+    const char* const end = text.data() + text.size();
+    if ((text.size() > 16 || !std::ranges::all_of(text, isAscii)) && !simdjson::validate_utf8(text)) {
+        std::string mended;
+        for (size_t at = 0; at < text.size(); at += characterAt(text, at).size)
+            appendUtf8(mended, characterAt(text, at).code);
+        return appendQuoted(out, mended);
     }
-    out.append(text.substr(copied)) += '"';
+    out += '"';
+    for (const char* at = text.data(); at != end;) {
+        const char* const stop = runEnd(at, end);
+        out.append(at, stop - at);
+        if (stop == end)
+            break;
+        out += '\\';
+        if (names[static_cast<unsigned char>(*stop)])
+            out += names[static_cast<unsigned char>(*stop)];
+        else
+            out.append({'u', '0', '0', hex[*stop >> 4], hex[*stop & 15]});
+        at = stop + 1;
+    }
+    out += '"';
 }
 
 std::string quote(std::string_view text)

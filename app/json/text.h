@@ -84,7 +84,12 @@ constexpr char byteAt(std::string_view text, size_t offset)
 }
 constexpr bool isOneOf(char c, std::string_view set)
 {
-    return std::ranges::find(set, c) != set.end();
+    // Unlike find(), which calls memchr, this becomes a few comparisons.
+    bool found = false;
+#pragma GCC unroll 16
+    for (const char member : set)
+        found |= member == c;
+    return found;
 }
 inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
 {

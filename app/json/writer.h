@@ -62,14 +62,19 @@ public:
     }
 
 private:
-    void name(std::string_view key)
+    [[gnu::always_inline]] void name(std::string_view key)
     {
-        if (m_out.back() != '{')
-            m_out += ',';
-        m_out += '"';
-        m_out += key;
-        m_out += '"';
-        m_out += ':';
+        const bool follows = m_out.back() != '{';
+        const size_t size = m_out.size() + key.size() + (follows ? 4 : 3);
+        m_out.resize_and_overwrite(size, [&, start = m_out.size()](char* text, size_t) {
+            text[start] = ',';
+            text += start + (follows ? 1 : 0);
+            *text++ = '"';
+            text = std::ranges::copy(key, text).out;
+            text[0] = '"';
+            text[1] = ':';
+            return size;
+        });
     }
 
     template <typename Value>

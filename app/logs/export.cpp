@@ -63,6 +63,7 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
                        record.input, record.expected, record.tool, record.fields});
     }
     std::string line;
+    line.reserve(2 * (record.output.size() + record.input.size()) + 256);
     Writer writer(line);
     writer.line([&] {
         repair::writeId(writer, record, record.numericId);
@@ -74,6 +75,34 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
         repair::writeJudgement(writer, judgement);
     });
     return line;
+}
+
+void exportRecords(const Index& index, std::span<const uint32_t> rows, ExportFormat format,
+                   const std::function<void(std::string_view)>& write, const std::stop_token& stop)
+{
+    constexpr size_t batchBytes = 256 << 10;
+    const auto nextBatch = [&] {
+        size_t count = 0;
+        for (size_t bytes = 0; count < rows.size() && bytes < batchBytes; ++count)
+            bytes += index.rows[rows[count]].size;
+        return count > 0 ? std::optional(std::exchange(rows, rows.subspan(count)).first(count)) : std::nullopt;
+    };
+    const auto makeWorker = [&] {
+        return
+            [&, judge = RecordJudge(index.recipe), reader = RowReader(index)](std::span<const uint32_t> batch) mutable {
+                std::string lines;
+                lines.reserve(2 * batchBytes);
+                for (const uint32_t row : batch) {
+                    const Record& record = reader.read(row);
+                    lines += recordLine(record, judge.judge(record, schema::Detail::Full), format);
+                }
+                return lines;
+            };
+    };
+    write(recordsHeader(format));
+    runner::forEachInOrder(runner::coreCount(), 4 * runner::coreCount(), stop, nextBatch, makeWorker, write);
+    if (stop.stop_requested())
+        throw std::runtime_error("the export was stopped");
 }
 
 std::string resultsHeader(ExportFormat format)

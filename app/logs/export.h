@@ -1,7 +1,6 @@
 #pragma once
 
-#include "logs/record.h"
-#include "repair/run.h"
+#include "logs/index.h"
 
 namespace mendbench::logs {
 
@@ -23,6 +22,10 @@ std::string recordLine(const Record& record, const schema::Judgement& judgement,
 std::string resultsHeader(ExportFormat format);
 std::string resultLine(const repair::Run& run, const repair::Result& result, ExportFormat format,
                        bool numericId = false);
+
+/// Gives `write` the header, and then the lines of some rows, which are judged again on every core. Throws if stopped.
+void exportRecords(const Index& index, std::span<const uint32_t> rows, ExportFormat format,
+                   const std::function<void(std::string_view)>& write, const std::stop_token& stop);
 
 /// The line of `check --json`.
 void appendVerdictLine(std::string& out, const Record& record, const schema::Judgement& judgement,

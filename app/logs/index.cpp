@@ -115,10 +115,39 @@ std::span<const Tally::GroupId> Index::groups(size_t row) const
 
 Record Index::record(size_t row) const
 {
-    Record found = readRecord(log, rows[row]);
-    found.expected = decisions.expectedOf(found);
-    return found.id.starts_with(id(row)) || !found.error.empty() ? found
-                                                                 : RecordReader().fail(found.line, changedLog)[0];
+    return RowReader(*this).read(row);
+}
+
+std::string_view RowReader::lineAt(const Location& location)
+{
+    constexpr size_t readAhead = 64 << 10;
+    const bool follows = !m_bytes.empty() && location.file == m_start.file && location.offset >= m_start.offset;
+    if (!follows || location.offset + location.size > m_start.offset + m_bytes.size()) {
+        const bool isNear = follows && location.offset < m_start.offset + m_bytes.size() + 4096;
+        m_start = location;
+        m_bytes.resize(location.size + (isNear ? readAhead : 0));
+        m_bytes.resize(m_index.log[location.file]->read(location.offset, m_bytes.data(), m_bytes.size()));
+    }
+    return std::string_view(m_bytes).substr(location.offset - m_start.offset, location.size);
+}
+
+const Record& RowReader::read(size_t row)
+try {
+    const Row& location = m_index.rows[row];
+    const std::string_view line = lineAt(location);
+    const auto records = m_index.log[location.file]->records(line, location.line, m_reader);
+    const Record* found =
+        line.size() == location.size && location.part < records.size() ? &records[location.part] : nullptr;
+    if (!found || (!found->id.starts_with(m_index.id(row)) && found->error.empty()))
+        return m_reader.fail(location.line, changedLog)[0];
+    if (m_index.decisions.empty())
+        return *found;
+    m_decided = *found;
+    m_decided.expected = m_index.decisions.expectedOf(*found);
+    return m_decided;
+} catch (const system::FileError& error) {
+    m_bytes.clear();
+    return m_reader.fail(m_index.rows[row].line, error.what())[0];
 }
 
 std::string Index::rawRecord(size_t row) const

@@ -65,6 +65,28 @@ struct Index {
     std::optional<std::pair<uint32_t, uint32_t>> timeSpan() const;
 };
 
+/// Reads many rows' records again, as Index::record() does one. Rows in rising order are quickest.
+class RowReader {
+public:
+    explicit RowReader(const Index& index)
+        : m_index(index)
+    {
+    }
+
+    /// The result lasts until the next call.
+    const Record& read(size_t row);
+
+private:
+    std::string_view lineAt(const Location& location);
+
+    const Index& m_index;
+    RecordReader m_reader;
+    Record m_decided;
+    /// The bytes that were last read, and where they start.
+    std::string m_bytes;
+    Location m_start;
+};
+
 /// A record with its exported steps, or the records of a retry chain, as a run.
 repair::Run loggedRun(std::span<const Record> chain, const repair::CompiledRecipe& recipe);
 

@@ -1,14 +1,13 @@
 #include "logs/log.h"
 
 #include "logs/calls/names.h"
+#include "logs/folder.h"
 #include "logs/nested_records.h"
 #include "logs/spool.h"
 #include "system/files.h"
 
-#include <QCollator>
 #include <QDateTime>
-#include <QDirIterator>
-#include <QRegularExpression>
+#include <QFileInfo>
 #include <QScopeGuard>
 
 #include <unistd.h>
@@ -23,54 +22,6 @@ std::pair<qint64, qint64> stampOf(const QString& path)
 {
     const QFileInfo info(path);
     return {info.size(), info.lastModified().toMSecsSinceEpoch()};
-}
-
-/// A file that people keep beside their outputs, and that is none.
-bool isCompanion(const QString& path)
-{
-    static const QRegularExpression name(R"((/readme(\.\w+)?|schema\.(json|ya?ml)|\.mendbench\.json)$)",
-                                         QRegularExpression::CaseInsensitiveOption);
-    return name.match(path).hasMatch();
-}
-
-bool isLogFile(const QString& path)
-{
-    try {
-        return looksLikeLog(system::readTextFile(path, qint64{512} << 20));
-    } catch (const FileError&) {
-        return false; // it is then taken as an output, whose record names the fault
-    }
-}
-
-QStringList filesIn(const QString& folder)
-{
-    QStringList paths;
-    for (QDirIterator entries(folder, QDir::Files, QDirIterator::Subdirectories); entries.hasNext();)
-        paths << entries.next();
-    paths.removeIf(isCompanion);
-    QCollator order{QLocale(QLocale::English)};
-    order.setNumericMode(true);
-    std::ranges::sort(paths, order);
-    return paths;
-}
-
-void spoolFolder(const QString& folder, const QStringList& files, Spool& spool)
-{
-    size_t number = 0;
-    for (const QString& path : files) {
-        if (spool.stopped())
-            return;
-        try {
-            const std::string id = QDir(folder).relativeFilePath(path).toStdString();
-            const std::string text = system::readTextFile(path);
-            if (Document(text).status() == ParseStatus::NotUtf8)
-                throw FileError(path, "it is not UTF-8 text");
-            spool.addRecord(++number, concat(R"({"id":)", quote(id), R"(,"time":)",
-                                             std::to_string(stampOf(path).second), R"(,"output":)", quote(text), "}"));
-        } catch (const FileError& error) {
-            spool.addError(++number, error.what());
-        }
-    }
 }
 
 /// The first records. If they say nothing of the format, as a program's opening messages do not, those after them.
@@ -256,8 +207,9 @@ bool LogFile::wasRewritten(uint64_t bytesRead) const
 
 bool hasLogSuffix(const QString& path)
 {
-    return QStringList{"jsonl", "ndjson", "csv", "tsv", "gz", "har"}.contains(QFileInfo(path).suffix(),
-                                                                              Qt::CaseInsensitive);
+    return std::ranges::any_of(std::array{".jsonl", ".ndjson", ".csv", ".tsv", ".gz", ".har"}, [&](const char* suffix) {
+        return path.endsWith(QLatin1String(suffix), Qt::CaseInsensitive);
+    });
 }
 
 bool looksLikeLog(std::string_view text)
@@ -298,13 +250,10 @@ Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_to
             add(std::make_shared<LogFile>(path, mapping, stop));
             continue;
         }
-        QStringList files = filesIn(path);
-        const auto outputs = std::ranges::stable_partition(files, [&](const QString& file) {
-            return hasLogSuffix(file) || (file.endsWith(".json") && isLogFile(file));
-        });
-        const bool holdsLogs = outputs.begin() != files.begin();
+        const auto [logs, outputs] = listFolder(path, stop);
+        const bool holdsLogs = !logs.empty();
         std::vector<std::string> faults;
-        for (const QString& file : std::ranges::subrange(files.begin(), outputs.begin())) {
+        for (const QString& file : logs) {
             try {
                 add(std::make_shared<LogFile>(file, mapping, stop));
             } catch (const UnknownFormat& unknown) {
@@ -315,8 +264,7 @@ Log openLog(const QStringList& paths, const Mapping& mapping, const std::stop_to
             }
         }
         if (!outputs.empty() || !holdsLogs)
-            add(std::make_shared<LogFile>(path, QStringList(outputs.begin(), outputs.end()), faults,
-                                          holdsLogs ? Mapping() : mapping, stop));
+            add(std::make_shared<LogFile>(path, outputs, faults, holdsLogs ? Mapping() : mapping, stop));
     }
     return log;
 }

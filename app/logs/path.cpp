@@ -7,6 +7,11 @@ namespace {
 
 using namespace json;
 
+bool equalButForCase(std::string_view left, std::string_view right)
+{
+    return std::ranges::equal(left, right, [](char a, char b) { return a == b || (isLetter(a) && (a ^ b) == ' '); });
+}
+
 const Value* member(const Value& object, std::string_view name)
 {
     const Value* otherCase = nullptr;
@@ -15,8 +20,7 @@ const Value* member(const Value& object, std::string_view name)
             continue;
         if (key.text() == name)
             return &value;
-        if (std::ranges::equal(key.text(), name,
-                               [](char a, char b) { return a == b || (isLetter(a) && (a ^ b) == ' '); }))
+        if (equalButForCase(key.text(), name))
             otherCase = &value;
     }
     return otherCase;
@@ -41,7 +45,7 @@ Path::Path(std::string_view text)
 
 bool Path::startsAt(std::string_view key) const
 {
-    return m_steps.empty() || (m_steps[0].key.size() == key.size() && lowerAscii(m_steps[0].key) == lowerAscii(key));
+    return m_steps.empty() || equalButForCase(m_steps[0].key, key);
 }
 
 uint64_t Path::keyLengthsOf(const Value& value)

@@ -267,6 +267,16 @@ void RecordReader::describe(Record& record, const Value& root, const Format& for
         addContext(record, root, format);
 }
 
+bool RecordReader::isRead(const Format& format, size_t position, std::string_view key)
+{
+    if (position == m_lastKeys.size())
+        m_lastKeys.emplace_back();
+    KnownKey& known = m_lastKeys[position];
+    if (known.format != &format || known.key != key)
+        known = {&format, std::string(key), format.reads(key) || key == streamKey || key == surroundingsKey};
+    return known.isRead;
+}
+
 void RecordReader::addContext(Record& record, const Value& root, const Format& format)
 {
     if (const Value* input = m_walker.find(root, format.input))
@@ -291,8 +301,9 @@ void RecordReader::addContext(Record& record, const Value& root, const Format& f
     }
     std::vector<const Value*> read = format.findsCalls ? m_finder.used() : std::vector<const Value*>();
     size_t others = 0;
+    size_t position = 0;
     for (const auto [key, value] : root.members()) {
-        if (format.reads(key.text()) || key.text() == streamKey || key.text() == surroundingsKey)
+        if (isRead(format, position++, key.text()))
             read.push_back(&value);
         else
             ++others;

@@ -64,7 +64,15 @@ private:
     const json::Value* itemFor(const Record& record, const json::Value& root, const Paths& paths);
     void describe(Record& record, const json::Value& root, const Format& format);
     void addContext(Record& record, const json::Value& root, const Format& format);
+    /// Whether a record's key is none of its other fields.
+    bool isRead(const Format& format, size_t position, std::string_view key);
     Record& add();
+
+    struct KnownKey {
+        const Format* format = nullptr;
+        std::string key;
+        bool isRead = false;
+    };
 
     Extent m_extent;
     json::Document m_document;
@@ -75,6 +83,8 @@ private:
     std::vector<const json::Value*> m_found;
     std::vector<Record> m_records;
     size_t m_count = 0;
+    /// The keys of the last record, which the next mostly has in the same order.
+    std::vector<KnownKey> m_lastKeys;
 };
 
 } // namespace mendbench::logs

@@ -114,7 +114,7 @@ void RecordJudge::prepareFor(const Chunk& chunk, RecordReader& reader)
         return;
     std::vector<std::string> outputs;
     chunk.forEachRecord(reader, [&](const Record& record, auto...) { outputs.push_back(record.output); });
-    const auto prepared = rules->preparedFor(outputs);
+    const auto prepared = rules->preparedFor(std::move(outputs));
     m_contract.rules = prepared ? prepared : rules;
 }
 

@@ -167,7 +167,8 @@ Source openSource(const QString& path, const Mapping& mapping, const std::stop_t
     if (const std::string advice = adviceOnBinary(file->peek(4096), path); !advice.empty())
         throw FileError(path, advice.c_str());
 
-    if (const QByteArray start = file->peek(blockSize); start.contains('\r') && !start.contains('\n'))
+    if (const QByteArray start = file->peek(file->peek(4096).contains('\n') ? 0 : blockSize);
+        start.contains('\r') && !start.contains('\n'))
         replaceWith(converted(*file, stop, [](QByteArray block) { return block.replace('\r', '\n'); }));
 
     const Container container = containerOf(*file, path, mapping);

@@ -30,6 +30,7 @@ public:
     {
     }
 
+    const std::stop_token& stop() const { return m_stop; }
     bool stopped() const { return m_stop.stop_requested(); }
     void addRecord(size_t line, std::string_view json);
     void addError(size_t line, std::string_view cause);

@@ -1,5 +1,5 @@
 mendbench_library(providers
     PUBLIC mendbench_protocol mendbench_runner mendbench_system Qt6::Core
-    PRIVATE CURL::libcurl
+    PRIVATE $<COMPILE_ONLY:CURL::libcurl>
     PRECOMPILE <QString> <QUrl> <nlohmann/json.hpp>)
 set_target_properties(mendbench_providers PROPERTIES AUTOMOC ON)

@@ -1,11 +1,10 @@
 #include "providers/http.h"
 
+#include "providers/curl.h"
 #include "json/text.h"
 
 #include <QRegularExpression>
 #include <QUrl>
-
-#include <curl/curl.h>
 
 #include <array>
 
@@ -29,7 +28,7 @@ struct Transfer {
     static size_t onBody(char* data, size_t /*size*/, size_t count, void* self)
     {
         auto& [easy, receiver, response] = *static_cast<Transfer*>(self);
-        curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
+        curl().easyGetinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
         const bool streamed = receiver && response.succeeded();
         const size_t room = (streamed ? size_t{256} << 10 : size_t{16} << 20) - response.body.size();
         response.body.append(data, std::min(count, room));
@@ -71,27 +70,27 @@ bool isOnThisMachine(const std::string& url)
 
 /// The multi handle keeps the open connection, and can be woken from another thread.
 struct HttpClient::Connection {
-    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(), curl_multi_cleanup};
-    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy{curl_easy_init(), curl_easy_cleanup};
+    std::unique_ptr<CURLM, decltype(Curl::multiCleanup)> multi{curl().multiInit(), curl().multiCleanup};
+    std::unique_ptr<CURL, decltype(Curl::easyCleanup)> easy{curl().easyInit(), curl().easyCleanup};
 
     CURLcode perform(const std::stop_token& stop) const
     {
-        const std::stop_callback wake(stop, [this] { curl_multi_wakeup(multi.get()); });
-        curl_multi_add_handle(multi.get(), easy.get());
+        const std::stop_callback wake(stop, [this] { curl().multiWakeup(multi.get()); });
+        curl().multiAddHandle(multi.get(), easy.get());
         for (int running = 1;
-             !stop.stop_requested() && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0;)
-            curl_multi_poll(multi.get(), nullptr, 0, 1000, nullptr);
+             !stop.stop_requested() && curl().multiPerform(multi.get(), &running) == CURLM_OK && running > 0;)
+            curl().multiPoll(multi.get(), nullptr, 0, 1000, nullptr);
         int left = 0;
-        const CURLMsg* done = curl_multi_info_read(multi.get(), &left);
+        const CURLMsg* done = curl().multiInfoRead(multi.get(), &left);
         const CURLcode code = done ? done->data.result : CURLE_ABORTED_BY_CALLBACK;
-        curl_multi_remove_handle(multi.get(), easy.get());
+        curl().multiRemoveHandle(multi.get(), easy.get());
         return code;
     }
 };
 
 HttpClient::HttpClient()
 {
-    [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+    curl();
 }
 
 HttpClient::~HttpClient() = default;
@@ -105,40 +104,40 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     m_idle.pop_back();
     lock.unlock();
 
-    std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(curl_slist_append(nullptr, "Expect:"),
-                                                                        curl_slist_free_all);
+    std::unique_ptr<curl_slist, decltype(Curl::slistFreeAll)> headers(curl().slistAppend(nullptr, "Expect:"),
+                                                                      curl().slistFreeAll);
     for (const std::string& header : request.headers)
-        curl_slist_append(headers.get(), header.c_str());
+        curl().slistAppend(headers.get(), header.c_str());
     CURL* easy = connection->easy.get();
     Transfer transfer{easy, receiver, {}};
     std::array<char, CURL_ERROR_SIZE> detail{};
-    curl_easy_setopt(easy, CURLOPT_URL, request.url.c_str());
-    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(easy, CURLOPT_USERAGENT, "Mendbench");
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers.get());
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, 10L);
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT, static_cast<long>(request.timeoutSeconds));
-    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, detail.data());
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, &Transfer::onHeader);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, &transfer);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &Transfer::onBody);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &transfer);
+    curl().easySetopt(easy, CURLOPT_URL, request.url.c_str());
+    curl().easySetopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl().easySetopt(easy, CURLOPT_USERAGENT, "Mendbench");
+    curl().easySetopt(easy, CURLOPT_HTTPHEADER, headers.get());
+    curl().easySetopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl().easySetopt(easy, CURLOPT_CONNECTTIMEOUT, 10L);
+    curl().easySetopt(easy, CURLOPT_TIMEOUT, static_cast<long>(request.timeoutSeconds));
+    curl().easySetopt(easy, CURLOPT_ERRORBUFFER, detail.data());
+    curl().easySetopt(easy, CURLOPT_HEADERFUNCTION, &Transfer::onHeader);
+    curl().easySetopt(easy, CURLOPT_HEADERDATA, &transfer);
+    curl().easySetopt(easy, CURLOPT_WRITEFUNCTION, &Transfer::onBody);
+    curl().easySetopt(easy, CURLOPT_WRITEDATA, &transfer);
     if (isOnThisMachine(request.url))
-        curl_easy_setopt(easy, CURLOPT_PROXY, "");
+        curl().easySetopt(easy, CURLOPT_PROXY, "");
     if (!request.body.empty()) {
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request.body.c_str());
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+        curl().easySetopt(easy, CURLOPT_POSTFIELDS, request.body.c_str());
+        curl().easySetopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     }
 
     const CURLcode code = connection->perform(stop);
     HttpResponse& response = transfer.response;
     long sent = 0;
-    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
-    curl_easy_getinfo(easy, CURLINFO_REQUEST_SIZE, &sent);
+    curl().easyGetinfo(easy, CURLINFO_RESPONSE_CODE, &response.status);
+    curl().easyGetinfo(easy, CURLINFO_REQUEST_SIZE, &sent);
     response.failure = code == CURLE_OPERATION_TIMEDOUT && sent == 0 ? HttpResponse::Unreachable : failureOf(code);
-    response.detail = detail[0] != '\0' ? detail.data() : curl_easy_strerror(code);
-    curl_easy_reset(easy);
+    response.detail = detail[0] != '\0' ? detail.data() : curl().easyStrerror(code);
+    curl().easyReset(easy);
     lock.lock();
     m_idle.push_back(std::move(connection));
     return std::move(response);
@@ -146,7 +145,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
 
 double secondsUntilHttpDate(const std::string& date)
 {
-    const time_t then = curl_getdate(date.c_str(), nullptr);
+    const time_t then = curl().getdate(date.c_str(), nullptr);
     return then < 0 ? -1 : std::max(0.0, std::difftime(then, std::time(nullptr)));
 }
 

@@ -137,6 +137,7 @@ void writeOrigin(Writer& writer, const Case& subject)
 std::string runLine(const Run& run, const Result& result, bool numericId)
 {
     std::string line;
+    line.reserve(3 * run.original().size() + run.subject().input.size() + 512);
     Writer writer(line);
     writer.line([&] {
         writeId(writer, run.subject(), numericId);

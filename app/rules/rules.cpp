@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <charconv>
+#include <ranges>
 
 namespace mendbench::rules {
 namespace {
@@ -47,8 +48,10 @@ public:
         for (size_t i = 0; i < rules.size(); ++i) {
             m_rules[i].source = rules[i];
             m_rules[i].steps = stepsOf(rules[i].place);
-            if (!isBlank(rules[i].expression))
-                m_rules[i].mistake = mistakeIn(rules[i], schema);
+            if (isBlank(rules[i].expression))
+                continue;
+            m_rules[i].mistake = mistakeIn(rules[i], schema);
+            m_active.push_back(i);
         }
     }
 
@@ -58,7 +61,7 @@ public:
         return findingsOf(work, runInSandbox(work.trials, document));
     }
 
-    std::shared_ptr<const RuleSet> preparedFor(const std::vector<std::string>& outputs) const override
+    std::shared_ptr<const RuleSet> preparedFor(std::vector<std::string>&& outputs) const override
     try {
         if (m_batchFailed)
             return nullptr;
@@ -66,7 +69,9 @@ public:
         TrialBatch batch;
         Document document;
         size_t count = 0;
-        for (const std::string& output : outputs) {
+        prepared->outputs = std::move(outputs);
+        prepared->firstResults.reserve(prepared->outputs.size());
+        for (const std::string& output : prepared->outputs) {
             if (document.parse(output) && prepared->firstResults.emplace(output, count).second) {
                 const Work work = workFor(document);
                 batch.add(work.trials, document);
@@ -97,15 +102,24 @@ private:
 
         Findings check(const Document& document) const override
         {
-            const auto first = firstResults.find(std::string(document.text()));
+            const auto first = firstResults.find(document.text());
             if (first == firstResults.end())
                 return rules.check(document);
-            const Work work = rules.workFor(document);
-            return rules.findingsOf(work, std::span(results).subspan(first->second, work.trials.size()));
+            const auto own = std::span(results).subspan(first->second, rules.m_active.size());
+            const auto holds = [](const TrialResult& result) {
+                return result.fault.empty() && !result.holds.contains('0');
+            };
+            if (!std::ranges::all_of(own, holds))
+                return rules.findingsOf(rules.workFor(document), own);
+            Findings findings{.valuesMet = std::vector<size_t>(rules.m_rules.size())};
+            for (const auto [number, result] : std::views::zip(rules.m_active, own))
+                findings.valuesMet[number] = result.holds.size();
+            return findings;
         }
 
         const ScriptRules& rules;
-        std::unordered_map<std::string, size_t> firstResults;
+        std::vector<std::string> outputs;
+        std::unordered_map<std::string_view, size_t> firstResults;
         std::vector<TrialResult> results;
     };
 
@@ -113,10 +127,10 @@ private:
     {
         constexpr int mostDeaths = 3;
         Work work;
-        for (size_t i = 0; i < m_rules.size(); ++i) {
+        work.trials.reserve(m_active.size());
+        work.targets.reserve(m_active.size());
+        for (const size_t i : m_active) {
             const Compiled& rule = m_rules[i];
-            if (isBlank(rule.source.expression))
-                continue;
             if (!rule.mistake.empty() || rule.deaths >= mostDeaths)
                 throw fault(i, rule.mistake.empty() ? "it keeps passing its limit of time or memory" : rule.mistake);
             findTargets(document.root(), rule.steps, {}, work.targets.emplace_back(i, 0).second,
@@ -159,6 +173,8 @@ private:
     }
 
     std::vector<Compiled> m_rules;
+    /// The numbers of those that are not blank.
+    std::vector<size_t> m_active;
     mutable std::atomic<bool> m_batchFailed = false;
 };
 

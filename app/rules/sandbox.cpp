@@ -59,14 +59,18 @@ bool mayChangeValues(std::string_view expression)
     return std::ranges::any_of(signs, [&](const char* sign) { return expression.contains(sign); });
 }
 
-std::string requestFor(const std::vector<Trial>& trials, const Document& document)
+std::string jobsOf(const std::vector<Trial>& trials)
 {
-    std::string request = "[";
+    std::string jobs = "[";
     for (const auto& [expression, paths] : trials)
-        request += concat(request.size() > 1 ? ",[" : "[", quote(expression), ",[", joined(paths, ","),
-                          mayChangeValues(expression) ? "],1]" : "],0]");
-    request += "]\n";
-    // A long number goes as marked text, since parsing would round it.
+        jobs += concat(jobs.size() > 1 ? ",[" : "[", quote(expression), ",[", joined(paths, ","),
+                       mayChangeValues(expression) ? "],1]" : "],0]");
+    return jobs + "]\n";
+}
+
+/// A long number goes as marked text, since parsing would round it.
+void appendOutput(std::string& request, const Document& document)
+{
     size_t done = 0;
     for (const Value* value = &document.root(); value != document.root().after(); ++value) {
         if (value->isNumber() && isLongInteger(value->text())) {
@@ -75,7 +79,7 @@ std::string requestFor(const std::vector<Trial>& trials, const Document& documen
             done = value->span().end;
         }
     }
-    return request.append(document.text().substr(done));
+    request += document.text().substr(done);
 }
 
 std::vector<TrialResult> runTogether(const std::vector<Trial>& trials, const Document& document)
@@ -94,7 +98,18 @@ void setSandboxProgram(std::string path)
 
 void TrialBatch::add(const std::vector<Trial>& trials, const Document& document)
 {
-    m_requests.append(requestFor(trials, document)) += '\0';
+    // Outputs of one shape have the same trials, and then share a request.
+    constexpr size_t mostSharing = 64;
+    if (m_sharing > 0 && m_sharing < mostSharing && trials == m_lastTrials) {
+        m_requests.replace(m_requests.size() - 2, 2, ",");
+        ++m_sharing;
+    } else {
+        m_requests.append(jobsOf(trials)) += '[';
+        m_lastTrials = trials;
+        m_sharing = 1;
+    }
+    appendOutput(m_requests, document);
+    m_requests.append({']', '\0'});
     m_count += trials.size();
 }
 
@@ -116,6 +131,7 @@ std::vector<TrialResult> TrialBatch::run() const
     }
     pool().giveBack(std::move(process));
     std::vector<TrialResult> results;
+    results.reserve(m_count);
     for (size_t start = 0, end = 0; start < reply->size(); start = end + 1) {
         end = reply->find('\n', start);
         const std::string line = reply->substr(start, end - start);

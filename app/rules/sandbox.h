@@ -9,6 +9,8 @@ struct Trial {
     std::string_view expression;
     /// Each is a JSON list of keys and indexes.
     std::vector<std::string> paths;
+
+    bool operator==(const Trial&) const = default;
 };
 
 struct TrialResult {
@@ -37,6 +39,9 @@ public:
 private:
     std::string m_requests;
     size_t m_count = 0;
+    /// Those of the last request, and how many outputs it has.
+    std::vector<Trial> m_lastTrials;
+    size_t m_sharing = 0;
 };
 
 } // namespace mendbench::rules

@@ -113,6 +113,9 @@ private:
         node.hasApplicators = node.dynamicFallback || !node.inPlaceSchemas().empty();
         node.intricate =
             node.hasApplicators || node.never || node.metaSchema || node.unevaluatedItems || node.unevaluatedProperties;
+        node.passesAnyScalar = !node.intricate && !node.constant && !node.enumeration && node.bounds.empty() &&
+                               !node.multipleOf && !node.pattern && !node.format && node.length.holds(0) &&
+                               node.length.holds(SIZE_MAX);
     }
 
     void fillReferences(Node& node)
@@ -194,14 +197,18 @@ private:
 
     void fillObjectRules(Node& node)
     {
+        constexpr size_t longestSearched = 16;
         const auto property = [&](std::string_view name) -> Property& {
-            const auto [entry, added] = node.propertyIndex.try_emplace(name, node.properties.size());
-            return added ? node.properties.emplace_back(Property{name}) : node.properties[entry->second];
+            if (const Property* known = node.findProperty(name))
+                return node.properties[known - node.properties.data()];
+            node.properties.push_back({name});
+            for (size_t i = node.propertyIndex.size();
+                 node.properties.size() > longestSearched && i < node.properties.size(); ++i)
+                node.propertyIndex.emplace(node.properties[i].name, i);
+            return node.properties.back();
         };
-        if (const Value* properties = get("properties")) {
+        if (const Value* properties = get("properties"))
             node.properties.reserve(properties->size());
-            node.propertyIndex.reserve(properties->size());
-        }
         readRange(node.keyCount, "minProperties", "maxProperties");
         forEachMember("properties",
                       [&](const Value& key, const Value& value) { property(key.text()).schema = child(&value); });

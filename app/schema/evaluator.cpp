@@ -17,7 +17,9 @@ using Evaluated = std::vector<bool>;
 
 bool matchesTypes(const Value& value, unsigned types)
 {
-    return (types & Outline::bit(value.kind())) != 0 || (value.isNumber() && (typesOf(value) & types) != 0);
+    return (types & Outline::bit(value.kind())) != 0 ||
+           (value.isNumber() && (types & integerType) != 0 &&
+            (std::ranges::all_of(value.text(), isDigit) || (typesOf(value) & types) != 0));
 }
 
 bool isListed(const Node& node, const Value& value)
@@ -46,9 +48,18 @@ public:
     }
 
     template <bool Explain>
-    bool check(const Node& node, const Value& value, Evaluated* evaluated = nullptr)
+    [[gnu::always_inline]] bool check(const Node& node, const Value& value, Evaluated* evaluated = nullptr)
     {
-        if (--m_budget < 0)
+        --m_budget;
+        return (node.passesAnyScalar && !value.isContainer() && (node.types & Outline::bit(value.kind())) != 0) ||
+               checkFully<Explain>(node, value, evaluated);
+    }
+
+private:
+    template <bool Explain>
+    bool checkFully(const Node& node, const Value& value, Evaluated* evaluated)
+    {
+        if (m_budget < 0)
             throw EvaluationError("the schema's alternatives multiply too far on this output, so checking was stopped");
         if (node.nullable && value.isNull())
             return true;
@@ -58,7 +69,6 @@ public:
                                            : checkOwn<Explain>(node, value, evaluated);
     }
 
-private:
     Verdict layerOfType(const Value& value, unsigned types) const
     {
         const bool wantsContainer =
@@ -226,7 +236,7 @@ private:
         size_t required = 0;
         size_t expected = 0; // models mostly write keys in the schema's order
         for (const auto [key, value] : object.members()) {
-            const bool inOrder = expected < node.properties.size() && node.properties[expected].name == key.text();
+            const bool inOrder = expected < node.properties.size() && node.properties[expected].isNamed(key.text());
             const Property* property = inOrder ? &node.properties[expected] : node.findProperty(key.text());
             bool judged = property && property->schema;
             if (property) {

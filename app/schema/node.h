@@ -6,6 +6,7 @@
 #include "json/decimal.h"
 #include "json/value.h"
 
+#include <cstring>
 #include <map>
 #include <unordered_map>
 
@@ -35,6 +36,19 @@ struct Property {
     std::string_view name;
     const Node* schema = nullptr; ///< null for a key that only `required` names
     bool required = false;
+
+    /// Keys are short, so this is quicker than the call that == makes.
+    bool isNamed(std::string_view key) const
+    {
+        const size_t size = key.size();
+        if (size != name.size() || size < 4 || size > 16)
+            return key == name;
+        const auto sameEnds = [&](size_t count) {
+            return std::memcmp(key.data(), name.data(), count) == 0 &&
+                   std::memcmp(&key[size - count], &name[size - count], count) == 0;
+        };
+        return size < 8 ? sameEnds(4) : sameEnds(8);
+    }
 };
 
 struct Dependency {
@@ -72,6 +86,8 @@ struct Node {
     bool hasApplicators = false;
     /// Has applicators, `unevaluated*`, or is `false` or a meta-schema: the evaluator's short path does not do.
     bool intricate = false;
+    /// A text, number, boolean or null of the right type passes, so the rest of this large struct is not read.
+    bool passesAnyScalar = false;
     std::optional<Draft> metaSchema;
 
     const json::Value* constant = nullptr;
@@ -96,7 +112,7 @@ struct Node {
     Range keyCount;
     size_t requiredCount = 0;
     std::vector<Property> properties;
-    std::unordered_map<std::string_view, size_t> propertyIndex;
+    std::unordered_map<std::string_view, size_t> propertyIndex; ///< long lists only
     std::vector<std::pair<std::unique_ptr<Pattern>, const Node*>> patternProperties;
     std::vector<Dependency> dependencies;
     const Node* additionalProperties = nullptr;
@@ -115,6 +131,10 @@ struct Node {
 
     const Property* findProperty(std::string_view name) const
     {
+        if (propertyIndex.empty()) {
+            const auto found = std::ranges::find_if(properties, [&](const Property& one) { return one.isNamed(name); });
+            return found == properties.end() ? nullptr : &*found;
+        }
         const auto found = propertyIndex.find(name);
         return found == propertyIndex.end() ? nullptr : &properties[found->second];
     }

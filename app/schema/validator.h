@@ -24,10 +24,7 @@ public:
     virtual Findings check(const json::Document& document) const = 0;
     /// The same rules, made quicker for outputs that are about to be checked; null if they cannot be. The result must
     /// not outlive this.
-    virtual std::shared_ptr<const RuleSet> preparedFor(const std::vector<std::string>& /*outputs*/) const
-    {
-        return nullptr;
-    }
+    virtual std::shared_ptr<const RuleSet> preparedFor(std::vector<std::string>&& /*outputs*/) const { return nullptr; }
 };
 
 /// What an output must meet. Cheap to copy and safe to share.

@@ -1,5 +1,7 @@
 #include "system/files.h"
 
+#include "system/platform.h"
+
 #include <QFileInfo>
 #include <QSaveFile>
 #include <QStringDecoder>
@@ -30,25 +32,32 @@ void WriteGuard::requireWritable(const QString& path)
         throw FileError(path, "this file is being read, so it is not written over; choose another name");
 }
 
-std::string readTextFile(const QString& path, qint64 limit)
+std::string readTextFile(const QString& path, qint64 limit, qint64* modified)
 {
     const QString name = path == "-" ? "standard input" : path;
     QFile file(path);
-    if (QFileInfo(path).isDir())
-        throw FileError(name, "this is a folder, not a file");
-    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        throw FileError(name, file.errorString());
-    QByteArray bytes;
-    for (QByteArray block; file.size() <= limit && bytes.size() <= limit && !(block = file.read(1 << 16)).isEmpty();)
-        bytes += block;
+    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly | QIODevice::Unbuffered)))
+        throw FileError(name, QFileInfo(path).isDir() ? "this is a folder, not a file" : file.errorString());
+    // A pipe has no size, and a file may be growing.
+    const qint64 size = file.size();
+    std::string bytes;
+    for (qint64 wanted = size + 1, count = wanted; count == wanted && size <= limit && std::ssize(bytes) <= limit;) {
+        const qint64 kept = std::ssize(bytes);
+        wanted = std::max(wanted, kept);
+        bytes.resize(kept + wanted);
+        count = file.read(&bytes[kept], wanted);
+        bytes.resize(kept + std::max<qint64>(count, 0));
+    }
     if (file.error() != QFile::NoError)
         throw FileError(name, file.errorString());
-    if (file.size() > limit || bytes.size() > limit)
+    if (size > limit || std::ssize(bytes) > limit)
         throw FileError(name, QString("it is larger than the limit of %1 MB").arg(limit >> 20));
+    if (modified)
+        *modified = modifiedTime(file.handle());
     const auto encoding = QStringConverter::encodingForData(bytes);
     if (encoding == QStringConverter::Utf8)
-        return bytes.sliced(3).toStdString();
-    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
+        return bytes.substr(3);
+    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : std::move(bytes);
 }
 
 FileError failedWrite(const QString& path, const QFileDevice& file)

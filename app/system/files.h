@@ -23,7 +23,8 @@ FileError failedWrite(const QString& path, const QFileDevice& file);
 constexpr qint64 defaultFileLimit = qint64{16} << 20;
 
 /// Reads a file, or standard input for "-", as UTF-8. A byte order mark names the encoding and is dropped.
-std::string readTextFile(const QString& path, qint64 limit = defaultFileLimit);
+/// `modified` gets when it last changed, in milliseconds since 1970.
+std::string readTextFile(const QString& path, qint64 limit = defaultFileLimit, qint64* modified = nullptr);
 
 /// Replaces a file atomically: after any failure, the old one is as it was. `produce` may call its sink many times.
 using Sink = std::function<void(std::string_view)>;

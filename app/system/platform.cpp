@@ -5,6 +5,7 @@
 #include <csignal>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -15,6 +16,13 @@ namespace mendbench::system {
 bool isTerminal(std::FILE* stream)
 {
     return isatty(fileno(stream)) != 0;
+}
+
+long long modifiedTime(int descriptor)
+{
+    struct stat status{};
+    fstat(descriptor, &status);
+    return status.st_mtim.tv_sec * 1000LL + status.st_mtim.tv_nsec / 1'000'000;
 }
 
 int freeLoopbackPort()

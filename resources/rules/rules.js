@@ -1,6 +1,6 @@
 // Answers one request. `jobs` is a JSON list of [expression, paths, whether it may change values], where a path is a
-// list of keys and indexes, and `text` is the output. The answer has a line for each job: a "1" or "0" for each path,
-// or "!" and why the rule is at fault.
+// list of keys and indexes, and `text` is a list of outputs. The answer has a line for each job on each output: a "1" or
+// "0" for each path, or "!" and why the rule is at fault.
 (function () {
     "use strict";
     const parse = JSON.parse;
@@ -53,13 +53,23 @@
 
     const isRecord = value => value !== null && typeof value === "object" && !Array.isArray(value);
     const tests = new Map();
+    const noKeys = {};
+
+    // The expression is compiled by Function, so it cannot close its own wrapper and run early. `with` makes every name
+    // slow, so it is left out for an expression that can name no key.
+    function build(expression) {
+        const names = expression.replace(/\.[A-Za-z_]\w*|'[^'\\]*'|"[^"\\]*"|\b(value|parent|root|sum|true|false|null)\b/g, "");
+        if (!/[^-+*%<>=!&|?:,.()[\]\d ]/.test(names) && !expression.includes(".."))
+            return Function("$keys", "value", "parent", "root", "sum", "return (" + expression + "\n);");
+        const test = Function("$keys", "$names", "with ($keys) with ($names) return (" + expression + "\n);");
+        return (keys, value, parent, root) => test(keys, {value, parent, root, sum});
+    }
 
     function compiled(expression) {
         if (tests.size > 500)
             tests.clear();
-        // The expression is compiled by Function, so it cannot close its own wrapper and run early.
         if (!tests.has(expression))
-            tests.set(expression, Function("$keys", "$names", "with ($keys) with ($names) return (" + expression + "\n);"));
+            tests.set(expression, build(expression));
         return tests.get(expression);
     }
 
@@ -82,25 +92,39 @@
             parent = value;
             value = value[path[i]];
         }
-        return holds(test(isRecord(value) ? value : isRecord(parent) ? parent : {}, {value, parent, root, sum}));
+        return holds(test(isRecord(value) ? value : isRecord(parent) ? parent : noKeys, value, parent, root, sum));
     }
 
-    return (jobs, text) => {
-        let root;
-        return parse(jobs).map(job => {
-            const paths = job[1];
+    // Gives the line for each output.
+    function answer(job, roots) {
+        const paths = job[1];
+        let test;
+        return roots.map(root => {
             let reply = "";
             try {
-                const test = compiled(job[0]);
-                for (let i = 0; i < paths.length; ++i) {
-                    root = root === undefined ? read(text) : root;
-                    reply += run(test, root, paths[i]) ? "1" : "0";
-                }
+                test = test || compiled(job[0]);
+                for (let i = 0; i < paths.length; ++i)
+                    reply = run(test, root, paths[i]) ? reply + "1" : reply + "0";
             } catch (error) {
                 reply = "!" + String(error).split("\n")[0];
             }
-            root = job[2] ? undefined : root;
-            return reply + "\n";
-        }).join("");
+            return reply;
+        });
+    }
+
+    return (jobs, text) => {
+        let roots;
+        const columns = parse(jobs).map(job => {
+            const column = answer(job, roots = roots || read(text));
+            roots = job[2] ? undefined : roots;
+            return column;
+        });
+        const lines = [];
+        for (let output = 0; columns.length > 0 && output < columns[0].length; ++output) {
+            for (let job = 0; job < columns.length; ++job)
+                lines.push(columns[job][output]);
+        }
+        lines.push("");
+        return lines.join("\n");
     };
 })

@@ -61,7 +61,7 @@ Fit Context::fitAfterValue(size_t at) const
         return onNewLine ? Fit::Convincing : Fit::Plausible;
 
     const bool separated = commas > 0 || onNewLine;
-    if (const auto key = keyAt(text, at);
+    if (const auto key = this->key(at);
         key &&
         (key->quoted() || separated || (at > valueEnd && depth > 0 && open[depth - 1].awaits(key->name.in(text)))))
         return fitOfKey(*this, *key, depth, onNewLine);

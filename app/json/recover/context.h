@@ -35,6 +35,8 @@ struct FaultLimitReached : std::exception {};
 
 /// What the parts of the recovering parser share while they read one value.
 struct Context {
+    static constexpr size_t usualFaults = 24;
+
     std::string_view text;
     Recovery found;
     std::vector<Frame> open;
@@ -44,6 +46,7 @@ struct Context {
     {
         if (found.findings.size() == maxFaults)
             throw FaultLimitReached();
+        found.findings.reserve(usualFaults);
         found.findings.push_back({fault, span, static_cast<uint32_t>(found.edits.size())});
     }
     /// Adds an edit to the latest finding.
@@ -51,7 +54,8 @@ struct Context {
     {
         if (found.edits.size() == 2 * maxFaults)
             throw FaultLimitReached();
-        found.edits.push_back({span, std::string(replacement)});
+        found.edits.reserve(2 * usualFaults);
+        found.edits.emplace_back(span, std::string(replacement));
         ++found.findings.back().editCount;
     }
     void replace(Fault fault, Span span, std::string_view replacement)
@@ -78,6 +82,15 @@ struct Context {
         return symbol.isCloser() || (symbol.ascii == ')' && !open.empty() && open.back().closer == ')');
     }
     Fit fitAfterValue(size_t at) const;
+    /// The same as keyAt(). Each key is looked at several times in a row, so the last one is remembered.
+    std::optional<KeyToken> key(size_t at) const
+    {
+        if (lastKey.first != at)
+            lastKey = {at, keyAt(text, at)};
+        return lastKey.second;
+    }
+
+    mutable std::pair<size_t, std::optional<KeyToken>> lastKey{SIZE_MAX, std::nullopt};
 };
 
 } // namespace mendbench::json::recovery

@@ -17,12 +17,13 @@ public:
         , m_at(start)
     {
         m_context.text = text;
+        m_context.open.reserve(4);
     }
 
     Candidate read(const Outline& outline, bool tentative)
     {
         const size_t start = m_at;
-        if (const auto key = keyAt(m_text, m_at); key && key->quoted()) {
+        if (const auto key = m_context.key(m_at); key && key->quoted()) {
             m_context.note(Fault::MissingOpener, {m_at, key->end});
             m_context.edit({m_at, m_at}, "{");
             m_context.open.push_back({'}', true, &outline, m_at});
@@ -196,8 +197,10 @@ private:
     {
         auto& open = m_context.open;
         Frame& frame = open.back();
-        if (frame.awaits(name))
+        if (frame.awaits(name)) {
+            frame.seen.reserve(std::min<size_t>(frame.outline->members.size(), 16));
             frame.seen.push_back(name);
+        }
         if (open.size() == 1)
             m_candidate.rootKeys.push_back(name);
         else if (const Frame& outer = open[open.size() - 2];
@@ -207,7 +210,7 @@ private:
 
     void readMember()
     {
-        auto key = keyAt(m_text, m_at);
+        auto key = m_context.key(m_at);
         key = key ? key : looseKey();
         if (!key) {
             const Span stray{m_at, strayTextEnd(m_context, m_at)};
@@ -258,7 +261,7 @@ private:
     {
         if (isTerminator(m_text, m_at))
             return {m_at >= m_text.size() ? Follower::EndOfText : Follower::Finish};
-        const auto key = keyAt(m_text, m_at);
+        const auto key = m_context.key(m_at);
         const bool inList = m_run.empty() && !m_context.open.back().isObject();
         if (key && (key->quoted() ? m_text[key->valueAt - 1] != '=' || !inList
                                   : separated && !inList && startsValue(m_text, skipGap(m_text, key->valueAt))))
@@ -388,7 +391,7 @@ private:
             m_at = resume;
             return true;
         }
-        if (frame.isObject() ? next.kind == Follower::Key || keyAt(m_text, m_at) : startsValue(m_text, m_at)) {
+        if (frame.isObject() ? next.kind == Follower::Key || m_context.key(m_at) : startsValue(m_text, m_at)) {
             m_context.insert(Fault::MissingComma, m_end, ",");
             return true;
         }
@@ -407,6 +410,25 @@ private:
     std::vector<Span> m_commas;
 };
 
+/// Most broken outputs are a sound object in a fence or in prose, which the strict parser reads far more quickly.
+std::optional<Candidate> soundObjectAt(std::string_view text, size_t start)
+{
+    Document strict;
+    if (text[start] != '{' || byteAt(text, skipGap(text, start + 1)) != '"' || !strict.parseStart(text.substr(start)))
+        return std::nullopt;
+    const Value& root = strict.root();
+    const size_t end = start + root.span().end;
+    // Punctuation after it may mean that it was closed too early, and an escape may be a lost backslash.
+    const Symbol next = symbolAt(text, skipGap(text, end));
+    if (next.isCloser() || isOneOf(next.ascii, ",;") || !suspectEscapes(strict).empty())
+        return std::nullopt;
+    Candidate candidate{.found = {.answer = {start, end}}, .substantial = true, .items = root.size()};
+    candidate.rootKeys.reserve(root.size());
+    for (const auto [key, value] : root.members())
+        candidate.rootKeys.push_back(text.substr(start + key.span().start + 1, key.span().size() - 2));
+    return candidate;
+}
+
 } // namespace
 
 std::string mendedText(std::string_view text, const Candidate& candidate)
@@ -420,6 +442,8 @@ std::string mendedText(std::string_view text, const Candidate& candidate)
 
 Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative)
 {
+    if (auto sound = start < text.size() ? soundObjectAt(text, start) : std::nullopt)
+        return std::move(*sound);
     return Reader(text, start).read(outline, tentative);
 }
 

@@ -1,6 +1,7 @@
 #include "json/recover/strings.h"
 
 #include "json/recover/backslashes.h"
+#include "json/string_scan.h"
 
 #include <ranges>
 
@@ -306,8 +307,10 @@ void requote(Context& context, Span whole, Span content)
     const bool otherQuotes = text[whole.start] != '"' && whole.start < content.start;
     bool backslashes = false;
     bool controls = false;
-    static constexpr ByteSet notable([](char c) { return c == '"' || c == '\\' || isControl(c); });
-    for (size_t at = content.start; (at = notable.findIn(text.substr(0, content.end), at)) < content.end; ++at) {
+    const auto nextNotable = [&](size_t at) -> size_t {
+        return at < content.end ? runEnd(&text[at], text.data() + content.end) - text.data() : at;
+    };
+    for (size_t at = content.start; (at = nextNotable(at)) < content.end; ++at) {
         const char c = text[at];
         controls |= isControl(c);
         if (c == '\\') {

@@ -410,14 +410,7 @@ void LogsPage::exportRecords(const QString& path)
     m_export.start(
         [index = m_controller.view()->index, rows = m_browser->chosenRows(), path](const LatestJob::Context& context) {
             system::writeFile(path, [&](const system::Sink& write) {
-                logs::RecordJudge judge(index->recipe);
-                write(logs::recordsHeader(exportFormatOf(path)));
-                for (const uint32_t row : rows) {
-                    if (context.stop.stop_requested())
-                        throw std::runtime_error("the export was stopped");
-                    const logs::Record record = index->record(row);
-                    write(logs::recordLine(record, judge.judge(record, schema::Detail::Full), exportFormatOf(path)));
-                }
+                logs::exportRecords(*index, rows, exportFormatOf(path), write, context.stop);
             });
             return std::ssize(rows);
         },
