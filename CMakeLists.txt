@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(Mendbench VERSION 0.1.0 DESCRIPTION "A workbench for repairing models' broken JSON" LANGUAGES CXX)
+project(Mendbench VERSION 0.2.0 DESCRIPTION "A workbench for repairing models' broken JSON" LANGUAGES CXX)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
     message(FATAL_ERROR "Mendbench needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "

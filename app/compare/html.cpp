@@ -1,6 +1,7 @@
 #include "compare/reports.h"
 
 #include "compare/tables.h"
+#include "repair/run_json.h"
 #include "system/files.h"
 
 #include <QDate>
@@ -145,7 +146,7 @@ std::string htmlReport(const Comparison& comparison, int ceiling, const std::vec
                  {"tested", testedParts(plan)}});
 }
 
-std::string htmlOfRun(const repair::Run& run)
+std::string htmlOfRun(const repair::Run& run, const std::string& note)
 {
     const repair::Result result = run.result();
     List context;
@@ -164,8 +165,16 @@ std::string htmlOfRun(const repair::Run& run)
         std::to_string(run.recipe()->ceiling), ". ", result.error,
         result.right == true ? "It is the expected answer." : "",
         result.differences.empty() ? "" : concat("It is not the expected answer: ", result.differences[0].describe()));
+    std::vector<std::string> origin{run.subject().id, run.subject().model,
+                                    run.subject().time.transform(repair::isoTime).value_or("")};
+    std::erase(origin, "");
     return page(run.subject().id.empty() ? "Mendbench run" : "Run of " + run.subject().id, "run",
-                {{"lead", lead}, {"context", context}, {"steps", steps}, {"changes", section("Changes", changes)}});
+                {{"lead", lead},
+                 {"origin", json::joined(origin, " · ")},
+                 {"remark", note},
+                 {"context", context},
+                 {"steps", steps},
+                 {"changes", section("Changes", changes)}});
 }
 
 } // namespace mendbench::compare

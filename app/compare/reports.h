@@ -13,7 +13,7 @@ std::string jsonlReport(const Comparison& comparison, int ceiling);
 /// The line of `compare --json`.
 std::string variantLine(const Comparison& comparison, size_t variant);
 
-/// One self-contained page of a run's steps.
-std::string htmlOfRun(const repair::Run& run);
+/// One self-contained page of a run's steps, under a note for its reader.
+std::string htmlOfRun(const repair::Run& run, const std::string& note = {});
 
 } // namespace mendbench::compare

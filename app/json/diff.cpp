@@ -2,6 +2,9 @@
 
 #include <dtl/dtl.hpp>
 
+#include <optional>
+#include <utility>
+
 namespace mendbench::json {
 namespace {
 
@@ -43,11 +46,45 @@ private:
         }
     }
 
-    void compare(Hunk range, bool maySplit)
+    void passCommonStart(Hunk& range) const
     {
         auto& [a, b] = range;
         for (; a.size() > 0 && b.size() > 0 && m_before[a.start] == m_after[b.start]; ++a.start)
             ++b.start;
+    }
+
+    /// The fewest elements to skip at the start of both sides so that they agree again.
+    std::optional<Hunk> nextSlip(Hunk range)
+    {
+        constexpr size_t farthest = 64;
+        const auto& [a, b] = range;
+        for (size_t both = 1; both <= farthest && m_budget > both; ++both) {
+            m_budget -= both;
+            for (size_t i = 0, j = both; i <= both; ++i, --j) {
+                if (i + anchorLength <= a.size() && j + anchorLength <= b.size() &&
+                    std::ranges::equal(m_before.subspan(a.start + i, anchorLength),
+                                       m_after.subspan(b.start + j, anchorLength)))
+                    return Hunk{{a.start, a.start + i}, {b.start, b.start + j}};
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// For a stretch that repeats itself, and so has no anchors.
+    void followSlips(Hunk range)
+    {
+        while (const auto slip = nextSlip(range)) {
+            report(*slip);
+            range = {{slip->before.end, range.before.end}, {slip->after.end, range.after.end}};
+            passCommonStart(range);
+        }
+        report(range);
+    }
+
+    void compare(Hunk range, bool maySplit)
+    {
+        auto& [a, b] = range;
+        passCommonStart(range);
         for (; a.size() > 0 && b.size() > 0 && m_before[a.end - 1] == m_after[b.end - 1]; --a.end)
             --b.end;
         const size_t work = a.size() * b.size();
@@ -57,7 +94,7 @@ private:
         } else if (work > 1 && maySplit) {
             split(range);
         } else {
-            report(range);
+            followSlips(range);
         }
     }
 
@@ -142,42 +179,74 @@ private:
     size_t m_budget = 20 * largestExactJob;
 };
 
-struct Words {
+/// A text cut into pieces, each with its hash.
+struct Pieces {
     std::vector<uint64_t> hashes;
     std::vector<Span> spans;
 
-    Words(std::string_view text, bool ignoreLayout)
+    void add(std::string_view text, Span span)
     {
-        const auto isIdeograph = [&](size_t at) { return !isAscii(text[at]) && characterAt(text, at).code >= 0x2000; };
-        bool inString = false;
-        for (size_t at = 0, end = 0; at < text.size(); at = end) {
-            const char first = text[at];
-            end = at + characterAt(text, at).size;
-            if (isSpace(first)) {
-                while (isSpace(byteAt(text, end)))
-                    ++end;
-            } else if (isWordByte(first) && !isIdeograph(at)) {
-                while (isWordByte(byteAt(text, end)) && !isIdeograph(end))
-                    end += characterAt(text, end).size;
-            } else if (first == '\\' && isOneOf(byteAt(text, end), "\"\\n")) {
-                ++end;
-            }
-            inString = inString != (first == '"');
-            if (ignoreLayout && !inString && isSpace(first))
-                continue;
-            spans.push_back({at, end});
-            hashes.push_back(std::hash<std::string_view>()(spans.back().in(text)));
-        }
+        spans.push_back(span);
+        hashes.push_back(std::hash<std::string_view>()(span.in(text)));
     }
 
-    Span bytes(Span words) const
+    Span bytes(Span pieces) const
     {
-        if (words.size() > 0)
-            return {spans[words.start].start, spans[words.end - 1].end};
-        const size_t at = words.start > 0 ? spans[words.start - 1].end : 0;
+        if (pieces.size() > 0)
+            return {spans[pieces.start].start, spans[pieces.end - 1].end};
+        const size_t at = pieces.start > 0 ? spans[pieces.start - 1].end : 0;
         return {at, at};
     }
 };
+
+/// Some dozens of values each. Where one ends depends only on the bytes nearby, so that alike texts are cut alike.
+Pieces passagesOf(std::string_view text)
+{
+    Pieces passages;
+    size_t start = 0;
+    uint64_t recent = 0;
+    bool inString = false;
+    for (size_t at = 0; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
+        recent = (recent << 4) + static_cast<unsigned char>(text[at]);
+        inString = inString != (text[at] == '"');
+        if (text[at] == ',' && !inString && (recent * 0x9E3779B97F4A7C15 >> 60 == 0 || at - start > 4096))
+            passages.add(text, {std::exchange(start, at + 1), at + 1});
+    }
+    passages.add(text, {start, text.size()});
+    return passages;
+}
+
+Pieces wordsOf(std::string_view text, bool ignoreLayout)
+{
+    Pieces words;
+    const auto isIdeograph = [&](size_t at) { return !isAscii(text[at]) && characterAt(text, at).code >= 0x2000; };
+    bool inString = false;
+    for (size_t at = 0, end = 0; at < text.size(); at = end) {
+        const char first = text[at];
+        end = at + characterAt(text, at).size;
+        if (isSpace(first)) {
+            while (isSpace(byteAt(text, end)))
+                ++end;
+        } else if (isWordByte(first) && !isIdeograph(at)) {
+            while (isWordByte(byteAt(text, end)) && !isIdeograph(end))
+                end += characterAt(text, end).size;
+        } else if (first == '\\' && isOneOf(byteAt(text, end), "\"\\n")) {
+            ++end;
+        }
+        inString = inString != (first == '"');
+        if (!ignoreLayout || inString || !isSpace(first))
+            words.add(text, {at, end});
+    }
+    return words;
+}
+
+std::vector<Hunk> diffPieces(const Pieces& before, const Pieces& after)
+{
+    std::vector<Hunk> hunks = diffSequences(before.hashes, after.hashes);
+    for (Hunk& hunk : hunks)
+        hunk = {before.bytes(hunk.before), after.bytes(hunk.after)};
+    return hunks;
+}
 
 } // namespace
 
@@ -188,11 +257,18 @@ std::vector<Hunk> diffSequences(Sequence before, Sequence after)
 
 std::vector<Hunk> diffWords(std::string_view before, std::string_view after, bool ignoreLayout)
 {
-    const Words left(before, ignoreLayout);
-    const Words right(after, ignoreLayout);
-    std::vector<Hunk> hunks = diffSequences(left.hashes, right.hashes);
-    for (Hunk& hunk : hunks)
-        hunk = {left.bytes(hunk.before), right.bytes(hunk.after)};
+    // Words take ten times the memory of their text, so of long texts only the passages that differ are cut up.
+    constexpr size_t longestCutWhole = 500'000;
+    const std::vector<Hunk> parts = before.size() + after.size() > longestCutWhole
+                                        ? diffPieces(passagesOf(before), passagesOf(after))
+                                        : std::vector<Hunk>{{{0, before.size()}, {0, after.size()}}};
+    const auto within = [](Span part, Span span) { return Span{part.start + span.start, part.start + span.end}; };
+    std::vector<Hunk> hunks;
+    for (const Hunk& part : parts) {
+        for (const Hunk& hunk :
+             diffPieces(wordsOf(part.before.in(before), ignoreLayout), wordsOf(part.after.in(after), ignoreLayout)))
+            hunks.push_back({within(part.before, hunk.before), within(part.after, hunk.after)});
+    }
     return hunks;
 }
 

@@ -93,6 +93,9 @@ private:
     [[gnu::noinline]] void grow(size_t bytesLeft)
     {
         const size_t count = m_nodes.size();
+        // Room that is never used costs no memory, while doubling would hold two copies at once.
+        if (count == 2048)
+            m_nodes.reserve(bytesLeft / 6);
         m_nodes.resize(count + std::clamp<size_t>(bytesLeft / 12, 8, 2048));
         m_next = &m_nodes[count];
         m_last = m_nodes.data() + m_nodes.size();

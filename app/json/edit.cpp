@@ -35,11 +35,22 @@ std::string applyEdits(std::string_view text, const std::vector<Edit>& edits, st
 
 Edit editBetween(std::string_view before, std::string_view after)
 {
-    size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+    // Whole blocks are compared first, which is many times quicker than byte by byte.
+    constexpr size_t block = 1024;
+    const size_t most = std::min(before.size(), after.size());
+    size_t head = 0;
+    while (head + block <= most && before.substr(head, block) == after.substr(head, block))
+        head += block;
+    head += std::ranges::mismatch(before.substr(head), after.substr(head)).in1 - (before.begin() + head);
     while (head > 0 && (isContinuationByte(byteAt(before, head)) || isContinuationByte(byteAt(after, head))))
         --head;
-    size_t tail = std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first -
-                  before.rbegin();
+    size_t tail = 0;
+    while (head + tail + block <= most &&
+           before.substr(before.size() - tail - block, block) == after.substr(after.size() - tail - block, block))
+        tail += block;
+    tail =
+        std::mismatch(before.rbegin() + tail, before.rend() - head, after.rbegin() + tail, after.rend() - head).first -
+        before.rbegin();
     while (tail > 0 && isContinuationByte(before[before.size() - tail]))
         --tail;
     return {{head, before.size() - tail}, std::string(after.substr(head, after.size() - tail - head))};

@@ -66,10 +66,11 @@ std::string HttpModel::settingsFault() const
 Json HttpModel::body(const repair::Request& request, bool withKeys) const
 {
     const bool anthropic = m_endpoint.api == Api::Anthropic;
-    Json body = m_chat.body(request);
-    body["stream"] = true;
+    // Cached replies are found by the body's text, so its order of keys must stay.
+    Json body{{"messages", nullptr}, {"stream", true}};
     if (!anthropic)
         body["stream_options"] = {{"include_usage", true}};
+    body.update(m_chat.body(request));
     Endpoint endpoint = m_endpoint;
     endpoint.model = request.model.empty() ? endpoint.model : request.model;
     // With no cap of the user's, only Anthropic's protocol has one to raise.

@@ -98,6 +98,10 @@ Json parseStoredWorkspace(std::string_view text)
 
 Json linesOf(std::string_view text)
 {
+    // Nobody reads the diff of so long a text, and its lines would take many times its size.
+    constexpr size_t longestSplit = 1 << 20;
+    if (text.size() > longestSplit)
+        return text;
     const Json lines = json::splitLines(text);
     return lines.size() == 1 ? lines[0] : lines;
 }

@@ -5,9 +5,13 @@
 #include <QIcon>
 #include <QStyleHints>
 
+#include <malloc.h>
+
 int main(int argc, char** argv)
 {
     using namespace mendbench::ui;
+    // Left to itself, glibc keeps the memory of each freed copy of a long output.
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
     QApplication application(argc, argv);
     QApplication::setOrganizationName("mendbench");
     QApplication::setApplicationName("mendbench");

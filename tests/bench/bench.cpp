@@ -1,5 +1,5 @@
 // Times each feature beside a plain baseline, in one run, and prints a Markdown table.
-// Usage: mendbench-bench [SEED [PART...]], with parts among start, logs, typing, diff and calls.
+// Usage: mendbench-bench [SEED [PART...]], with parts among start, logs, typing, diff, huge and calls.
 // With no display it draws off screen.
 
 #include "support/window.h"
@@ -15,6 +15,8 @@
 #include <QScrollBar>
 #include <QTableView>
 
+#include <fstream>
+#include <malloc.h>
 #include <print>
 #include <random>
 
@@ -111,10 +113,15 @@ QString writeLog(const Sandbox& sandbox, std::mt19937& random, int records)
     return path;
 }
 
+double megabytesOf(const char* statusField)
+{
+    return toQString(system::readTextFile("/proc/self/status")).section(statusField, 1).section("kB", 0, 0).toDouble() /
+           1024;
+}
+
 double privateMegabytes()
 {
-    return toQString(system::readTextFile("/proc/self/status")).section("RssAnon:", 1).section("kB", 0, 0).toDouble() /
-           1024;
+    return megabytesOf("RssAnon:");
 }
 
 void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
@@ -167,6 +174,13 @@ void timeLog(const Sandbox& sandbox, std::mt19937& random, int records)
         const double time = timeUntilIdle([&, &wanted = query] { window->logsPage().controller().setQuery(wanted); });
         report(name + ", " + size, time, {}, 0, stall);
     }
+    window->logsPage().controller().setQuery({});
+    spinUntil([&] { return logs.isIdle(); });
+    report("Exporting, " + size, milliseconds([&] {
+               window->logsPage().exportRecords(sandbox.path("export.jsonl"));
+               stall = spinUntil([&] { return window.banner("message").startsWith("Exported"); });
+           }),
+           "the summary", summary);
     QScrollBar* bar = window.find<QTableView>("records")->verticalScrollBar();
     report("Scrolling to a random row, " + size, medianTime(21, [&] {
                bar->setValue(static_cast<int>(random() % bar->maximum()));
@@ -240,6 +254,30 @@ void timeComparing(std::mt19937& random, const QString& size, size_t bytes, bool
     }
 }
 
+/// From opening a fenced output until its diff is shown. The peak of memory is the whole program's.
+void timeHugeOutput(const Sandbox& sandbox, std::mt19937& random, size_t megabytes, bool indented)
+{
+    const QString path = sandbox.write(
+        "huge.txt",
+        concat("```json\n", outputOfSize(random, megabytes * (indented ? 890'000 : 1'000'000), indented), "\n```"));
+    Window window;
+    window->session().reset({{.schema = R"({"items": {"type": ["object", "null"], "required": ["id"]}})"}});
+    spinFor(200);
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5; // forgets the peak so far
+    double stall = 0;
+    const double time = milliseconds([&] {
+        stall = milliseconds([&] { window.drop(path); });
+        stall = std::max(stall, spinUntil([&] { return window.editor("diffAfter")->text().starts_with("```"); }));
+    });
+    spinFor(1500);
+    report(QString("Opening and mending %1 MB %2 (%3 MB at the peak)")
+               .arg(megabytes)
+               .arg(indented ? "indented" : "on one line")
+               .arg(megabytesOf("VmHWM:"), 0, 'f', 0),
+           time, {}, 0, stall);
+}
+
 void timeCalls(const Sandbox& sandbox)
 {
     constexpr int calls = 1000;
@@ -279,6 +317,7 @@ int main(int argc, char** argv)
 {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    mallopt(M_MMAP_THRESHOLD, 2 << 20); // as the window's own main() does
     const QApplication application(argc, argv);
     const QStringList parts = QApplication::arguments().mid(2);
     const auto wanted = [&](const char* part) { return parts.isEmpty() || parts.contains(part); };
@@ -288,6 +327,10 @@ int main(int argc, char** argv)
     std::println("| Work | Time | Ratio | Longest stall |\n|---|---|---|---|");
     if (wanted("start"))
         timeStart();
+    for (const size_t megabytes : wanted("huge") ? std::vector<size_t>{1, 15} : std::vector<size_t>()) {
+        timeHugeOutput(sandbox, random, megabytes, false);
+        timeHugeOutput(sandbox, random, megabytes, true);
+    }
     if (wanted("logs")) {
         timeLog(sandbox, random, 100'000);
         timeLog(sandbox, random, 1'000'000);

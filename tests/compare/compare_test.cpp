@@ -154,6 +154,14 @@ private slots:
         QCOMPARE(figuresOf(comparison, 0, 3).errors, 1U);
         QCOMPARE(figuresOf(comparison, 0, 3).faithfulRate.value, 1.0);
     }
+
+    void anExportedRunNamesItsRecordAndCarriesANote()
+    {
+        const repair::Run run({.id = "call-7", .output = "[1,]", .model = "small", .time = 1'772'359'200}, {});
+        const std::string page = htmlOfRun(run, "Is <this> a bug?");
+        VERIFY_CONTAINS(page, "Record call-7 · small · 2026-03-01T10:00:00Z");
+        VERIFY_CONTAINS(page, "<blockquote>Is &lt;this&gt; a bug?</blockquote>");
+    }
 };
 
 QTEST_GUILESS_MAIN(CompareTest)

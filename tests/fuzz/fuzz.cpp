@@ -1,4 +1,4 @@
-// libFuzzer's entry point. FUZZ_TARGET names what to fuzz: parser, mend, schema, stream or logs.
+// libFuzzer's entry point. FUZZ_TARGET names what to fuzz: parser, mend, readings, schema, stream or logs.
 
 #include "logs/export.h"
 #include "logs/index.h"
@@ -8,6 +8,7 @@
 #include "schema/loosen.h"
 #include "system/files.h"
 #include "json/diff.h"
+#include "json/layout.h"
 
 #include <QTemporaryDir>
 
@@ -44,6 +45,12 @@ schema::Judgement judged(std::string_view text, const schema::Contract& contract
 void fuzzParser(std::string_view text)
 {
     judged(text, {});
+    size_t last = 0;
+    for (const json::Break& one : json::breaksToIndent(text))
+        require(std::exchange(last, one.offset) < one.offset && one.offset < text.size(),
+                "breaks rise inside their text");
+    json::pointerAt(text, text.size() / 2);
+    require(json::Document(json::quote(text)).ok(), "any bytes can be quoted");
     const json::Document document(text);
     // nlohmann/json skips a byte order mark, stops at NUL, and refuses lone surrogates and numbers past a double.
     if (text.starts_with("\xEF\xBB\xBF") || text.contains('\0') || document.status() == json::ParseStatus::TooDeep)
@@ -79,6 +86,27 @@ void fuzzMend(std::string_view text)
         }
         json::diffWords(text, final, true);
     }
+}
+
+/// The input is a value's text, a NUL, and the text that a model gave for it, at places that want each kind of reading.
+void fuzzReadings(std::string_view input)
+{
+    static const schema::Contract contract{std::make_shared<const schema::Schema>(
+        R"({"properties": {"count": {"type": "integer"}, "price_usd": {"type": "number"}, "weight_kg": {"type": "number"},
+            "share": {"type": "number", "maximum": 1}, "on": {"type": "boolean"}, "day": {"format": "date"},
+            "at": {"format": "date-time"}, "clock": {"format": "iso-time"}, "country": {"enum": ["DE", "FR", "US"]},
+            "state": {"enum": ["In progress", "Été", "EUR"]}, "tags": {"type": "array", "items": {"type": "string"}}}})")};
+    const size_t split = std::min(input.find('\0'), input.size());
+    const auto everywhere = [](std::string_view text) {
+        std::vector<std::string> members;
+        for (const auto& [key, outline] : contract.schema->outline().members)
+            members.push_back(json::concat(json::quote(key), ":", json::quote(text)));
+        return json::concat("{", json::joined(members, ","), "}");
+    };
+    const std::string output = everywhere(input.substr(0, split));
+    const repair::Mending mending = repair::mend(output, contract);
+    require(!mending.changed() || json::Document(mending.text).ok(), "a mended text parses");
+    repair::listChanges(output, split < input.size() ? everywhere(input.substr(split + 1)) : mending.text, contract);
 }
 
 /// The input is a schema, a NUL, and an output.
@@ -135,12 +163,11 @@ void fuzzLogs(std::string_view bytes)
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
 {
-    static const auto target = std::map<QString, void (*)(std::string_view)>{
-        {"parser", fuzzParser},
-        {"mend", fuzzMend},
-        {"schema", fuzzSchema},
-        {"stream", fuzzStream},
-        {"logs", fuzzLogs}}.at(qEnvironmentVariable("FUZZ_TARGET"));
+    static const auto target =
+        std::map<QString, void (*)(std::string_view)>{{"parser", fuzzParser},     {"mend", fuzzMend},
+                                                      {"readings", fuzzReadings}, {"schema", fuzzSchema},
+                                                      {"stream", fuzzStream},     {"logs", fuzzLogs}}
+            .at(qEnvironmentVariable("FUZZ_TARGET"));
     target({reinterpret_cast<const char*>(data), size});
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "json/decimal.h"
 #include "json/diff.h"
 #include "json/edit.h"
+#include "json/layout.h"
 #include "json/pointer.h"
 
 #include <QDir>
@@ -129,6 +130,38 @@ private slots:
             after += concat(i % 10'000 == 5 ? "thing " : "item ", std::to_string(i), ", ");
         }
         QCOMPARE(diffWords(before, after, false).size(), 3U);
+    }
+
+    void escapesReadBackAtAnyPlaceInABlock()
+    {
+        QVERIFY(holdsForAll([](std::string& text) {
+            constexpr std::array pieces{"\"", "\\", "\n", "\x01", "é", "🙂", "/"};
+            for (size_t count = pick(40); count > 0; --count)
+                text += std::string(pick(4) == 0 ? pick(90) : pick(3), 'a') + pieces[pick(pieces.size())];
+            const OwnedDocument quoted(quote(text) + std::string(pick(2) * 200, ' '));
+            return quoted.ok() && quoted.root().text() == text && nlohmann::json::parse(quoted.text()) == text;
+        }));
+    }
+
+    void thePathAtAnOffsetIsThatOfItsValue()
+    {
+        QVERIFY(holdsForAll([](std::string& text) {
+            text = randomDocument();
+            const Document document(text);
+            const Locator locator(document.root());
+            return std::all_of(&document.root(), document.root().after(), [&](const Value& value) {
+                return pointerAt(text, value.span().start) == locator.pointer(value);
+            });
+        }));
+    }
+
+    void aLongRepetitiveTextIsStillComparedWordByWord()
+    {
+        const std::string text = joined(std::vector<std::string>(60'000, R"({"a": 1, "b": "two"})"), ", ");
+        const std::string fenced = concat("```\n", text, "\n```");
+        const std::vector<Hunk> hunks = diffWords(fenced, text, false);
+        QCOMPARE(hunks.size(), 2U);
+        COMPARE_TEXT(concat(hunks[0].before.in(fenced), hunks[1].before.in(fenced)), "```\n\n```");
     }
 };
 

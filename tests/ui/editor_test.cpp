@@ -1,5 +1,6 @@
 #include "support/random_json.h"
 #include "support/testing.h"
+#include "ui/common/telling_apart.h"
 #include "ui/editor/code_editor.h"
 #include "ui/repair/diff_view.h"
 
@@ -28,6 +29,7 @@ private slots:
     {
         const std::string text = "[\"שלום\", \"خطا\",\r\n\"a\u00a0b\u2028c\rd🙂\", " + std::string(5000, '1') + "]";
         const auto editor = editorWith("");
+        editor->setIndented(false);
         QApplication::clipboard()->setText(toQString(text));
         QTest::keyClick(editor.get(), Qt::Key_V, Qt::ControlModifier);
         QCOMPARE(editor->text(), text);
@@ -103,6 +105,8 @@ private slots:
         QVERIFY(holdsForAll([&](std::string& expected) {
             expected = json::concat(randomDocument(), "\r\n", std::string(pick(3) * 900, 'x'), randomDocument(), "\r");
             editor->setText(expected);
+            editor->setIndented(pick(2) == 0);
+            editor->toggleFold(pick(editor->displayText().blockCount()));
             for (int step = 0; step < 4; ++step) {
                 const ui::DisplayText& display = editor->displayText();
                 const size_t one = display.offsetAt(static_cast<int>(pick(display.length() + 1)));
@@ -146,8 +150,68 @@ private slots:
         view.reveal({start.size() + 1, start.size() + 4}, true);
         const auto* shown = view.findChild<CodeEditor*>("diffAfter");
         QTRY_COMPARE_WITH_TIMEOUT(shown->marks().size(), 2U, 60'000);
-        QVERIFY(shown->text() == start + " oldnew" && shown->blockCount() == 90'000);
-        COMPARE_TEXT(shown->selection().in(shown->text()), "oldnew");
+        QVERIFY(shown->text().ends_with("שלום oldnew") && shown->text().contains(" kB unchanged ⋯"));
+        COMPARE_TEXT(shown->selection().in(shown->text()), "new");
+    }
+
+    void indentsALongLineWithoutChangingIt()
+    {
+        const std::string text =
+            R"(Sure, [1]: {"a": [1, 2], "b": [{'c': "x, \"y\" {"}], "d": ")" + std::string(200, 'z');
+        const auto editor = editorWith(text);
+        QCOMPARE(editor->toPlainText().left(89), "Sure, [1]: {\n  \"a\": [1, 2], \n  \"b\": [\n    {\n      'c': \"x, "
+                                                 "\\\"y\\\" {\"\n    }\n  ], \n  \"d\": \"z");
+        const size_t closer = text.find("}]");
+        editor->select({closer, closer});
+        QCOMPARE(editor->pathAtCursor(), "/b/0/c");
+        QTest::keyClicks(editor.get(), "12");
+        QVERIFY(editor->textCursor().block().text().endsWith("{\"12"));
+        QTest::keyClick(editor.get(), Qt::Key_Right);
+        QCOMPARE(editor->selection().start, closer + 3);
+        editor->setIndented(false);
+        COMPARE_TEXT(editor->toPlainText(), std::string(text).insert(closer, "12"));
+    }
+
+    void foldsByMouseAndOpensForTheCursor()
+    {
+        const std::string text = R"({"a": {"b": 1, "c": 2}, "d": [{"e": 3}]})";
+        const auto editor = editorWith(text);
+        editor->resize(600, 600);
+        editor->setIndented(true);
+        const auto shown = [&] { return editor->blocksInView().size(); };
+        QCOMPARE(shown(), 11U);
+        QTest::mouseClick(editor->childAt(5, 5), Qt::LeftButton, {}, {5, editor->blocksInView()[1].top + 3});
+        QCOMPARE(shown(), 9U);
+        editor->select({text.find('3'), text.find('3')});
+        QTest::keyClick(editor.get(), '4');
+        QCOMPARE(shown(), 9U);
+        editor->select({text.find('2'), text.find('2') + 1});
+        QCOMPARE(shown(), 11U);
+    }
+
+    void packsTheLinesOfAHugeText()
+    {
+        std::string text = json::joined(std::vector<std::string>(300'000, "  \"שם\","), "\r\n");
+        const auto editor = editorWith(text);
+        QVERIFY(editor->blockCount() < 5000);
+        const size_t middle = text.find("\r\n", text.size() / 2) + 2;
+        editor->select({middle, middle});
+        QTest::keyClick(editor.get(), Qt::Key_Backspace);
+        QTest::keyClick(editor.get(), 'x');
+        const ui::DisplayText& display = editor->displayText();
+        QVERIFY(editor->text() == text.replace(middle - 2, 2, "x"));
+        QCOMPARE(display.block(display.blockCount() - 1).lastLine(), 299'999);
+        QVERIFY(editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n') ==
+                display.display(0, display.length()));
+    }
+
+    void shortensIdsSoThatTheyStillDiffer()
+    {
+        const QStringList ids{"run/model-a/task/0123456789abcdef", "run/model-b/task/0123456789abcdef",
+                              "run/other/task/7"};
+        QCOMPARE(ui::shortenedApart(ids[0], ids, 14), "…/model-a…cdef");
+        QCOMPARE(ui::shortenedApart(ids[1], ids, 14), "…/model-b…cdef");
+        QCOMPARE(ui::shortenedApart(ids[2], ids, 14), "…/other/task/7");
     }
 
     void findsMatchesBracketsAndReformats()

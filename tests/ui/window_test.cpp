@@ -4,6 +4,7 @@
 #include "ui/repair/repair_page.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
@@ -68,6 +69,67 @@ private slots:
         window.press({"Ctrl+K"});
         window.type("command", "higher ceiling", true);
         QTRY_VERIFY(window.banner("loan").startsWith("A higher ceiling"));
+    }
+
+    void readsALongOutputByKeys()
+    {
+        std::vector<std::string> items(90, R"({"id": 1, "note": "fine"})");
+        items[40] = items[80] = R"({"id": "7", "note": "text"})";
+        const std::string output = json::concat("[", json::joined(items, ", "), "]");
+        Window window;
+        window->session().setSchema({}, R"({"items": {"properties": {"id": {"type": "integer"}}}})");
+        window.pasteOutput(output);
+        const ui::CodeEditor* original = window.editor("original");
+        QVERIFY(original->blockCount() > 300);
+        for (const char* path : {"/40/id", "/80/id", "/40/id"}) {
+            window.press({"F8"});
+            COMPARE_TEXT(original->selection().in(output), "\"7\"");
+            QTRY_COMPARE(window.find<QLabel>("cursorPath")->text(), path);
+        }
+        window.click("copyPath");
+        QCOMPARE(QApplication::clipboard()->text(), "/40/id");
+
+        const ui::CodeEditor* diff = window.editor("diffAfter");
+        QTRY_VERIFY(window.find<QLabel>("changeCount")->text().startsWith("1 of"));
+        QVERIFY(diff->blocksInView().size() < 20 && diff->blocksInView().back().number > 300);
+        window.press({"Shift+F7"});
+        QVERIFY(diff->selection().start > output.size() * 4 / 5);
+
+        const repair::Run* run = &window->repairPage().controller().analysis()->run;
+        window.press({"Ctrl+I"});
+        QVERIFY(original->blockCount() < 10 && original->text() == output &&
+                !window.editor("stepOutput")->isIndented());
+        QCOMPARE(&window->repairPage().controller().analysis()->run, run);
+    }
+
+    void aMessageMovesNothing()
+    {
+        Window window;
+        window.settle();
+        window->grab(); // lays everything out
+        QCoreApplication::processEvents();
+        const auto place = [&] {
+            return QRect(window.find("original")->mapToGlobal(QPoint()), window.find("original")->size());
+        };
+        const QRect before = place();
+        window->session().report("Something went wrong.");
+        QCoreApplication::processEvents();
+        QVERIFY(window.find("message")->isVisible());
+        QCOMPARE(place(), before);
+    }
+
+    void presentsTheSchemaTheInputAndTheNextExample()
+    {
+        Window window;
+        window.openExample("A missing key");
+        window.press({"F5"});
+        window.press({"S"});
+        window.press({"I"});
+        QVERIFY(window.find("fields")->isVisible() && window.editor("input")->isVisible());
+        window.press({"Down"});
+        VERIFY_CONTAINS(window.banner("loan"), "An extra key");
+        window.press({"Up"});
+        VERIFY_CONTAINS(window.banner("loan"), "A missing key");
     }
 
     void presentsWithArrowKeys()

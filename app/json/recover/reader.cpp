@@ -410,11 +410,14 @@ private:
     std::vector<Span> m_commas;
 };
 
-/// Most broken outputs are a sound object in a fence or in prose, which the strict parser reads far more quickly.
-std::optional<Candidate> soundObjectAt(std::string_view text, size_t start)
+/// Most broken outputs are a sound object, or list of them, in a fence or in prose, which the strict parser reads far
+/// more quickly.
+std::optional<Candidate> soundValueAt(std::string_view text, size_t start)
 {
     Document strict;
-    if (text[start] != '{' || byteAt(text, skipGap(text, start + 1)) != '"' || !strict.parseStart(text.substr(start)))
+    const size_t object = text[start] == '[' ? skipGap(text, start + 1) : start;
+    if (byteAt(text, object) != '{' || byteAt(text, skipGap(text, object + 1)) != '"' ||
+        !strict.parseStart(text.substr(start)))
         return std::nullopt;
     const Value& root = strict.root();
     const size_t end = start + root.span().end;
@@ -422,8 +425,9 @@ std::optional<Candidate> soundObjectAt(std::string_view text, size_t start)
     const Symbol next = symbolAt(text, skipGap(text, end));
     if (next.isCloser() || isOneOf(next.ascii, ",;") || !suspectEscapes(strict).empty())
         return std::nullopt;
-    Candidate candidate{.found = {.answer = {start, end}}, .substantial = true, .items = root.size()};
-    candidate.rootKeys.reserve(root.size());
+    Candidate candidate{
+        .found = {.answer = {start, end}}, .kind = root.kind(), .substantial = true, .items = root.size()};
+    candidate.rootKeys.reserve(root.isObject() ? root.size() : 0);
     for (const auto [key, value] : root.members())
         candidate.rootKeys.push_back(text.substr(start + key.span().start + 1, key.span().size() - 2));
     return candidate;
@@ -442,7 +446,7 @@ std::string mendedText(std::string_view text, const Candidate& candidate)
 
 Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative)
 {
-    if (auto sound = start < text.size() ? soundObjectAt(text, start) : std::nullopt)
+    if (auto sound = start < text.size() ? soundValueAt(text, start) : std::nullopt)
         return std::move(*sound);
     return Reader(text, start).read(outline, tentative);
 }

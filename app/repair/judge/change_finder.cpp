@@ -53,6 +53,8 @@ std::vector<Change> ChangeFinder::run()
 
 void ChangeFinder::compare(const Value& before, const Value& after, const Spot& spot)
 {
+    if (before.isContainer() && after.isContainer() && before.text() == after.text() && !m_original.holdsFault(before))
+        return;
     if (before.isObject() && after.isObject())
         compareObjects(before, after, spot);
     else if (before.isArray() && after.isArray())

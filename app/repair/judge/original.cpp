@@ -36,11 +36,12 @@ Original::Original(std::string_view text, const schema::Contract& contract, bool
         if (!value.isKey() && violation.check != Check::MissingKey)
             m_wrong.insert(&value);
     }
-    if (!contract.rules)
-        return;
     try {
-        for (const auto& failure : contract.rules->check(m_document).failures)
-            noteRuleFailure(failure);
+        for (const auto& rules : {contract.arbiter, contract.rules}) {
+            for (const auto& failure :
+                 rules ? rules->check(m_document).failures : std::vector<schema::RuleSet::Failure>())
+                noteRuleFailure(failure);
+        }
     } catch (const schema::EvaluationError&) {
         return; // rules need the right shape; without it they asked for nothing
     }

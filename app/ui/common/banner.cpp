@@ -2,7 +2,9 @@
 
 #include "ui/common/widgets.h"
 
+#include <QEvent>
 #include <QPainter>
+#include <QTimer>
 #include <QToolButton>
 
 namespace mendbench::ui {
@@ -33,7 +35,44 @@ void Banner::setMessage(const QString& text, const Look& look)
     m_label->setText(text.size() > longest ? text.left(longest) + "…" : text);
     setAccessibleName(text);
     setVisible(!text.isEmpty());
+    place();
     update();
+}
+
+void Banner::floatOver(QWidget* page)
+{
+    setParent(page);
+    page->installEventFilter(this);
+    m_expiry = new QTimer(this);
+    connect(m_expiry, &QTimer::timeout, this, [this] {
+        if (!underMouse())
+            clearNews();
+    });
+    setVisible(!text().isEmpty());
+    place();
+}
+
+void Banner::place()
+{
+    constexpr int aboveStatus = 4 * wideGap;
+    if (!m_expiry)
+        return;
+    if (text().isEmpty())
+        return m_expiry->stop();
+    const QSize room = parentWidget()->size();
+    const int widest = std::min(110 * fontMetrics().averageCharWidth(), room.width() - 2 * wideGap);
+    const int width = std::min(widest, fontMetrics().horizontalAdvance(text()) + 6 * wideGap);
+    const int height = heightForWidth(width);
+    setGeometry((room.width() - width) / 2, room.height() - height - aboveStatus, width, height);
+    raise();
+    m_expiry->start(6000 + 60 * static_cast<int>(text().size()));
+}
+
+bool Banner::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        place();
+    return false;
 }
 
 void Banner::clearNews()
@@ -51,7 +90,12 @@ void Banner::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(wash(m_look.tone, 0.35));
+    if (m_expiry) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour(Tone::Base));
+        painter.drawRoundedRect(rect(), 5, 5);
+    }
+    painter.setPen(wash(m_look.tone, m_expiry ? 0.8 : 0.35));
     painter.setBrush(wash(m_look.tone, 0.1));
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     m_look.icon().paint(&painter, QRect(gap + 1, height() / 2 - gap, wideGap, wideGap));

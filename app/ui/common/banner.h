@@ -6,6 +6,7 @@
 
 class QAbstractButton;
 class QBoxLayout;
+class QTimer;
 
 namespace mendbench::ui {
 
@@ -22,18 +23,25 @@ public:
     void clearNews();
     QString text() const { return m_label->text(); }
     void addButton(QAbstractButton* button);
+    /// Shows it over the foot of a widget, so that nothing moves when it comes and goes. News then goes by itself.
+    void floatOver(QWidget* page);
 
     static Look problem() { return {{}, "warning", Tone::Syntax}; }
     static Look caution() { return {{}, "warning", Tone::Shape}; }
     static Look news() { return {{}, "info", Tone::Accent}; }
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void place();
+
     QLabel* m_label;
     QBoxLayout* m_buttons;
     Look m_look;
+    /// Null unless it floats.
+    QTimer* m_expiry = nullptr;
 };
 
 } // namespace mendbench::ui

@@ -57,8 +57,23 @@ public:
     QString hint;
     /// What the columns were last fitted to, or 0.
     int widest = 0;
+    bool hugs = false;
 
 protected:
+    void updateGeometries() override
+    {
+        constexpr int mostCounted = 40;
+        QTreeWidget::updateGeometries();
+        if (!hugs)
+            return;
+        int height = topLevelItemCount() == 0 ? fontMetrics().height() + gap : 0;
+        for (int row = 0; row < std::min(topLevelItemCount(), mostCounted); ++row)
+            height += indexRowSizeHint(model()->index(row, 0));
+        // Room for a scroll bar that wide columns may bring.
+        const int bar = isHeaderHidden() ? 0 : header()->sizeHint().height() + gap;
+        setMaximumHeight(height + bar + 2 * frameWidth() + 2);
+    }
+
     void changeEvent(QEvent* event) override
     {
         QTreeWidget::changeEvent(event);
@@ -79,7 +94,11 @@ protected:
 };
 
 class ClippedLabel final : public QLabel {
-    QString fittingText() const { return fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()); }
+    QString fittingText() const
+    {
+        return fontMetrics().elidedText(text(), property("keepsEnd").toBool() ? Qt::ElideLeft : Qt::ElideRight,
+                                        contentsRect().width());
+    }
 
     void paintEvent(QPaintEvent*) override
     {
@@ -253,6 +272,12 @@ void setEmptyHint(QTreeWidget* list, const QString& hint)
 {
     static_cast<HintedList*>(list)->hint = hint;
     list->viewport()->update();
+}
+
+void hugRows(QTreeWidget* list)
+{
+    static_cast<HintedList*>(list)->hugs = true;
+    list->doItemsLayout();
 }
 
 size_t currentRow(const QTreeWidget* list)

@@ -49,7 +49,8 @@ QWidget* scrolling(QWidget* content);
 QSplitter* splitter(Qt::Orientation orientation, const QString& name, std::initializer_list<Part> parts);
 
 QLabel* label(const QString& text = {}, const char* role = "");
-/// One line that takes the room it is given. Text that does not fit ends in "…", and is whole in the tooltip.
+/// One line that takes the room it is given. Text that does not fit ends in "…", and is whole in the tooltip. With the
+/// property `keepsEnd`, it starts with it.
 QLabel* clippedLabel(const char* role);
 /// Muted, and wrapped to its width.
 QLabel* note(const QString& text = {});
@@ -68,6 +69,8 @@ QCheckBox* remembered(QCheckBox* box, bool atFirst);
 QTreeWidget* listView(const QString& accessibleName, const QString& name, const QStringList& columns = {},
                       const QString& emptyHint = {});
 void setEmptyHint(QTreeWidget* list, const QString& hint);
+/// Keeps a list no taller than its rows, so that its neighbours get the room.
+void hugRows(QTreeWidget* list);
 /// SIZE_MAX if there is none.
 size_t currentRow(const QTreeWidget* list);
 /// Each cell gets its whole text as a tooltip.

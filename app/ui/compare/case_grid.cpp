@@ -2,6 +2,7 @@
 
 #include "compare/figures.h"
 #include "ui/common/case_detail.h"
+#include "ui/common/telling_apart.h"
 #include "ui/common/widgets.h"
 #include "ui/repair/diff_view.h"
 #include "ui/session/session.h"
@@ -115,14 +116,20 @@ QVariant CaseModel::headerData(int section, Qt::Orientation orientation, int rol
     if (orientation == Qt::Horizontal && section == 0)
         return tr("Problem");
     const Plan& plan = m_comparison->plan();
-    QString text = oneLine(orientation == Qt::Horizontal ? plan.variants[section - 1].name
-                                                         : plan.cases[m_comparison->caseOf(m_firstCells[section])].id);
-    if (orientation == Qt::Vertical && plan.repeats > 1)
-        text += QString(" #%1").arg(m_comparison->repeatOf(m_firstCells[section]) + 1);
+    const QString text =
+        oneLine(orientation == Qt::Horizontal ? plan.variants[section - 1].name
+                                              : plan.cases[m_comparison->caseOf(m_firstCells[section])].id);
+    const QString repeat = orientation == Qt::Vertical && plan.repeats > 1
+                               ? QString(" #%1").arg(m_comparison->repeatOf(m_firstCells[section]) + 1)
+                               : QString();
     constexpr int longest = 30;
-    return role == Qt::ToolTipRole                                ? plainTooltip(text)
-           : orientation == Qt::Vertical && text.size() > longest ? "…" + text.right(longest)
-                                                                  : text;
+    if (role == Qt::ToolTipRole)
+        return plainTooltip(text + repeat);
+    QStringList nearby;
+    for (int row = std::max(section - 15, 0);
+         orientation == Qt::Vertical && text.size() > longest && row < std::min(section + 15, rowCount()); ++row)
+        nearby << oneLine(plan.cases[m_comparison->caseOf(m_firstCells[row])].id);
+    return orientation == Qt::Vertical ? shortenedApart(text, nearby, longest) + repeat : text;
 }
 
 CaseGrid::CaseGrid(Session& session)

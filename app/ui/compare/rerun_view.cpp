@@ -1,6 +1,7 @@
 #include "ui/compare/rerun_view.h"
 
 #include "ui/common/banner.h"
+#include "ui/common/telling_apart.h"
 #include "ui/common/widgets.h"
 #include "ui/compare/results_view.h"
 #include "ui/editor/code_editor.h"
@@ -53,6 +54,7 @@ RerunView::RerunView(Session& session, Models& models, std::function<LogCases()>
           tr("Cases"), "rerunCases", {tr("Result"), tr("Case"), tr("Was"), tr("Now")},
           tr("Edit the system prompt or choose another model, and see whether failures stop at their source.")))
 {
+    tellApart(m_cases, 1);
     m_system->setPlaceholderText(tr("These requests have no system prompt. Write one here."));
     m_control->setToolTip(
         tr("Some failures go away on any second try. This tells those from the ones that your prompt cures."));

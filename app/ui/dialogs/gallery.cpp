@@ -25,6 +25,27 @@ QStringList filesIn(const QString& folder)
     return paths;
 }
 
+/// The number of the first layer that it fails, and 3 if it is valid.
+size_t groupOf(const store::SavedRun& example)
+{
+    return (std::to_underlying(example.replay().steps()[0].judgement.verdict) + 3U) % 4;
+}
+
+/// The output on one line, from a little before its first problem.
+QString glimpseOf(const store::SavedRun& example)
+{
+    constexpr size_t lead = 16;
+    const std::string& output = example.subject.output;
+    const repair::Run run = example.replay();
+    const auto& problems = run.steps()[0].judgement.problems;
+    size_t start = problems.empty() || problems[0].span.start < 2 * lead ? 0 : problems[0].span.start - lead;
+    while (json::isContinuationByte(json::byteAt(output, start)))
+        ++start;
+    // The mark keeps a right-to-left value from turning the whole line round.
+    return QChar(0x200E) + QString(start > 0 ? "…" : "") +
+           toQString(std::string_view(output).substr(start, 200)).simplified();
+}
+
 /// A button that holds wrapped text.
 class Card final : public QPushButton {
 public:
@@ -37,13 +58,16 @@ public:
                                    : Gallery::tr("Recorded from %1").arg(toQString(call->reply.model));
         QLabel* title = label(toQString(example.title), "heading");
         QLabel* text = label(toQString(example.explanation));
+        QLabel* glimpse = clippedLabel("muted");
+        glimpse->setText(glimpseOf(example));
+        glimpse->setFont(codeFont());
         title->setWordWrap(true);
         text->setWordWrap(true);
         named(this, title->text(), "example");
         setAccessibleDescription(text->text());
         setAutoDefault(true);
         setCursor(Qt::PointingHandCursor);
-        setLayout(column({title, text, {}, note(source)}, tightGap));
+        setLayout(column({title, glimpse, text, {}, note(source)}, tightGap));
         layout()->setContentsMargins(gap + tightGap, gap, gap + tightGap, gap);
         QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Minimum);
         policy.setHeightForWidth(true);
@@ -91,6 +115,26 @@ store::SavedRun Gallery::load(const QString& path)
     return store::parseSavedRun(system::readTextFile(path, qint64{512} << 20), path);
 }
 
+store::SavedRun Gallery::adjacent(int direction)
+{
+    std::vector<store::SavedRun> examples;
+    std::ranges::transform(builtInPaths(), std::back_inserter(examples), load);
+    std::vector<std::pair<size_t, size_t>> order;
+    for (const store::SavedRun& example : examples)
+        order.emplace_back(groupOf(example), order.size());
+    for (const QString& path : filesIn(store::dataPath("examples/"))) {
+        order.emplace_back(SIZE_MAX, order.size());
+        examples.push_back(load(path));
+    }
+    std::ranges::sort(order);
+    const std::string last = QSettings().value("lastExample").toString().toStdString();
+    const auto current =
+        std::ranges::find(order, last, [&](const auto& entry) { return examples[entry.second].title; });
+    const size_t next =
+        current == order.end() ? 0 : (current - order.begin() + order.size() + direction) % order.size();
+    return examples[order[next].second];
+}
+
 void Gallery::saveAsOwn(const store::SavedRun& example)
 {
     system::writeFile(store::dataPath("examples/" + store::History::newId() + ".json"), serialise(example));
@@ -117,15 +161,12 @@ Gallery::Gallery(Session& session, QWidget* parent)
             auto* card = new Card(example);
             connect(card, &Card::clicked, this, [this, example] {
                 accept();
-                QSettings().setValue("lastExample", toQString(example.title));
                 emit exampleChosen(example);
             });
             if (!focused || QSettings().value("lastExample") == toQString(example.title))
                 focused = card;
-            if (path.startsWith(':')) {
-                const auto layer = static_cast<size_t>(example.replay().steps()[0].judgement.verdict);
-                return cards[(layer + 3) % 4].push_back(card);
-            }
+            if (path.startsWith(':'))
+                return cards[groupOf(example)].push_back(card);
             cards.back().push_back(card);
             card->setContextMenuPolicy(Qt::ActionsContextMenu);
             card->setToolTip(tr("Right-click, or press Delete, to delete it."));

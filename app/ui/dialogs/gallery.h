@@ -16,6 +16,8 @@ public:
     static QStringList builtInPaths();
     /// Throws std::runtime_error.
     static store::SavedRun load(const QString& path);
+    /// The one after or before the last that was opened, going round at the ends. Throws std::runtime_error.
+    static store::SavedRun adjacent(int direction);
     /// Throws std::runtime_error.
     static void saveAsOwn(const store::SavedRun& example);
 

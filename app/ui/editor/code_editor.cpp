@@ -7,9 +7,13 @@
 
 #include <QMenu>
 #include <QMimeData>
+#include <QPainter>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QToolTip>
+
+#include <ranges>
 
 namespace mendbench::ui {
 namespace {
@@ -39,16 +43,22 @@ protected:
     }
 };
 
+QTextDocument& useNarrowLayout(QPlainTextEdit& editor)
+{
+    auto* display = new QTextDocument(&editor);
+    display->setDocumentLayout(new NarrowLayout(display));
+    editor.setDocument(display);
+    return *display;
+}
+
 } // namespace
 
 CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Language language)
-    : m_language(language)
+    : m_folds(m_text, useNarrowLayout(*this))
+    , m_language(language)
     , m_gutter(new Gutter(this))
 {
     named(this, accessibleName, name);
-    auto* display = new QTextDocument(this);
-    display->setDocumentLayout(new NarrowLayout(display));
-    setDocument(display);
     setFont(codeFont());
     setUndoRedoEnabled(false);
     setTabChangesFocus(true);
@@ -68,6 +78,12 @@ CodeEditor::CodeEditor(const QString& accessibleName, const QString& name, Langu
     connect(this, &QPlainTextEdit::updateRequest, this, [this](const QRect& area, int scrolled) {
         if (scrolled != 0 || area.height() >= viewport()->height())
             m_gutter->update();
+    });
+    connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_keepsCursorInView = false; });
+    connect(this, &QPlainTextEdit::cursorPositionChanged, this, [this] {
+        if (const auto block = static_cast<size_t>(textCursor().blockNumber());
+            !m_syncing && !textCursor().block().isVisible())
+            changeFolds([&] { m_folds.show(block, block); });
     });
     placeChildren();
 }
@@ -105,11 +121,16 @@ void CodeEditor::adoptDisplayChange()
              after.mid(head, after.size() - head - tail).toStdString()});
 }
 
-void CodeEditor::applyEdit(const Edit& edit)
+void CodeEditor::applyEdit(const Edit& edit, bool layOut)
 {
     const QScopedValueRollback guard(m_syncing, true);
     const int alreadyGrown = document()->characterCount() - 1 - m_text.length();
-    const DisplayText::Patch patch = m_text.apply(edit);
+    const bool wasIndented = isIndented();
+    if (layOut)
+        m_folds.show();
+    m_folds.prepareFor(edit);
+    const DisplayText::Patch patch =
+        m_text.apply(edit, layOut ? std::bind_front(&CodeEditor::breaksFor, this) : DisplayText::Breaker());
     moveMarks(edit);
     ++m_revision;
     placeChildren(); // a wider gutter lays out every block again, so it comes before there are more
@@ -126,6 +147,8 @@ void CodeEditor::applyEdit(const Edit& edit)
     if (const size_t block = m_text.blockAt(edit.span.start); isVisible())
         decorate(block, block);
     cursor.endEditBlock();
+    if (wasIndented != isIndented())
+        emit indentingChanged();
 }
 
 /// Marks move with the text until fresh ones come.
@@ -142,8 +165,9 @@ void CodeEditor::moveMarks(const Edit& edit)
 
 void CodeEditor::replace(const Edit& edit)
 {
-    applyEdit(edit);
-    if (const int position = m_text.positionOf(edit.span.start + edit.text.size());
+    constexpr size_t longestTyped = 100;
+    applyEdit(edit, edit.text.size() > longestTyped || edit.span.size() == text().size());
+    if (const int position = m_text.cursorPositionOf(edit.span.start + edit.text.size());
         position != textCursor().position() || textCursor().hasSelection()) {
         QTextCursor cursor = textCursor();
         cursor.setPosition(position);
@@ -164,7 +188,7 @@ void CodeEditor::setText(std::string_view text)
     if (text == m_text.text())
         return;
     const Edit edit = json::editBetween(m_text.text(), text);
-    applyEdit(edit);
+    applyEdit(edit, true);
     const size_t place = isReadOnly() || edit.text.size() > text.size() / 2 ? 0 : edit.span.start + edit.text.size();
     select({place, place});
 }
@@ -188,9 +212,11 @@ void CodeEditor::select(Span span)
 {
     // The cursor goes to the start, so that the start of a long selection is what comes into view.
     QTextCursor cursor = textCursor();
-    cursor.setPosition(m_text.positionOf(span.end));
-    cursor.setPosition(m_text.positionOf(span.start), QTextCursor::KeepAnchor);
+    cursor.setPosition(m_text.cursorPositionOf(span.end));
+    if (span.size() > 0)
+        cursor.setPosition(m_text.positionOf(span.start), QTextCursor::KeepAnchor);
     setTextCursor(cursor);
+    m_keepsCursorInView = true;
 }
 
 void CodeEditor::showFind()
@@ -217,10 +243,13 @@ std::vector<CodeEditor::BlockInView> CodeEditor::blocksInView() const
     QTextBlock block = firstVisibleBlock();
     size_t number = block.blockNumber();
     for (double top = blockBoundingGeometry(block).translated(contentOffset()).top();
-         block.isValid() && top <= viewport()->height() && number < m_text.blockCount(); block = block.next()) {
-        blocks.push_back({number, m_text.block(number).line, qRound(top)});
-        ++number;
+         block.isValid() && top <= viewport()->height() && number < m_text.blockCount();) {
+        const size_t hidden = m_folds.hiddenAfter(number);
+        if (block.isVisible())
+            blocks.push_back({number, m_text.block(number).line, qRound(top), hidden});
         top += blockBoundingRect(block).height();
+        number += 1 + hidden;
+        block = hidden > 0 ? document()->findBlockByNumber(static_cast<int>(number)) : block.next();
     }
     return blocks;
 }
@@ -322,11 +351,13 @@ void CodeEditor::keyPressEvent(QKeyEvent* event)
     if (const auto edit = !isReadOnly() && plain ? editForKey(*event, text(), before) : std::nullopt)
         return type(*edit);
 
-    const int position = textCursor().position();
-    QPlainTextEdit::keyPressEvent(event);
-    if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && textCursor().position() != position &&
-        selection() == before)
+    // An arrow key passes what is only on display, such as an indent.
+    const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
+    for (int position = -1;
+         position == -1 || (sideways && textCursor().position() != position && selection() == before);) {
+        position = textCursor().position();
         QPlainTextEdit::keyPressEvent(event);
+    }
 }
 
 void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
@@ -340,23 +371,49 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event)
     menu.addAction(tr("Find"), this, &CodeEditor::showFind);
     menu.addAction(tr("Reformat JSON"), this, &CodeEditor::reformat)
         ->setEnabled(!isReadOnly() && json::Document(text()).ok());
+    if (canIndent()) {
+        QAction* indent = menu.addAction(tr("Show Indented"), this, &CodeEditor::setIndented);
+        indent->setCheckable(true);
+        indent->setChecked(isIndented());
+    }
+    if (m_language == Language::Json)
+        menu.addAction(tr("Copy Path"), this, &CodeEditor::copyPath);
+    if (!m_folds.empty())
+        menu.addAction(tr("Unfold All"), this, &CodeEditor::unfoldAll);
     menu.exec(event->globalPos());
 }
 
 void CodeEditor::paintEvent(QPaintEvent* event)
 {
     const std::vector<BlockInView> blocks = blocksInView();
-    if (!blocks.empty())
-        decorate(blocks.front().number, blocks.back().number);
+    for (const auto& run :
+         std::views::chunk_by(blocks, [](const BlockInView& one, const auto&) { return one.hidden == 0; }))
+        decorate(run.front().number, run.back().number);
     if (std::exchange(m_painted, blocks) != blocks)
         m_gutter->update();
     QPlainTextEdit::paintEvent(event);
+    QPainter painter(viewport());
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const BlockInView& block : blocks) {
+        if (block.hidden == 0)
+            continue;
+        const QRect label = foldLabelRect(block);
+        painter.fillRect(label, colour(Tone::Base));
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(wash(Tone::Accent, 0.14));
+        painter.drawRoundedRect(label, tightGap, tightGap);
+        painter.setPen(colour(Tone::Accent));
+        painter.drawText(label, Qt::AlignCenter, foldLabel(block.hidden));
+    }
 }
 
 void CodeEditor::resizeEvent(QResizeEvent* event)
 {
     QPlainTextEdit::resizeEvent(event);
     placeChildren();
+    // Panes take their sizes a moment after their content, which may push what was just revealed out of view.
+    if (m_keepsCursorInView && !viewport()->rect().contains(cursorRect().bottomLeft()))
+        centerCursor();
 }
 
 QMimeData* CodeEditor::createMimeDataFromSelection() const

@@ -1,5 +1,7 @@
 #include "ui/editor/display_text.h"
 
+#include <span>
+
 namespace mendbench::ui {
 namespace {
 
@@ -7,11 +9,14 @@ using namespace json;
 
 constexpr size_t usualBlock = 1000;
 constexpr size_t longestBlock = 1500;
+constexpr size_t largestUnpacked = 2'000'000;
 
 char32_t shownAs(Character character)
 {
     constexpr char32_t controlPictures = 0x2400;
     const char32_t code = character.code;
+    if (code == '\n')
+        return QChar::LineSeparator;
     if (code < 0x20 && code != '\t')
         return controlPictures + code;
     // Qt takes these for line breaks, frames and embedded objects.
@@ -44,10 +49,11 @@ bool hasOddQuotes(std::string_view text)
 
 } // namespace
 
-void DisplayText::render(Span bytes, QString& out, std::vector<int>* columns) const
+void DisplayText::render(const Block& block, QString& out, std::vector<int>* columns) const
 {
-    const std::string_view source = bytes.in(m_text);
+    const std::string_view source = block.bytes.in(m_text);
     const qsizetype base = out.size();
+    out.resize(base + block.indent, ' ');
     bool rightToLeft = false;
     for (size_t at = 0; at < source.size();) {
         const auto isPlain = [&](char c) { return isAscii(c) && !isControl(c) && !(rightToLeft && isOneOf(c, "\"'")); };
@@ -59,7 +65,8 @@ void DisplayText::render(Span bytes, QString& out, std::vector<int>* columns) co
         if (at == source.size())
             break;
 
-        const Character character = characterAt(source, at);
+        const Character character =
+            source.substr(at).starts_with("\r\n") ? Character{'\n', 2} : characterAt(source, at);
         if (columns)
             columns->insert(columns->end(), character.size, static_cast<int>(out.size() - base));
         out += QStringView(QChar::fromUcs4(shownAs(character)));
@@ -82,44 +89,86 @@ std::vector<DisplayText::Block> DisplayText::split(Span bytes, Block first, QStr
 {
     std::vector<Block> blocks;
     rendered.reserve(static_cast<qsizetype>(bytes.size()));
+    auto next = breakFrom(bytes.start);
     for (size_t start = bytes.start;; rendered += '\n') {
+        const bool startsLine = start == 0 || isOneOf(m_text[start - 1], "\r\n");
+        int indent = 0;
+        for (; next != m_breaks.end() && next->offset <= start; ++next)
+            indent = next->offset == start && !startsLine ? 2 * next->depth : 0;
+        const size_t limit = next != m_breaks.end() ? std::min(next->offset, bytes.end) : bytes.end;
         size_t end = start;
-        while (end < bytes.end && end - start <= longestBlock && m_text[end] != '\n' && m_text[end] != '\r')
+        uint16_t packed = 0;
+        // Whole lines are packed up to the usual length; a lone CR always ends a block.
+        if (const std::string_view some = Span{start, std::min(limit, start + usualBlock)}.in(m_text);
+            m_text.size() > largestUnpacked && start + usualBlock < limit && some.contains('\n')) {
+            for (size_t at = 0; at < some.size() && (some[at] != '\r' || byteAt(some, at + 1) == '\n'); ++at) {
+                if (some[at] == '\n')
+                    end = start + at - (byteAt(some, at - 1) == '\r' ? 1 : 0);
+            }
+            packed = static_cast<uint16_t>(std::ranges::count(Span{start, end}.in(m_text), '\n'));
+        }
+        while (end < limit && end - start <= longestBlock && m_text[end] != '\n' && m_text[end] != '\r')
             ++end;
-        const bool soft = end - start > longestBlock;
-        end = soft ? softBreak(m_text, start) : end;
+        const bool overlong = end - start > longestBlock;
+        const bool soft = overlong || !isOneOf(byteAt(m_text, end), "\r\n");
+        end = overlong ? softBreak(m_text, start) : end;
         blocks.push_back({{start, end},
                           first.position + static_cast<int>(rendered.size()),
                           first.line,
-                          hasOddQuotes(Span{start, end}.in(m_text))});
-        render({start, end}, rendered);
+                          hasOddQuotes(Span{start, end}.in(m_text)),
+                          static_cast<uint8_t>(indent),
+                          packed});
+        render(blocks.back(), rendered);
         if (end == bytes.end)
             return blocks;
-        first.line += soft ? 0 : 1;
+        first.line += packed + (soft ? 0 : 1);
         start = soft ? end : end + (m_text[end] == '\r' && end + 1 < bytes.end && m_text[end + 1] == '\n' ? 2 : 1);
     }
 }
 
-DisplayText::Patch DisplayText::apply(const Edit& edit)
+std::vector<Break>::const_iterator DisplayText::breakFrom(size_t offset) const
 {
+    return std::ranges::lower_bound(m_breaks, offset, {}, &Break::offset);
+}
+
+void DisplayText::moveBreaks(const Edit& edit)
+{
+    const auto isRemoved = [&](const Break& one) {
+        return one.offset > edit.span.start && one.offset < edit.span.end + (one.beforeCloser ? 0 : 1);
+    };
+    // What is typed at a break belongs to the line after it, unless only a closing bracket is there.
+    const auto moves = [&](const Break& one) { return one.offset >= edit.span.end + (one.beforeCloser ? 0 : 1); };
+    std::erase_if(m_breaks, isRemoved);
+    for (Break& one : m_breaks)
+        one.offset += moves(one) ? edit.text.size() - edit.span.size() : 0;
+}
+
+DisplayText::Patch DisplayText::apply(const Edit& edit, const Breaker& breaker)
+{
+    const size_t growth = edit.text.size() - edit.span.size(); // wraps round when the text shrinks
+    m_text.replace(edit.span.start, edit.span.size(), edit.text);
+    bool whole = breaker && isIndented();
+    if (breaker)
+        m_breaks = breaker(m_text);
+    else
+        moveBreaks(edit);
+    whole |= breaker && isIndented();
+
     // An edit at a block's edge may join it to its neighbour.
-    size_t first = blockAt(edit.span.start);
-    size_t last = blockAt(edit.span.end);
+    size_t first = whole ? 0 : blockAt(edit.span.start);
+    size_t last = whole ? m_blocks.size() - 1 : blockAt(edit.span.end);
     first -= first > 0 && edit.span.start == m_blocks[first].bytes.start ? 1 : 0;
     last += last + 1 < m_blocks.size() && edit.span.end >= m_blocks[last].bytes.end ? 1 : 0;
     Patch patch{m_blocks[first].position, last + 1 < m_blocks.size() ? m_blocks[last + 1].position - 1 : m_length, {}};
-
-    const size_t growth = edit.text.size() - edit.span.size(); // wraps round when the text shrinks
-    m_text.replace(edit.span.start, edit.span.size(), edit.text);
     const std::vector<Block> fresh =
         split({m_blocks[first].bytes.start, m_blocks[last].bytes.end + growth}, m_blocks[first], patch.text);
     const int shift = static_cast<int>(patch.text.size()) - (patch.end - patch.start);
-    const int addedLines = fresh.back().line - m_blocks[last].line;
-    for (size_t i = last + 1; i < m_blocks.size(); ++i)
-        m_blocks[i] = {{m_blocks[i].bytes.start + growth, m_blocks[i].bytes.end + growth},
-                       m_blocks[i].position + shift,
-                       m_blocks[i].line + addedLines,
-                       m_blocks[i].oddQuotes};
+    const int addedLines = fresh.back().lastLine() - m_blocks[last].lastLine();
+    for (Block& later : std::span(m_blocks).subspan(last + 1)) {
+        later.bytes = {later.bytes.start + growth, later.bytes.end + growth};
+        later.position += shift;
+        later.line += addedLines;
+    }
     m_blocks.insert(m_blocks.erase(m_blocks.begin() + first, m_blocks.begin() + last + 1), fresh.begin(), fresh.end());
     m_length += shift;
     return patch;
@@ -149,7 +198,7 @@ std::vector<int> DisplayText::columns(size_t number) const
     std::vector<int> found;
     found.reserve(m_blocks[number].bytes.size() + 1);
     QString shown;
-    render(m_blocks[number].bytes, shown, &found);
+    render(m_blocks[number], shown, &found);
     return found;
 }
 
@@ -158,6 +207,15 @@ int DisplayText::positionOf(size_t offset) const
     const size_t number = blockAt(offset);
     const Block& found = m_blocks[number];
     return found.position + columns(number)[std::min(offset, found.bytes.end) - found.bytes.start];
+}
+
+int DisplayText::cursorPositionOf(size_t offset) const
+{
+    const auto here = breakFrom(offset);
+    const size_t number = blockAt(offset);
+    const bool staysBehind = here != m_breaks.end() && here->offset == offset && here->beforeCloser &&
+                             m_blocks[number].bytes.start == offset && isContinuation(number);
+    return staysBehind ? m_blocks[number].position - 1 : positionOf(offset);
 }
 
 size_t DisplayText::offsetAt(int position) const
@@ -173,7 +231,7 @@ QString DisplayText::display(int start, int end) const
     const size_t first = blockAtPosition(start);
     QString out;
     for (size_t number = first; number <= blockAtPosition(end); ++number) {
-        render(m_blocks[number].bytes, out);
+        render(m_blocks[number], out);
         out += '\n';
     }
     return out.mid(start - m_blocks[first].position, end - start);

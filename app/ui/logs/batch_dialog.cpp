@@ -1,6 +1,7 @@
 #include "ui/logs/batch_dialog.h"
 
 #include "compare/figures.h"
+#include "ui/common/telling_apart.h"
 #include "ui/common/widgets.h"
 #include "ui/logs/export_path.h"
 #include "ui/session/budget_form.h"
@@ -25,6 +26,7 @@ BatchDialog::BatchDialog(Session& session, std::shared_ptr<Batch> batch, QWidget
     , m_export(button(tr("Export results…"), "exportResults", "save"))
     , m_review(primaryButton({}, "reviewBatch"))
 {
+    tellApart(m_results, 1);
     QLabel* plan = label(m_batch->plan());
     plan->setObjectName("batchPlan");
     plan->setWordWrap(true);

@@ -126,9 +126,9 @@ QWidget* LogsPage::buildContent()
                 {m_browser, 1}},
                tightGap);
     return panel(column({row({{m_title, 1}, m_standard, m_follow, row({fields, reload, open}, 0)}),
-                         m_notice,
                          m_overview->totals(),
-                         {splitter(Qt::Vertical, "logs", {{m_overview, 9}, {records, 11}}), 1}},
+                         {splitter(Qt::Vertical, "logs", {{m_overview, 9}, {records, 11}}), 1},
+                         m_notice},
                         gap - 2));
 }
 

@@ -26,7 +26,7 @@ MappingDialog::MappingDialog(const logs::UnknownFormat& log, const logs::Mapping
                          tr("Choose the field that holds the model's output.")))
     , m_accept(primaryButton(tr("Open log"), "acceptMapping"))
 {
-    for (const std::string& text : log.document.empty() ? log.samples : std::vector{log.document})
+    for (const std::string& text : log.document.empty() ? std::span(log.samples) : std::span(&log.document, 1))
         m_documents.emplace_back(text);
     const QStringList titles{tr("Output"), tr("Input"),     tr("System prompt"), tr("Expected"),
                              tr("Id"),     tr("Model"),     tr("Time"),          tr("List of records"),

@@ -1,5 +1,6 @@
 #include "ui/logs/record_browser.h"
 
+#include "ui/common/telling_apart.h"
 #include "ui/common/widgets.h"
 #include "ui/logs/record_model.h"
 #include "ui/logs/record_pane.h"
@@ -10,8 +11,8 @@
 #include <QMenu>
 #include <QScrollBar>
 #include <QSplitter>
-#include <QStyledItemDelegate>
 #include <QTableView>
+#include <QTimer>
 
 namespace mendbench::ui {
 namespace {
@@ -30,19 +31,6 @@ protected:
     }
 };
 
-/// Ids differ at their ends.
-class TailDelegate final : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-protected:
-    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
-    {
-        QStyledItemDelegate::initStyleOption(option, index);
-        option->textElideMode = Qt::ElideLeft;
-    }
-};
-
 } // namespace
 
 RecordBrowser::RecordBrowser(Session& session, LogController& controller)
@@ -55,7 +43,8 @@ RecordBrowser::RecordBrowser(Session& session, LogController& controller)
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setShowGrid(false);
     m_table->setWordWrap(false);
-    m_table->setItemDelegateForColumn(RecordModel::Id, new TailDelegate(m_table));
+    tellApart(m_table, RecordModel::Id);
+    tellApart(m_table, RecordModel::Line);
     m_table->setTabKeyNavigation(false);
     m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_table->verticalHeader()->hide();
@@ -115,8 +104,11 @@ void RecordBrowser::refresh()
     } else {
         showRecord();
     }
-    if (view && refit)
+    // The side panel may be about to make way.
+    if (view && refit) {
         fitTable();
+        QTimer::singleShot(0, this, [this] { return m_view ? fitTable() : void(); });
+    }
     const QSignalBlocker blocker(m_table->horizontalHeader());
     const logs::Query& query = m_controller.query();
     const auto field =
@@ -139,13 +131,14 @@ void RecordBrowser::fitTable()
     const auto lastId = static_cast<int>(index.rows.empty() ? 0 : index.id(index.rows.size() - 1).size());
     const auto longestModel =
         static_cast<int>(index.models.empty() ? 0 : std::ranges::max(index.models, {}, &std::string::size).size());
-    const std::array widths{index.log.size() > 1 ? 18 : 9,
-                            std::clamp(lastId + 2, 6, 14),
-                            14,
-                            22,
-                            std::clamp(longestModel + 2, 8, 30),
-                            20,
-                            11};
+    const std::array widths{
+        index.log.size() > 1 ? 18 : std::max(7, static_cast<int>(std::to_string(index.rows.size()).size()) + 2),
+        std::clamp(lastId + 2, 6, 18),
+        14,
+        22,
+        std::clamp(longestModel + 2, 8, 30),
+        20,
+        11};
     for (int column = 0; column < RecordModel::ColumnCount; ++column)
         m_table->setColumnWidth(column, widths[column] * digit);
     // A chosen field stands beside the verdict, where it is in view.
@@ -160,6 +153,11 @@ void RecordBrowser::fitTable()
     m_table->setColumnHidden(RecordModel::Tokens, std::ranges::none_of(index.rows, [](const logs::Row& row) {
                                  return row.outputTokens >= 0;
                              }));
+    int spare = m_table->viewport()->width();
+    for (int column = 0; column < m_model->columnCount(); ++column)
+        spare -=
+            m_table->isColumnHidden(column) ? 0 : (column < RecordModel::ColumnCount ? widths[column] : 16) * digit;
+    m_table->setColumnWidth(RecordModel::Problem, widths[RecordModel::Problem] * digit + std::max(spare, 0));
 }
 
 std::optional<uint32_t> RecordBrowser::currentRow() const

@@ -6,7 +6,6 @@
 #include "ui/repair/problems_panel.h"
 #include "ui/session/session.h"
 
-#include <QSplitter>
 #include <QTabBar>
 
 namespace mendbench::ui {
@@ -38,14 +37,14 @@ RecordPane::RecordPane(Session& session)
         tr("Select a record. Enter opens it on the Repair page; N and P go to the next and previous failure."));
     m_input->setPlaceholderText(
         tr("This record has no input. If the log holds one, name it under Log > Choose Fields."));
-    addTab(splitter(Qt::Vertical, "record", {{m_output, 3}, {column({m_problems, m_differences}), 2}}), tr("Output"));
+    addTab(panel(column({{m_output, 3}, {m_problems, 2}, {m_differences, 2}}, tightGap)), tr("Output"));
     addTab(m_input, tr("Input"));
     addTab(m_raw, tr("Raw record"));
     m_facts->setObjectName("recordFacts");
     setCornerWidget(m_facts);
     m_differences->hide();
     connect(m_differences, &DifferencesView::ignoreWanted, &session.own(), &Desk::ignore);
-    connect(m_problems, &ProblemsPanel::spanChosen, m_output, &CodeEditor::select);
+    connect(m_problems, &ProblemsPanel::spanChosen, m_output, &CodeEditor::reveal);
     connect(this, &QTabWidget::currentChanged, this, &RecordPane::read);
 }
 
@@ -92,7 +91,7 @@ void RecordPane::read()
             m_output->setText(record.output);
             m_output->setMarks(marksFor(judgement));
             if (const size_t first = judgement.problems.empty() ? 0 : judgement.problems[0].span.start; first > 0)
-                m_output->select({first, first});
+                m_output->reveal({first, first});
             m_problems->show(&judgement);
             m_problems->setVisible(differences.empty());
             m_differences->showDifferences(differences, {});

@@ -47,6 +47,7 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     named(this, tr("Details of this step"), "details");
     m_diff->addControl(m_against);
     m_fixes->setUniformRowHeights(true);
+    hugRows(m_fixes);
     m_changes->setUniformRowHeights(true);
     addTab(panel(column({})), tr("Input"));
     addTab(tabPage(column({m_prompt})), tr("Prompt"));
@@ -69,7 +70,11 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
         if (index == Expected && widget(Expected)->layout()->count() == 0)
             widget(Expected)->layout()->addWidget(new ExpectedTab(session, m_controller));
     });
-    connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
+    connect(this, &QTabWidget::currentChanged, this, [this](int index) {
+        if (index != m_unchosen)
+            m_unchosen = index == Diff && tabWithContent() == Diff ? Diff : -1;
+        refresh();
+    });
     connect(m_against, &QComboBox::currentIndexChanged, this, &DetailTabs::refresh);
     // Whether the next prompt has a constraint depends on the model.
     connect(&controller, &RunController::modelChanged, this, &DetailTabs::refresh);
@@ -120,6 +125,11 @@ void DetailTabs::refresh()
 {
     m_delay.stop();
     m_analysis = m_controller.analysis();
+    if (const Tab fullest = tabWithContent(); currentIndex() == m_unchosen && m_unchosen != fullest &&
+                                              !currentWidget()->isAncestorOf(QApplication::focusWidget())) {
+        m_unchosen = fullest;
+        return setCurrentIndex(fullest);
+    }
     switch (currentIndex()) {
     case Prompt:
         return showPrompt();
@@ -132,6 +142,14 @@ void DetailTabs::refresh()
     default:
         return; // the others look after themselves
     }
+}
+
+DetailTabs::Tab DetailTabs::tabWithContent() const
+{
+    const repair::Run& run = m_analysis->run;
+    if (diffedStep() > 0 && m_step < run.steps().size())
+        return Diff;
+    return m_analysis->next ? Prompt : run.subject().input.empty() ? Diff : Input;
 }
 
 const repair::Turn* DetailTabs::turn() const
@@ -188,7 +206,7 @@ void DetailTabs::showDiff()
     const bool fromOriginal = m_step == 0 || step == 1 || m_against->currentIndex() == 1;
     std::vector<Mark> notes =
         step == m_analysis->result.step ? marksFor(m_analysis->result.changes) : std::vector<Mark>();
-    m_diff->compare(steps[fromOriginal ? 0 : step - 1].output, steps[step].output, std::move(notes));
+    m_diff->compare(m_analysis, steps[fromOriginal ? 0 : step - 1].output, steps[step].output, std::move(notes));
     const auto& fixes = steps[step].fixes;
     for (const repair::Fix& fix : std::span(fixes).first(std::min(fixes.size(), schema::maxListedProblems)))
         addRow(m_fixes, {toQString(fix.name), oneLine(fix.before.in(steps[step - 1].output), 80)},

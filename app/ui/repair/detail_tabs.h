@@ -43,10 +43,13 @@ private:
     const repair::Turn* turn() const;
     const repair::Change* chosenChange() const;
     size_t diffedStep() const;
+    Tab tabWithContent() const;
 
     RunController& m_controller;
     AnalysisPtr m_analysis;
     size_t m_step = 0;
+    /// The tab that is in view only because it has content; -1 once another has been chosen.
+    int m_unchosen = Diff;
     /// Waits out typing in a long output.
     QTimer m_delay;
 

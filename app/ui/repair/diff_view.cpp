@@ -6,24 +6,12 @@
 #include <QCheckBox>
 #include <QScrollBar>
 #include <QSettings>
+#include <QToolButton>
 
 namespace mendbench::ui {
 namespace {
 
-using json::Hunk;
 using json::Span;
-
-/// The inline text is the second one, with what was removed put back in front of each change.
-size_t inlineOffset(const std::vector<Hunk>& hunks, size_t offset, bool isEnd)
-{
-    size_t restored = 0;
-    for (const Hunk& hunk : hunks) {
-        if (hunk.after.start > offset || (isEnd && hunk.after.start == offset))
-            break;
-        restored += hunk.before.size();
-    }
-    return offset + restored;
-}
 
 /// Qt takes about 40 ms for a megabyte of short lines, so a long change goes in by slices. True once all is there.
 bool fillBySlice(CodeEditor& editor, std::string_view text)
@@ -37,47 +25,21 @@ bool fillBySlice(CodeEditor& editor, std::string_view text)
 
 } // namespace
 
-struct DiffView::Display {
-    std::vector<Hunk> hunks;
-    std::string merged;
-    std::vector<Mark> leftMarks;
-    std::vector<Mark> rightMarks;
-
-    Display(const Input& input, bool sideBySide, bool ignoreLayout)
-        : hunks(json::diffWords(input.before, input.after, ignoreLayout))
-    {
-        size_t copied = 0;
-        for (const Hunk& hunk : hunks) {
-            Hunk placed = hunk;
-            if (!sideBySide) {
-                merged += Span{copied, hunk.after.start}.in(input.after);
-                placed.before = {merged.size(), merged.size() + hunk.before.size()};
-                placed.after = {placed.before.end, placed.before.end + hunk.after.size()};
-                merged += hunk.before.in(input.before);
-                copied = hunk.after.start;
-            }
-            (sideBySide ? leftMarks : rightMarks).push_back({placed.before, Tone::Syntax, Mark::Removed});
-            rightMarks.push_back({placed.after, Tone::Valid, Mark::Added});
-        }
-        merged += std::string_view(input.after).substr(copied);
-        for (Mark note : input.notes) {
-            if (!sideBySide)
-                note.span = {inlineOffset(hunks, note.span.start, false), inlineOffset(hunks, note.span.end, true)};
-            rightMarks.push_back(note);
-        }
-        // Later marks are drawn over earlier ones, and a note on a value spans what was removed from it.
-        std::ranges::stable_partition(rightMarks, [](const Mark& mark) { return mark.style != Mark::Removed; });
-    }
-};
-
 DiffView::DiffView(std::function<void(const QString&)> report)
-    : m_sideBySide(checkBox(tr("Side by side"), "sideBySide"))
+    : m_count(named(label({}, "muted"), tr("Change"), "changeCount"))
+    , m_sideBySide(checkBox(tr("Side by side"), "sideBySide"))
     , m_ignoreLayout(checkBox(tr("Ignore layout"), "ignoreLayout"))
     , m_left(CodeEditor::viewer(tr("Before"), "diffBefore", Language::Plain))
     , m_right(CodeEditor::viewer(tr("After"), "diffAfter", Language::Plain))
     , m_job(std::move(report))
 {
-    m_controls = row({{}, m_ignoreLayout, m_sideBySide});
+    QToolButton* previous = iconButton(tr("Previous change (Shift+F7)"), "previousChange", "previous");
+    QToolButton* next = iconButton(tr("Next change (F7)"), "nextChange", "next");
+    connect(previous, &QToolButton::clicked, this, [this] { walkChanges(-1); });
+    connect(next, &QToolButton::clicked, this, [this] { walkChanges(1); });
+    m_stepper = panel(row({previous, m_count, next}, 0));
+    m_stepper->hide();
+    m_controls = row({m_stepper, {}, m_ignoreLayout, m_sideBySide});
     setLayout(column({panel(m_controls), {row({m_left, m_right}, tightGap), 1}}, tightGap));
     for (QCheckBox* option : {m_sideBySide, m_ignoreLayout}) {
         option->setChecked(QSettings().value("diff/" + option->objectName()).toBool());
@@ -92,6 +54,13 @@ DiffView::DiffView(std::function<void(const QString&)> report)
                     other->setValue(static_cast<int>(qint64{moved->sliderPosition()} * other->maximum() /
                                                      std::max(moved->maximum(), 1)));
                 });
+    }
+    for (const auto& [from, to] : {std::pair(m_left, m_right), std::pair(m_right, m_left)}) {
+        connect(from, &CodeEditor::indentingChosen, to, [this, from, to] {
+            if (to->isIndented() != from->isIndented())
+                to->setIndented(from->isIndented());
+            foldUnchanged();
+        });
     }
     m_left->hide();
     m_filling.setSingleShot(true);
@@ -110,7 +79,14 @@ void DiffView::setControlsShown(bool shown)
 
 void DiffView::compare(std::string before, std::string after, std::vector<Mark> notes)
 {
-    m_input = std::make_shared<const Input>(Input{std::move(before), std::move(after), std::move(notes)});
+    const auto texts = std::make_shared<const std::pair<std::string, std::string>>(std::move(before), std::move(after));
+    compare(texts, texts->first, texts->second, std::move(notes));
+}
+
+void DiffView::compare(std::shared_ptr<const void> owner, std::string_view before, std::string_view after,
+                       std::vector<Mark> notes)
+{
+    m_input = std::make_shared<const Input>(Input{std::move(owner), before, after, std::move(notes)});
     m_toReveal.reset();
     refresh();
 }
@@ -134,49 +110,72 @@ void DiffView::refresh()
     m_stale = !isVisible();
     if (m_stale)
         return m_job.cancel();
-    m_job.start([input = m_input, split = m_sideBySide->isChecked(),
-                 ignore = m_ignoreLayout->isChecked()](const auto&) { return Display(*input, split, ignore); },
-                [this](Display display) {
-                    m_display = std::make_shared<Display>(std::move(display));
-
+    m_job.start([input = m_input, split = isSplit(), ignore = m_ignoreLayout->isChecked()](
+                    const auto&) { return DiffDisplay(input->before, input->after, input->notes, split, ignore); },
+                [this](DiffDisplay display) {
+                    m_display = std::move(display);
+                    m_left->setBreaks(std::move(m_display.left.breaks));
+                    m_right->setBreaks(std::move(m_display.right.breaks));
                     fill();
                 });
 }
 
+bool DiffView::isSplit() const
+{
+    return m_sideBySide->isChecked() && !m_input->before.empty();
+}
+
 void DiffView::fill()
 {
-    const bool split = m_sideBySide->isChecked() && !m_input->before.empty();
-    m_left->setVisible(split);
-    if (!fillBySlice(*m_left, split ? m_input->before : std::string_view()) ||
-        !fillBySlice(*m_right, m_display->merged))
+    m_left->setVisible(isSplit());
+    if (!fillBySlice(*m_left, m_display.left.text) || !fillBySlice(*m_right, m_display.right.text))
         return m_filling.start();
 
-    m_hunks = std::move(m_display->hunks);
-    m_left->setMarks(std::move(m_display->leftMarks));
-    m_right->setMarks(std::move(m_display->rightMarks));
-    m_display.reset();
-    if (const auto wanted = std::exchange(m_toReveal, std::nullopt)) {
+    m_left->setMarks(m_display.left.marks);
+    m_right->setMarks(m_display.right.marks);
+    foldUnchanged();
+    m_stepper->setVisible(m_display.right.changes.size() > 1);
+    showChange(0, false);
+    if (const auto wanted = std::exchange(m_toReveal, std::nullopt))
         reveal(wanted->first, wanted->second);
-    } else if (!m_hunks.empty()) {
-        m_left->select({split ? m_hunks[0].before.start : 0, split ? m_hunks[0].before.start : 0});
-        m_right->select({m_hunks[0].after.start, m_hunks[0].after.start});
+}
+
+void DiffView::foldUnchanged()
+{
+    constexpr size_t contextLines = 2;
+    if (m_filling.isActive())
+        return;
+    m_left->foldSpans(m_display.left.unchanged(), contextLines);
+    m_right->foldSpans(m_display.right.unchanged(), contextLines);
+}
+
+void DiffView::showChange(size_t number, bool selected)
+{
+    m_change = number;
+    m_count->setText(
+        tr("%1 of %2")
+            .arg(ui::number(static_cast<qint64>(number) + 1), ui::number(std::ssize(m_display.right.changes))));
+    for (const auto& [editor, pane] : {std::pair(m_left, &m_display.left), std::pair(m_right, &m_display.right)}) {
+        if (number >= pane->changes.size())
+            continue;
+        const Span change = pane->changes[number];
+        editor->select({change.start, selected ? change.end : change.start});
+        editor->centerCursor();
     }
+}
+
+void DiffView::walkChanges(int direction)
+{
+    if (const size_t count = m_display.right.changes.size(); count > 0 && !m_filling.isActive())
+        showChange((m_change + count + direction) % count, true);
 }
 
 void DiffView::reveal(Span span, bool inAfter)
 {
-    if (m_stale || m_job.running() || m_filling.isActive()) {
+    if (m_stale || m_job.running() || m_filling.isActive())
         m_toReveal = {span, inAfter};
-    } else if (m_sideBySide->isChecked()) {
-        (inAfter ? m_right : m_left)->select(span);
-    } else if (inAfter) {
-        m_right->select({inlineOffset(m_hunks, span.start, true), inlineOffset(m_hunks, span.end, span.size() > 0)});
-    } else {
-        const auto hunk =
-            std::ranges::find_if(m_hunks, [&](const Hunk& other) { return other.before.end > span.start; });
-        if (hunk != m_hunks.end())
-            reveal(hunk->after, true);
-    }
+    else
+        (inAfter || !isSplit() ? m_right : m_left)->reveal(m_display.placeOf(span, inAfter));
 }
 
 } // namespace mendbench::ui

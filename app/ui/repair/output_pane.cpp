@@ -3,10 +3,10 @@
 #include "schema/loosen.h"
 #include "ui/common/widgets.h"
 #include "ui/editor/code_editor.h"
+#include "ui/editor/reading_bar.h"
 #include "ui/repair/problems_panel.h"
 
 #include <QPushButton>
-#include <QSplitter>
 #include <QStackedWidget>
 
 namespace mendbench::ui {
@@ -43,6 +43,7 @@ OutputPane::OutputPane(Session& session, RunController& controller)
     , m_later(CodeEditor::viewer(tr("Output at this step"), "stepOutput"))
     , m_reply(new CodeEditor(tr("The model's reply"), "manualReply"))
     , m_editors(new QStackedWidget)
+    , m_reading(new ReadingBar)
     , m_problems(new ProblemsPanel("problems"))
     , m_rule(note())
     , m_cure(button({}, "cure", "mend"))
@@ -62,11 +63,20 @@ OutputPane::OutputPane(Session& session, RunController& controller)
     }
     m_title->setMinimumHeight(m_paste->sizeHint().height());
     setLayout(column({row({m_title, {m_facts, 1}, m_paste, m_useReply}),
-                      {splitter(Qt::Vertical, "output",
-                                {{m_editors, 3}, {column({{m_problems, 1}, row({{m_rule, 1}, m_cure, m_loosen})}), 2}}),
-                       1}},
+                      {column({{m_editors, 1}, m_reading}, 0), 3},
+                      {m_problems, 2},
+                      row({{m_rule, 1}, m_cure, m_loosen})},
                      tightGap));
 
+    m_reading->follow(m_original);
+    connect(m_editors, &QStackedWidget::currentChanged, this, [this] { m_reading->follow(currentEditor()); });
+    // The choice holds for every step.
+    for (const auto& [from, to] : {std::pair(m_original, m_later), std::pair(m_later, m_original)}) {
+        connect(from, &CodeEditor::indentingChosen, to, [from, to] {
+            if (to->isIndented() != from->isIndented())
+                to->setIndented(from->isIndented());
+        });
+    }
     connect(m_original, &CodeEditor::edited, this,
             [this](const json::Edit& edit) { m_session.repairDesk().editText(Desk::Output, edit); });
     connect(&session, &Session::repairDeskChanged, this, [this](unsigned parts) {
@@ -109,7 +119,13 @@ CodeEditor* OutputPane::currentEditor() const
 
 void OutputPane::select(json::Span span)
 {
-    currentEditor()->select(span);
+    currentEditor()->reveal(span);
+}
+
+void OutputPane::setPresenting(bool presenting)
+{
+    m_presenting = presenting;
+    m_reading->setVisible(!presenting);
 }
 
 void OutputPane::focusEditor()

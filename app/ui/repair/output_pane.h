@@ -12,6 +12,7 @@ namespace mendbench::ui {
 
 class CodeEditor;
 class ProblemsPanel;
+class ReadingBar;
 
 /// The output at one step with its problems. The original can be edited; a call that is yet to be answered shows its
 /// reply as it comes, or takes a pasted one.
@@ -26,7 +27,7 @@ public:
     void select(json::Span span);
 
     void focusEditor();
-    void setPresenting(bool presenting) { m_presenting = presenting; }
+    void setPresenting(bool presenting);
     CodeEditor* currentEditor() const;
 
 signals:
@@ -52,6 +53,7 @@ private:
     CodeEditor* m_later;
     CodeEditor* m_reply;
     QStackedWidget* m_editors;
+    ReadingBar* m_reading;
     ProblemsPanel* m_problems;
     QLabel* m_rule;
     QPushButton* m_cure;

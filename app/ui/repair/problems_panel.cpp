@@ -45,10 +45,12 @@ ProblemsPanel::ProblemsPanel(const QString& name)
 {
     m_list->setItemDelegate(new WrappingDelegate(m_list));
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    setLayout(column({m_layers, {m_list, 1}}));
+    hugRows(m_list);
+    setLayout(column({m_layers, {m_list, 1}}, tightGap));
+    layout()->setSizeConstraint(QLayout::SetMaximumSize);
     const auto choose = [this] {
         const size_t index = currentRow(m_list);
-        if (index < m_spans.size())
+        if (index < m_spans.size() && !m_list->selectedItems().isEmpty())
             emit spanChosen(m_spans[index]);
         emit choiceChanged();
     };
@@ -106,6 +108,17 @@ void ProblemsPanel::show(const schema::Judgement* judgement, const std::string& 
     if (!declined.empty())
         addRow(m_list, {tr("Not mended locally, since that would be a guess: %1").arg(toQString(declined))},
                icon("info", Tone::Muted));
+}
+
+void ProblemsPanel::walk(int direction)
+{
+    const auto count = static_cast<int>(m_spans.size());
+    if (count == 0)
+        return;
+    const int current = m_list->indexOfTopLevelItem(m_list->selectedItems().value(0));
+    m_list->clearSelection();
+    m_list->setCurrentItem(
+        m_list->topLevelItem(current < 0 && direction < 0 ? count - 1 : (current + count + direction) % count));
 }
 
 std::optional<size_t> ProblemsPanel::chosen() const

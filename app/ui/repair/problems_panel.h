@@ -20,6 +20,8 @@ public:
 
     /// Null for no output. `declined` is why local mending left it alone.
     void show(const schema::Judgement* judgement, const std::string& declined = {});
+    /// Chooses the next or previous one, going round at the ends.
+    void walk(int direction);
     /// The number of the problem that is chosen.
     std::optional<size_t> chosen() const;
 

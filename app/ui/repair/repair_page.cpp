@@ -12,6 +12,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QPushButton>
+#include <QSettings>
 #include <QSplitter>
 
 namespace mendbench::ui {
@@ -123,10 +124,10 @@ RepairPage::RepairPage(Session& session, Models& models)
     for (QPushButton* action : {m_chooseModel, m_review, m_copy, m_save})
         m_status->addButton(action);
     m_status->setMinimumHeight(m_copy->sizeHint().height() + wideGap);
-    setLayout(column({m_about,
-                      m_loan,
+    setLayout(column({m_loan,
                       row({{m_steps, 1}, m_takes, m_again}),
                       {splitter(Qt::Horizontal, "repair", {{m_output, 1}, {m_details, 1}}), 1},
+                      m_about,
                       m_status}));
     layout()->setContentsMargins(gap, gap, 0, gap);
 
@@ -281,6 +282,7 @@ void RepairPage::openExample(const store::SavedRun& example)
     if (!recordings.empty())
         m_models.setRecording(std::make_shared<providers::RecordedModel>(recordings[0].reply.model, recordings));
     m_loan->setAbout(introductionOf(example), exampleLook());
+    QSettings().setValue("lastExample", toQString(example.title));
 }
 
 void RepairPage::pasteOutput()
@@ -315,13 +317,27 @@ void RepairPage::focusSteps()
     m_steps->setFocus();
 }
 
+void RepairPage::showDiff()
+{
+    m_details->setCurrentIndex(DetailTabs::Diff);
+}
+
 void RepairPage::setPresenting(bool presenting)
 {
     m_presenting = presenting;
+    m_presentsInput = false;
     m_loan->setPresenting(presenting);
     m_output->setPresenting(presenting);
     m_details->setPresenting(presenting);
     refresh();
+}
+
+void RepairPage::toggleInput()
+{
+    m_presentsInput = !m_presentsInput;
+    m_details->setCurrentIndex(m_presentsInput ? DetailTabs::Input : DetailTabs::Diff);
+    choose(m_steps->current());
+    focusSteps();
 }
 
 bool RepairPage::canRunAgain() const
@@ -362,7 +378,7 @@ void RepairPage::choose(size_t step)
     step = m_steps->current();
     m_output->showStep(step, m_steps->chips().at(step).title);
     m_details->showStep(step);
-    m_details->setVisible(!m_presenting || step > 0);
+    m_details->setVisible(!m_presenting || step > 0 || m_presentsInput);
 }
 
 void RepairPage::refresh()

@@ -49,8 +49,11 @@ public:
     /// Moves along the steps. Past the end of an example's, it plays the next recorded reply.
     void walk(int direction);
     void focusSteps();
+    void showDiff();
     /// Leaves out the controls for editing, and shows the original on its own.
     void setPresenting(bool presenting);
+    /// While presenting, shows or hides what the model was asked.
+    void toggleInput();
     bool canRunAgain() const;
     void runAgainFromHere();
     bool hasResult() const
@@ -83,6 +86,7 @@ private:
     bool m_followEnd = false;
     bool m_walking = false;
     bool m_presenting = false;
+    bool m_presentsInput = false;
     std::shared_ptr<providers::RecordedModel> m_hiddenRecording;
     Banner* m_about;
     LoanBanner* m_loan;

@@ -77,7 +77,7 @@ void ProposalView::showSupport(const repair::Proposal& proposal)
     const size_t start = !marks.empty()                              ? marks[0].span.start
                          : repair::messagesOf(subject.input).empty() ? 0
                                                                      : text.size();
-    m_input->select({start, start});
+    m_input->reveal({start, start});
     m_input->setMarks(std::move(marks));
 }
 
@@ -93,7 +93,7 @@ void ProposalView::showOriginal(const repair::Proposal& proposal)
     }
     const size_t start = marks.empty() ? 0 : marks[0].span.start;
     m_original->setText(isNeeded ? proposal.subject.output : std::string());
-    m_original->select({start, start});
+    m_original->reveal({start, start});
     m_original->setMarks(std::move(marks));
 }
 
@@ -112,7 +112,7 @@ void ProposalView::showOutput(const repair::Proposal& proposal, const std::strin
     }
     m_outputTitle->setText(correction.empty() ? tr("Repaired output") : tr("Your answer"));
     m_output->setText(shown.text());
-    m_output->select({m_firstChange.start, m_firstChange.start});
+    m_output->reveal({m_firstChange.start, m_firstChange.start});
     m_output->setMarks(marksFor(changes));
 }
 

@@ -3,6 +3,7 @@
 #include "ui/common/banner.h"
 #include "ui/common/case_detail.h"
 #include "ui/common/questions.h"
+#include "ui/common/telling_apart.h"
 #include "ui/common/widgets.h"
 
 #include <QComboBox>
@@ -63,6 +64,7 @@ TestsPage::TestsPage(Session& session, Models& models)
     , m_baseline(button(tr("Keep as baseline"), "keepBaseline"))
     , m_junit(button(tr("JUnit…"), "writeJunit", "save"))
 {
+    tellApart(m_list, 1);
     m_stack->addWidget(emptyState(
         tr("Keep the cases that matter as tests"),
         tr("Ctrl+D on any page adds the selected cases, with their expected answers, to a test set: a JSONL file "

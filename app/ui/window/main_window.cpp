@@ -74,7 +74,8 @@ MainWindow::MainWindow(const Launch& launch)
     side->setObjectName("sidePanel");
     side->layout()->setContentsMargins(gap, tightGap, gap, gap);
     QSplitter* split = splitter(Qt::Horizontal, "window", {{m_pages, 73}, {side, 27}});
-    setCentralWidget(panel(column({m_message, trustBanner(m_session), {split, 1}}, 0)));
+    setCentralWidget(panel(column({{split, 1}, trustBanner(m_session)}, 0)));
+    m_message->floatOver(centralWidget());
 
     const Menus* menus = new Menus(*this);
     m_toolBar = new ToolBar(m_session, m_models, menus->pageActions(), menus->toolActions());
@@ -282,7 +283,7 @@ void MainWindow::openPaths(const QStringList& paths)
     }
     if (!logPaths.isEmpty()) {
         builtLogsPage().controller().open(logPaths);
-        logsPage();
+        logsPage().browser().focusTable();
     }
 }
 
@@ -349,6 +350,11 @@ void MainWindow::showGallery()
             [this](const store::SavedRun& example) { repairPage().openExample(example); });
 }
 
+void MainWindow::walkExamples(int direction)
+{
+    m_session.attempt([&] { repairPage().openExample(Gallery::adjacent(direction)); });
+}
+
 void MainWindow::fitSidePanel()
 {
     const bool idle = &currentPage() == m_review || (&currentPage() == m_logs && m_logs->ignoresWorkspaceSchema());
@@ -382,7 +388,7 @@ void MainWindow::setPresenting(bool presenting)
     m_repair->setPresenting(presenting);
     if (!menuBar()->cornerWidget())
         menuBar()->setCornerWidget(
-            label(tr("← → steps · Ctrl+E examples · Ctrl+] ceiling · Esc leaves") + "  ", "muted"));
+            label(tr("← → steps · ↑ ↓ examples · S schema · I input · Esc leaves") + "  ", "muted"));
     menuBar()->cornerWidget()->setVisible(presenting);
     applyZoom(chosenZoom() * (presenting ? presentingZoom : 1));
     if (&currentPage() == m_repair)

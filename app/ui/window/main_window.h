@@ -59,6 +59,8 @@ public:
     void showModels();
     void showHistory();
     void showGallery();
+    /// Opens the example after or before the last one, in the gallery's order.
+    void walkExamples(int direction);
     void setPresenting(bool presenting);
     void setSidePanelShown(bool shown);
     bool isSidePanelShown() const;

@@ -1,5 +1,4 @@
 #include "ui/window/menus.h"
-#include "ui/logs/export_path.h"
 
 #include "compare/reports.h"
 #include "ui/charts/chart.h"
@@ -10,8 +9,11 @@
 #include "ui/dialogs/gallery.h"
 #include "ui/dialogs/versions_dialog.h"
 #include "ui/editor/code_editor.h"
+#include "ui/logs/export_path.h"
 #include "ui/logs/logs_page.h"
 #include "ui/logs/record_browser.h"
+#include "ui/repair/diff_view.h"
+#include "ui/repair/problems_panel.h"
 #include "ui/repair/repair_page.h"
 #include "ui/review/review_page.h"
 #include "ui/session/budget_form.h"
@@ -24,6 +26,7 @@
 #include <QApplication>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace mendbench::ui {
@@ -122,11 +125,8 @@ void Menus::addFileMenu()
     add(
         menu, tr("Save Chart As…"), {},
         [this] {
-            // The one with the focus, or else the first in view.
-            QList<Chart*> charts = m_window.currentPage().findChildren<Chart*>();
-            charts.removeIf([](const Chart* chart) { return !chart->isVisible(); });
-            if (auto* focused = qobject_cast<Chart*>(m_window.focusWidget()); !charts.isEmpty())
-                (charts.contains(focused) ? focused : charts[0])->askToSave();
+            if (auto* chart = partInView<Chart>())
+                chart->askToSave();
         },
         [this] { return openPage<LogsPage>() || openPage<ComparePage>(); });
     menu->addSeparator();
@@ -296,6 +296,48 @@ void Menus::addReviewMenu()
     addKey(tr("Previous Case"), Qt::Key_Left, [](ReviewPage& page) { page.walkCases(-1); });
 }
 
+template <typename Part>
+Part* Menus::partInView() const
+{
+    QList<Part*> parts = m_window.currentPage().findChildren<Part*>();
+    parts.removeIf([](const Part* part) { return !part->isVisible(); });
+    auto* focused = qobject_cast<Part*>(m_window.focusWidget());
+    return focused ? focused : parts.value(0);
+}
+
+void Menus::addReadingActions(QMenu* menu)
+{
+    const auto addForEditor = [&](const QString& text, const QKeySequence& keys,
+                                  const std::function<void(CodeEditor&)>& run) {
+        add(menu, text, keys, [this, run] {
+            const bool onOutput = openPage<RepairPage>() && !qobject_cast<CodeEditor*>(m_window.focusWidget());
+            if (CodeEditor* editor = onOutput ? openPage<RepairPage>()->editor() : partInView<CodeEditor>())
+                run(*editor);
+        });
+    };
+    addForEditor(tr("Indent the View, or Not"), tr("Ctrl+I"),
+                 [](CodeEditor& editor) { editor.setIndented(!editor.isIndented()); });
+    addForEditor(tr("Fold or Unfold"), tr("F9"), &CodeEditor::toggleFoldAtCursor);
+    addForEditor(tr("Unfold All"), tr("Shift+F9"), &CodeEditor::unfoldAll);
+    addForEditor(tr("Copy Path"), tr("Ctrl+Alt+C"), &CodeEditor::copyPath);
+    for (const int direction : {1, -1}) {
+        add(menu, direction > 0 ? tr("Next Problem") : tr("Previous Problem"),
+            direction > 0 ? tr("F8") : tr("Shift+F8"), [this, direction] {
+                if (auto* problems = partInView<ProblemsPanel>())
+                    problems->walk(direction);
+            });
+    }
+    for (const int direction : {1, -1}) {
+        add(menu, direction > 0 ? tr("Next Change") : tr("Previous Change"), direction > 0 ? tr("F7") : tr("Shift+F7"),
+            [this, direction] {
+                if (auto* diff = partInView<DiffView>())
+                    diff->walkChanges(direction);
+                else if (openPage<RepairPage>())
+                    openPage<RepairPage>()->showDiff();
+            });
+    }
+}
+
 void Menus::addViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu(tr("&View"));
@@ -319,6 +361,8 @@ void Menus::addViewMenu()
         m_pages[i]->setIconVisibleInMenu(false);
     }
     menu->addSeparator();
+    addReadingActions(menu);
+    menu->addSeparator();
     QAction* side = menu->addAction(tr("&Side Panel"), tr("Ctrl+B"));
     QAction* present = menu->addAction(tr("&Present"), tr("F5"));
     side->setCheckable(true);
@@ -327,14 +371,21 @@ void Menus::addViewMenu()
     connect(&m_window, &MainWindow::pageChanged, side, [this, side] { side->setChecked(m_window.isSidePanelShown()); });
     connect(present, &QAction::toggled, &m_window, &MainWindow::setPresenting);
 
-    // While presenting, the arrow keys and a clicker's page keys walk the steps from anywhere but a text field.
-    for (const int direction : {-1, 1}) {
-        QAction* walk =
-            m_window.addAction(QString(), this, [this, direction] { m_window.repairPage().walk(direction); });
-        walk->setShortcuts(direction < 0 ? QList<QKeySequence>{Qt::Key_Left, Qt::Key_PageUp}
-                                         : QList<QKeySequence>{Qt::Key_Right, Qt::Key_PageDown});
-        m_conditions.emplace_back(walk, [this, present] { return present->isChecked() && openPage<RepairPage>(); });
-    }
+    // While presenting, these keys and a clicker's page keys work from anywhere but a text field.
+    const auto addKeys = [&](const QList<QKeySequence>& keys, const std::function<void()>& run) {
+        QAction* action = m_window.addAction(QString(), this, run);
+        action->setShortcuts(keys);
+        m_conditions.emplace_back(action, [this, present] { return present->isChecked() && openPage<RepairPage>(); });
+    };
+    addKeys({Qt::Key_Left, Qt::Key_PageUp}, [this] { m_window.repairPage().walk(-1); });
+    addKeys({Qt::Key_Right, Qt::Key_PageDown}, [this] { m_window.repairPage().walk(1); });
+    addKeys({Qt::Key_Up}, [this] { m_window.walkExamples(-1); });
+    addKeys({Qt::Key_Down}, [this] { m_window.walkExamples(1); });
+    addKeys({Qt::Key_I}, [this] { m_window.repairPage().toggleInput(); });
+    addKeys({Qt::Key_S}, [this] {
+        m_window.sidePanel().setCurrentIndex(SidePanel::Schema);
+        m_window.setSidePanelShown(!m_window.isSidePanelShown());
+    });
     QAction* leave = m_window.addAction(QString(), Qt::Key_Escape, present, &QAction::toggle);
     m_conditions.emplace_back(leave,
                               [this, present] { return present->isChecked() && !m_window.currentPage().canStop(); });
@@ -384,14 +435,21 @@ void Menus::saveAsExample()
 
 void Menus::exportRun()
 {
-    const QString path = askSavePath(&m_window, tr("Export Run"), "run",
-                                     tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
     const repair::Run run = m_window.repairPage().controller().currentRun();
-    if (!path.isEmpty())
-        m_window.session().attempt([&] {
+    static const QRegularExpression unsafe(R"([^\w.-]+)");
+    const QString id = toQString(run.subject().id).replace(unsafe, "-").right(60);
+    const QString path = askSavePath(&m_window, tr("Export Run"), id.isEmpty() ? "run" : "run-" + id,
+                                     tr("HTML page of its steps (*.html);;Run that Mendbench can play (*.json)"));
+    if (path.isEmpty())
+        return;
+    store::SavedRun saved = store::SavedRun::of(run);
+    saved.explanation =
+        askText(&m_window, tr("Export Run"), tr("A note for whoever reads it, or nothing:"), {}).toStdString();
+    if (m_window.session().attempt([&] {
             system::writeFile(path,
-                              path.endsWith(".json") ? serialise(store::SavedRun::of(run)) : compare::htmlOfRun(run));
-        });
+                              path.endsWith(".json") ? serialise(saved) : compare::htmlOfRun(run, saved.explanation));
+        }))
+        m_window.session().inform(tr("Exported to %1.").arg(path));
 }
 
 } // namespace mendbench::ui

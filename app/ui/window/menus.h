@@ -32,6 +32,10 @@ private:
     void addLogMenu();
     void addReviewMenu();
     void addViewMenu();
+    void addReadingActions(QMenu* menu);
+    /// The one with the focus, or else the first on the open page; null if none is in view.
+    template <typename Part>
+    Part* partInView() const;
     void addHelpMenu();
     void saveAsExample();
     void exportRun();
