@@ -40,11 +40,16 @@ std::string describe(const Change& change)
 std::vector<Change> listChanges(std::string_view original, std::string_view final, const schema::Contract& contract,
                                 bool truncated, std::span<const TaughtFix> taught)
 {
-    const Document document(final);
-    if (!document.ok() || original == final)
+    if (original == final)
         return {};
     try {
-        return ChangeFinder(Original(original, contract, truncated, taught), document, contract).run();
+        const Original before(original, contract, truncated, taught);
+        // After local mending alone, the two are one text, which need not be parsed twice.
+        const bool same =
+            before.hasJson() && before.salvaged().text == final && !before.holdsFault(before.document().root());
+        const Document parsed(same ? "" : final);
+        const Document& after = same ? before.document() : parsed;
+        return after.ok() ? ChangeFinder(before, after, contract).run() : std::vector<Change>();
     } catch (const schema::EvaluationError& error) {
         return {{ChangeKind::NotAskedFor, {}, {}, {}, concat("the original could not be compared: ", error.what())}};
     }

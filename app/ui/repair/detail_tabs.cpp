@@ -110,7 +110,8 @@ void DetailTabs::showStep(size_t step)
     const bool review = analysis->result.outcome == repair::Outcome::Review;
     if (review == tabIcon(Changes).isNull()) // setting it repaints the whole tab
         setTabIcon(Changes, review ? lookOf(repair::Outcome::Review).icon() : QIcon());
-    if (!moved && analysis->run.original().size() > longOutput)
+    const auto [shorter, longer] = std::minmax({analysis->run.original().size(), m_analysis->run.original().size()});
+    if (!moved && shorter > longOutput && longer - shorter < longOutput)
         m_delay.start();
     else if (moved || analysis != m_analysis)
         refresh();

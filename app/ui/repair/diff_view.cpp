@@ -41,6 +41,8 @@ DiffView::DiffView(std::function<void(const QString&)> report)
     m_stepper->hide();
     m_controls = row({m_stepper, {}, m_ignoreLayout, m_sideBySide});
     setLayout(column({panel(m_controls), {row({m_left, m_right}, tightGap), 1}}, tightGap));
+    // Controls come and go, and must not push the panes about.
+    m_controls->parentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QCheckBox* option : {m_sideBySide, m_ignoreLayout}) {
         option->setChecked(QSettings().value("diff/" + option->objectName()).toBool());
         connect(option, &QCheckBox::toggled, this, [this, option](bool on) {
