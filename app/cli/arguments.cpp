@@ -300,8 +300,11 @@ std::optional<int> parseArguments(int argc, char** argv, Arguments& arguments)
                          std::initializer_list<void (*)(CLI::App&, Arguments&)> options) {
         CLI::App& added =
             *program.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
-        for (const auto addOptions : options)
-            addOptions(added, arguments);
+        // Declaring every command's options would take a sixth of the time to start.
+        if (std::ranges::contains(std::span(argv, argc), std::string_view(name))) {
+            for (const auto addOptions : options)
+                addOptions(added, arguments);
+        }
     };
     add("check", "Validate, layer by layer", runCheck,
         {addOneOutput, addLogOptions, addRecipeOptions, addCheckOptions, addRightGate});

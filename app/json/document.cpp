@@ -73,7 +73,13 @@ public:
     }
 
 private:
-    const char* fail(const char* at, ParseStatus status = ParseStatus::Invalid)
+    /// Each key of an object sets one bit, so unless a bit is set twice, no key is repeated.
+    struct KeyBits {
+        uint64_t once = 0;
+        uint64_t twice = 0;
+    };
+
+    [[gnu::cold]] const char* fail(const char* at, ParseStatus status = ParseStatus::Invalid)
     {
         m_document.m_status = status;
         m_document.m_errorOffset = at - m_begin;
@@ -84,7 +90,7 @@ private:
 
     const char* skipSpace(const char* at) const
     {
-        while (at != m_end && *at <= ' ' && isSpace(*at))
+        while (at != m_end && *at <= ' ' && (*at == ' ' || isSpace(*at)))
             ++at;
         return at;
     }
@@ -155,7 +161,7 @@ private:
         const size_t index = m_next - m_nodes.data();
         add(IsObject ? Kind::Object : Kind::Array, at, at);
         uint32_t count = 0;
-        uint64_t keyBits = 0;
+        KeyBits keyBits;
         at = skipSpace(at + 1);
         for (bool more = peek(at) != closer; more; ++count) {
             if constexpr (IsObject) {
@@ -166,6 +172,10 @@ private:
             at = value(at, depth);
             if (!at)
                 return nullptr;
+            if (m_end - at > 2 && at[0] == ',' && at[1] == ' ' && at[2] > ' ') {
+                at += 2;
+                continue;
+            }
             at = skipSpace(at);
             more = peek(at) == ',';
             if (more)
@@ -177,29 +187,30 @@ private:
         node.m_size = count;
         node.m_end = ++at - m_begin;
         node.m_nodes = m_next - &node;
-        if (IsObject && std::cmp_not_equal(std::popcount(keyBits), count))
+        if (IsObject && keyBits.twice != 0)
             markRepeatedKeys(node);
         return at;
     }
 
-    /// Each key sets one of `keyBits`, so an object with as many bits as keys has no repeated key.
-    [[gnu::always_inline]] const char* key(const char* at, uint64_t& keyBits)
+    [[gnu::always_inline]] const char* key(const char* at, KeyBits& keyBits)
     {
         at = peek(at) == '"' ? string(at) : fail(at);
         if (!at)
             return nullptr;
         Value& node = m_next[-1];
         node.m_key = true;
-        keyBits |=
+        const uint64_t bit =
             uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] + 3 * node.m_data[node.m_size - 1] : 0)) &
                             63);
+        keyBits.twice |= keyBits.once & bit;
+        keyBits.once |= bit;
         if (m_end - at > 2 && at[0] == ':' && at[1] == ' ' && at[2] > ' ')
             return at + 2;
         at = skipSpace(at);
         return peek(at) == ':' ? skipSpace(at + 1) : fail(at);
     }
 
-    void markRepeatedKeys(Value& object)
+    [[gnu::noinline]] void markRepeatedKeys(Value& object)
     {
         constexpr size_t largestSearched = 16;
         std::unordered_set<std::string_view> seen;
@@ -264,7 +275,7 @@ private:
             *out++ = *at++;
     }
 
-    const char* escapedString(const char* start)
+    [[gnu::noinline]] const char* escapedString(const char* start)
     {
         const char* at = start + 1;
         char* out = m_decoded;

@@ -161,6 +161,9 @@ std::pair<Cure, std::string> cheapestCure(const Advice& advice, const Trial& tri
     if (advice.loosening)
         return {Cure::AllowInSchema,
                 concat("If these outputs are right, change the schema: ", advice.loosening->label, ".", rest)};
+    if (2 * trial.mended > trial.tried)
+        return {Cure::Mending,
+                concat("Local mending handles most, with no call (", share, "); the rest need a model.")};
     const bool lacksContent = cause == Cause::Empty || cause == Cause::NoJson || cause == Cause::MissingKey ||
                               cause == Cause::RequiredNull || cause == Cause::UndeclaredTool;
     if (lacksContent && !isMost(trial.withInput, trial.tried))

@@ -2,6 +2,7 @@
 
 #include "repair/mend.h"
 #include "system/files.h"
+#include "json/pointer.h"
 
 #include <utility>
 
@@ -14,6 +15,31 @@ uint32_t countLines(std::string_view bytes)
     for (size_t at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1))
         ++count;
     return count;
+}
+
+/// What the validators of a Python type had against a logged run's original. They cannot be run here. Such a problem
+/// has no place in a schema, so its rule stands for that.
+std::vector<schema::Problem> loggedObjections(const Record& record, const json::Document& output)
+{
+    const json::Document steps(record.steps);
+    const json::Value* logged = steps.ok() ? json::resolve(steps.root(), "/0/problems") : nullptr;
+    std::vector<schema::Problem> problems;
+    for (const json::Value& problem : logged ? logged->items() : json::Value::Children<false>{}) {
+        const auto text = [&](std::string_view key) {
+            return std::string(problem.find(key) ? problem.find(key)->text() : "");
+        };
+        const json::Value* value = json::resolve(output.root(), text("pointer"));
+        if (value && !text("rule").empty() && text("rule") == text("schema_location"))
+            problems.push_back({.layer = schema::Verdict::Semantic,
+                                .check = schema::Check::Rule,
+                                .rule = text("rule"),
+                                .path = json::placeOf(text("pointer")),
+                                .span = value->span(),
+                                .pointer = text("pointer"),
+                                .message = text("message"),
+                                .position = json::PositionFinder(output.text()).at(value->span().start)});
+    }
+    return problems;
 }
 
 } // namespace
@@ -59,8 +85,10 @@ std::optional<Chunk> ChunkReader::next()
         while (!whole && offset < m_ends[m_file]) {
             const bool overlong = bytes.size() > maxRecordBytes + blockSize;
             const size_t kept = overlong ? bytes.size() - blockSize : bytes.size();
-            bytes.resize(kept + std::min<uint64_t>(blockSize, m_ends[m_file] - offset));
-            bytes.resize(kept + chunk.file->read(offset, bytes.data() + kept, bytes.size() - kept));
+            const size_t wanted = std::min<uint64_t>(blockSize, m_ends[m_file] - offset);
+            // Unlike resize(), this does not first fill the room with zeros.
+            bytes.resize_and_overwrite(kept + wanted, [&](char*, size_t) { return kept + wanted; });
+            bytes.resize(kept + chunk.file->read(offset, bytes.data() + kept, wanted));
             const std::string_view fresh = std::string_view(bytes).substr(kept);
             if (fresh.empty())
                 break; // the file has shrunk
@@ -135,6 +163,13 @@ const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail
     if (repair::isChatTurn(record, *contractFor(record).schema))
         return m_adjusted = {.verdict = schema::Verdict::Text};
     const schema::Judgement& judgement = m_validator.judge(record.output, m_contract, detail);
+    if (judgement.valid() && !record.steps.empty()) {
+        if (auto problems = loggedObjections(record, document()); !problems.empty()) {
+            const size_t count = problems.size();
+            return m_adjusted = {
+                       .verdict = schema::Verdict::Semantic, .problems = std::move(problems), .problemCount = count};
+        }
+    }
     if (!record.truncated || judgement.verdict != schema::Verdict::Syntax)
         return judgement;
     m_adjusted = judgement;

@@ -60,13 +60,17 @@ std::string recipeToShip(const compare::Comparison& comparison, size_t variant, 
 {
     const auto& cases = comparison.plan().cases;
     const repair::CompiledRecipe& tested = comparison.plan().variants[variant].recipe;
+    const auto isByRecipe = [&](const repair::Case& subject) {
+        return subject.error.empty() && (!tested.usesOwnSchema(subject) || subject.schema == tested->schema);
+    };
     const auto differs = [&](const repair::Case& subject) {
         return subject.error.empty() && subject.schema != cases[0].schema;
     };
-    if (tested->ownSchemas && std::ranges::any_of(cases, differs))
-        throw std::invalid_argument(
-            "the cases have different schemas, and a recipe holds one; compare under a single schema");
-    const schema::SchemaPtr schema = tested.contractFor(cases.at(0)).schema;
+    const bool byRecipe = !json::isBlank(tested->schema) && std::ranges::any_of(cases, isByRecipe);
+    if (!byRecipe && tested->ownSchemas && std::ranges::any_of(cases, differs))
+        throw std::invalid_argument("each case has its own schema, and a recipe holds one; choose the variant's schema "
+                                    "under Set up, or pass --schema");
+    const schema::SchemaPtr schema = byRecipe ? tested.contract().schema : tested.contractFor(cases.at(0)).schema;
     if (!schema->ok() && !schema->awaitsTool())
         throw std::invalid_argument("the schema is broken: " + schema->error());
     repair::Recipe recipe = tested.portable(std::span(cases).first(1));

@@ -9,7 +9,7 @@
 namespace mendbench::store {
 
 /// A workspace that holds only a variant's recipe, under a ceiling, with every file that its schema refers to. Throws
-/// std::invalid_argument if the cases have different schemas.
+/// std::invalid_argument if the cases have different schemas, and none is the variant's own.
 std::string recipeToShip(const compare::Comparison& comparison, size_t variant, int ceiling);
 /// Where the recipe goes, beside the module.
 QString recipePathFor(const QString& modulePath);

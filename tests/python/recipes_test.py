@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from datetime import date, datetime, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
@@ -78,6 +79,21 @@ def test_a_validators_message_is_asked_about():
     result = mendbench.repair(output, Order, input="One item at 4", model=ask, accept="usable")
     assert (result.value.placed, result.value.lines[0].price) == (datetime(2026, 3, 1, 10), 4)
     assert len(prompts) == 1 and "a price is positive" in prompts[0] and "paid" not in prompts[0]
+
+
+def test_money_is_mended_for_a_decimal():
+    assert mendbench.repair('["$1,200.50", "0.10"]', list[Decimal]).value == [Decimal("1200.50"), Decimal("0.10")]
+
+
+def test_what_a_validator_refused_is_not_valid_in_the_log(cli):
+    for price in (-1, 1):
+        mendbench.repair(json.dumps({"unitPrice": price}), Line, log="log.jsonl")
+    refused, passed = map(json.loads, cli("check", "--log", "log.jsonl", "--json").stdout.splitlines())
+    assert (refused["verdict"], refused["problems"][0]["pointer"], passed["verdict"]) == (
+        "semantic",
+        "/unitPrice",
+        "valid",
+    )
 
 
 def test_a_faulty_validator_is_an_error():

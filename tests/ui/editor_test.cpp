@@ -168,8 +168,12 @@ private slots:
         QVERIFY(editor->textCursor().block().text().endsWith("{\"12"));
         QTest::keyClick(editor.get(), Qt::Key_Right);
         QCOMPARE(editor->selection().start, closer + 3);
+        QTest::keyClick(editor.get(), Qt::Key_Down);
+        QTest::keyClick(editor.get(), Qt::Key_End);
+        QTest::keyClicks(editor.get(), "34");
+        QCOMPARE(editor->textCursor().block().text(), "  ], 34");
         editor->setIndented(false);
-        COMPARE_TEXT(editor->toPlainText(), std::string(text).insert(closer, "12"));
+        COMPARE_TEXT(editor->toPlainText(), std::string(text).insert(closer + 4, "34").insert(closer, "12"));
     }
 
     void foldsByMouseAndOpensForTheCursor()

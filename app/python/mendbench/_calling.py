@@ -22,7 +22,7 @@ def run(work: Calling[T]) -> T:
             if inspect.iscoroutine(news):
                 news.close()
                 raise TypeError("the model is async, so use `await arepair(...)`")
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - the work gets it, and raises it again
             resume, news = work.throw, error
 
 
@@ -42,5 +42,5 @@ async def run_async(work: Calling[T]) -> T:
             resume, news = work.send, call() if is_async else await asyncio.to_thread(call)
             if inspect.isawaitable(news):
                 news = await news
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - the work gets it, and raises it again
             resume, news = work.throw, error

@@ -88,7 +88,7 @@ def _stored_prompt(prompt: str) -> dict[str, str]:
     if text := _engine.built_in_prompt(prompt):
         return {"name": prompt, "text": text}
     if "{{" not in prompt:
-        raise ValueError(f"the prompt {prompt!r} is neither a built-in one nor a template")
+        raise ValueError(f"the prompt {prompt!r} is neither a template nor a built-in one, such as questions or again")
     return {"name": "custom", "text": prompt}
 
 
@@ -156,7 +156,11 @@ class Recipe(Generic[T]):
         if schema is not None:
             if not schema.strip():
                 raise ValueError("the schema is empty; pass None to accept any JSON")
+            if schema.endswith((".json", ".yaml", ".yml")) and "\n" not in schema:
+                raise ValueError(f"a str is the schema's text; for a file, pass Path({schema!r})")
             stored |= {"schema": schema, "schema_part": ""}
+        if settings.get("ceiling", 0) not in range(11):
+            raise ValueError(f"the ceiling must be a whole number from 0 to 10; got {settings['ceiling']!r}")
         stored |= settings
         if "prompt" in settings:
             stored["prompt"] = _stored_prompt(settings["prompt"])

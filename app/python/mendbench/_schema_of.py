@@ -16,7 +16,7 @@ from typing import Any
 
 
 def schema_of(adapter: Any) -> str:
-    """The schema of a `pydantic.TypeAdapter`, in which a time needs a zone only if its type does."""
+    """A `pydantic.TypeAdapter`'s schema. A time needs a zone only if its type does, and a decimal must be digits."""
     from pydantic.json_schema import GenerateJsonSchema
 
     def with_any_zone(schema: Any, written: dict[str, Any]) -> dict[str, Any]:
@@ -27,6 +27,13 @@ def schema_of(adapter: Any) -> str:
     class Generator(GenerateJsonSchema):
         def datetime_schema(self, schema: Any) -> dict[str, Any]:
             return with_any_zone(schema, super().datetime_schema(schema))
+
+        def decimal_schema(self, schema: Any) -> dict[str, Any]:
+            written = super().decimal_schema(schema)
+            if "anyOf" not in written:
+                return written
+            keywords = {key: value for option in written.pop("anyOf") for key, value in option.items()}
+            return {**written, "pattern": "^-?[0-9]+([.][0-9]+)?$", **keywords, "type": ["number", "string"]}
 
         def time_schema(self, schema: Any) -> dict[str, Any]:
             return with_any_zone(schema, super().time_schema(schema))
@@ -57,11 +64,12 @@ def _print_schema(file: str, name: str) -> None:
         os.dup2(2, 1)
         from pydantic import TypeAdapter
 
-        out.write(schema_of(TypeAdapter(reduce(getattr, name.split("."), _load(Path(file))))))
+        annotation: Any = reduce(getattr, name.split("."), _load(Path(file)))
+        out.write(schema_of(TypeAdapter(annotation)))
 
 
 if __name__ == "__main__":
     try:
         _print_schema(*sys.argv[1:3])
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - the user's code may raise anything
         sys.exit("\n" + " ".join(f"{type(error).__name__}: {error}".split())[:400])

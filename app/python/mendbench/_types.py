@@ -40,7 +40,7 @@ class TypedSchema:
         except self._refusal as refusal:
             errors = refusal.errors(include_url=False, include_input=False)
             return [([str(step) for step in error["loc"]], _reason(error["msg"])) for error in errors]
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - the user's validator may raise anything
             return f"a validator raised {error!r}"
         return []
 

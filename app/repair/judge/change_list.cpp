@@ -111,7 +111,7 @@ void ChangeList::addChosen(const Value& before, const Value* after, std::string_
         const std::string old = shortened(change->before, quotedLength);
         if (note.empty())
             change->note = after ? concat("the model chose ", shortened(change->after, quotedLength), " for ", old)
-                                 : concat("the model dropped ", old);
+                                 : concat("the repair dropped ", old);
         change->noteShowsValues = true;
     }
 }

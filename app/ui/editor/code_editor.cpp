@@ -179,6 +179,8 @@ void CodeEditor::replace(const Edit& edit)
 
 void CodeEditor::type(const Edit& edit)
 {
+    if (textCursor().atBlockEnd() && !textCursor().hasSelection())
+        m_text.typeBeforeBreakAt(selection().end);
     replace(edit);
     setTextCursor(textCursor()); // brings the cursor into view, and restarts its blinking
 }

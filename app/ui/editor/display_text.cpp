@@ -131,6 +131,12 @@ std::vector<Break>::const_iterator DisplayText::breakFrom(size_t offset) const
     return std::ranges::lower_bound(m_breaks, offset, {}, &Break::offset);
 }
 
+void DisplayText::typeBeforeBreakAt(size_t offset)
+{
+    if (const auto here = breakFrom(offset); here != m_breaks.end() && here->offset == offset)
+        m_breaks[here - m_breaks.begin()].beforeCloser = true;
+}
+
 void DisplayText::moveBreaks(const Edit& edit)
 {
     const auto isRemoved = [&](const Break& one) {

@@ -41,6 +41,8 @@ public:
     using Breaker = std::function<std::vector<json::Break>(std::string_view)>;
     /// With no `breaker`, the breaks move with the text.
     Patch apply(const json::Edit& edit, const Breaker& breaker = {});
+    /// Makes what is typed at a break join the line before it, as it always does before a closing bracket.
+    void typeBeforeBreakAt(size_t offset);
     bool isIndented() const { return !m_breaks.empty(); }
 
     size_t blockCount() const { return m_blocks.size(); }

@@ -82,8 +82,10 @@ void LogController::catchUp()
 void LogController::contractChanged(unsigned parts)
 {
     // Someone who edits the schema beside a log wants to see that schema's effect.
-    if (m_active && (parts & Session::Schema) != 0)
-        m_preferOwn = false;
+    if (m_active && (parts & Session::Schema) != 0 && std::exchange(m_preferOwn, false) && m_index &&
+        m_index->withOwnSchema > 0)
+        m_session.inform(tr(
+            "Every record is now judged by the workspace's schema. The box above the totals goes back to their own."));
     const schema::Schema& schema = *m_session.own().recipe().contract().schema;
     if (!m_active)
         m_stale = true;

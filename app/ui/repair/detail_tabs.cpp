@@ -13,6 +13,8 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace mendbench::ui {
 namespace {
 
@@ -36,7 +38,7 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
     , m_prompt(new CallView)
     , m_diff(new DiffView(session.reporter()))
     , m_against(comboBox(tr("Compare with"), "diffAgainst", {tr("From the step before"), tr("From the original")}))
-    , m_fixes(listView(tr("Local fixes"), "fixes", {tr("Local fix"), tr("Text")}))
+    , m_fixes(listView(tr("Local fixes"), "fixes", {tr("Local fix"), tr("Text"), tr("Path")}))
     , m_changes(listView(tr("Changes"), "changes", {tr("Kind"), tr("Path"), tr("Before"), tr("After")}))
     , m_changeNote(note())
     , m_showInDiff(button(tr("Show in diff"), "showInDiff"))
@@ -82,7 +84,9 @@ DetailTabs::DetailTabs(Session& session, RunController& controller)
             [this] { QApplication::clipboard()->setText(turn() ? toQString(turn()->reply.curl) : QString()); });
     connect(m_fixes, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         const auto& fixes = m_analysis->run.steps()[diffedStep()].fixes;
-        if (const auto index = static_cast<size_t>(m_fixes->indexOfTopLevelItem(item)); index < fixes.size())
+        // Only the last step's fixes, which end the list, have places in the output that is shown.
+        const size_t earlier = m_fixes->topLevelItemCount() - std::min(fixes.size(), schema::maxListedProblems);
+        if (const size_t index = m_fixes->indexOfTopLevelItem(item) - earlier; item && index < fixes.size())
             m_diff->reveal(fixes[index].after, true);
     });
     connect(m_changes, &QTreeWidget::currentItemChanged, this, &DetailTabs::chooseChange);
@@ -208,12 +212,17 @@ void DetailTabs::showDiff()
     std::vector<Mark> notes =
         step == m_analysis->result.step ? marksFor(m_analysis->result.changes) : std::vector<Mark>();
     m_diff->compare(m_analysis, steps[fromOriginal ? 0 : step - 1].output, steps[step].output, std::move(notes));
-    const auto& fixes = steps[step].fixes;
-    for (const repair::Fix& fix : std::span(fixes).first(std::min(fixes.size(), schema::maxListedProblems)))
-        addRow(m_fixes, {toQString(fix.name), oneLine(fix.before.in(steps[step - 1].output), 80)},
-               icon("mend", Tone::Muted));
-    m_fixes->setVisible(!fixes.empty());
-    fitColumns(m_fixes);
+    for (size_t made = fromOriginal ? 1 : step; made <= step; ++made) {
+        const std::string& before = steps[made - 1].output;
+        for (const repair::Fix& fix : steps[made].fixes | std::views::take(schema::maxListedProblems)) {
+            // Finding a path reads the text up to it.
+            const std::string path = before.size() < 8 * longOutput ? json::pointerAt(before, fix.before.start) : "";
+            addRow(m_fixes, {toQString(fix.name), oneLine(fix.before.in(before), 80), oneLine(path)},
+                   icon("mend", Tone::Muted));
+        }
+    }
+    m_fixes->setVisible(m_fixes->topLevelItemCount() > 0);
+    fitColumns(m_fixes, 32);
 }
 
 const repair::Change* DetailTabs::chosenChange() const

@@ -378,7 +378,8 @@ void RepairPage::choose(size_t step)
     step = m_steps->current();
     m_output->showStep(step, m_steps->chips().at(step).title);
     m_details->showStep(step);
-    m_details->setVisible(!m_presenting || step > 0 || m_presentsInput);
+    m_details->setVisible(!m_presenting || step > 0 ||
+                          (m_presentsInput && !m_controller.analysis()->run.subject().input.empty()));
 }
 
 void RepairPage::refresh()

@@ -367,10 +367,13 @@ void ReviewPage::showItem()
         count > 1 ? tr("Case %1 of %2").arg(m_case + 1).arg(number(static_cast<qint64>(count))) : QString(),
         oneLine(shown.subject.id, 60), ruling == Ruling::Open ? QString() : lookOfRuling(ruling).name.toLower(),
         isTaught(m_lessons, known) ? tr("taught") : QString()};
-    if (const auto right =
-            isRight(shown.subject.expected, &json::Document(shown.output).root(), m_session.own().recipe()->ignored);
-        right && ruling == Ruling::Open)
-        parts << (*right ? tr("matches its expected answer") : tr("differs from its expected answer"));
+    if (!json::isBlank(shown.subject.expected) && ruling == Ruling::Open) {
+        const auto differences = differencesFrom(shown.subject.expected, json::Document(shown.output).root(),
+                                                 m_session.own().recipe()->ignored);
+        parts << (differences.empty()
+                      ? tr("matches its expected answer")
+                      : tr("differs from its expected answer: %1").arg(oneLine(differences[0].describe())));
+    }
     parts.removeAll(QString());
     m_caseTitle->setText(parts.join(" · "));
     m_previous->setVisible(count > 1);

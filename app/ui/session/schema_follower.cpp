@@ -94,6 +94,8 @@ void SchemaFollower::follow(bool insist)
 void SchemaFollower::take(const std::string& text, bool insist)
 {
     const QFileInfo file(m_session.own().workspace().schemaFile);
+    if (insist && store::PythonType::at(file.filePath()))
+        m_session.inform({}); // an earlier save may have left a syntax error on show
     auto state = Workspace::SchemaFile::Unchanged;
     m_session.own().edit(tr("Reload Schema"), [&](Workspace& workspace) {
         state = workspace.followSchemaFile(text);
@@ -112,8 +114,6 @@ void SchemaFollower::take(const std::string& text, bool insist)
     else if (state == Workspace::SchemaFile::Diverged || (state == Workspace::SchemaFile::Reloaded && !insist))
         m_session.inform(
             tr("%1 changed on disk and was reloaded. Undo brings back the schema as it was.").arg(file.fileName()));
-    else if (insist && store::PythonType::at(file.filePath()))
-        m_session.inform({}); // an earlier save may have left a syntax error on show
 }
 
 } // namespace mendbench::ui
