@@ -125,6 +125,7 @@ void Run::addStep(Step step, bool truncated)
     if (m_recipe->mendLocally && step.source != Source::Local && verdict != Verdict::Valid && verdict != Verdict::Error)
         mending = mend(validator, *m_contract.schema, truncated, {taughtFixes(), m_contract.rules.get()});
     step.declined = std::move(mending.declined);
+    validator = {}; // its memory is some times the output's size, and the next step needs as much
     m_steps.push_back(std::move(step));
     if (mending.changed())
         addStep({Source::Local,

@@ -145,13 +145,15 @@ void DraftSlot::confirmLoaded() const
 
 void DraftSlot::save(const Draft& draft) const
 {
-    system::writeFile(m_path,
-                      json::concat(R"({"mendbench_draft":1,"modified":)", draft.modified ? "true" : "false",
-                                   R"(,"file":)", json::quote(draft.file.path().toStdString()), R"(,"digest":)",
-                                   json::quote(draft.file.digest().toStdString()), R"(,"withheld":)",
-                                   json::dump(toJson(draft.workspace.withheld)), R"(,"workspace":)",
-                                   serialise(draft.workspace, m_path), "}\n"),
-                      true);
+    const auto produce = [&](const system::Sink& write) {
+        write(json::concat(R"({"mendbench_draft":1,"modified":)", draft.modified ? "true" : "false", R"(,"file":)",
+                           json::quote(draft.file.path().toStdString()), R"(,"digest":)",
+                           json::quote(draft.file.digest().toStdString()), R"(,"withheld":)",
+                           json::dump(toJson(draft.workspace.withheld)), R"(,"workspace":)"));
+        write(serialise(draft.workspace, m_path));
+        write("}\n");
+    };
+    system::writeFile(m_path, produce, true);
 }
 
 } // namespace mendbench::store

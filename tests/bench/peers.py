@@ -8,8 +8,10 @@ Usage: peers.py logs SEED FAILURES   checking made-up logs, and real failures th
 Needs: pip install ./app/python json-repair jsonschema-rs sourcemeta-jsonschema
 """
 
+import importlib.metadata
 import json
 import os
+import platform
 import random
 import re
 import resource
@@ -146,7 +148,9 @@ def race(work: str, ours: list[object], peers: dict[str, list[object]]) -> None:
 
 
 def time_logs(pick: random.Random, failures: list[Json]) -> None:
-    blaze = Path(sys.executable).with_name("jsonschema")
+    # The program itself, without the time that its Python launcher takes.
+    files = importlib.metadata.files("sourcemeta-jsonschema") or []
+    blaze = next(file for file in files if file.name == f"jsonschema-linux-{platform.machine()}").locate()
     loop: list[object] = [sys.executable, "-c", PYTHON_LOOP, "log.jsonl"]
     for name, make, schema, count in (
         ("flat tickets", ticket, TICKET, 300_000),

@@ -146,8 +146,10 @@ Run RunController::currentRun() const
 
 void RunController::analyse()
 {
+    // The take goes without its copy of the original, which may be megabytes long.
     m_judging.start(
-        [take = take(), subject = workspace().subject, decisions = m_session.decisions(),
+        [take = Take{.id = {}, .truncated = take().truncated, .turns = take().turns, .failedCall = take().failedCall},
+         subject = workspace().subject, decisions = m_session.decisions(),
          recipe = m_session.repairDesk().recipe()](const LatestJob::Context& context) mutable {
             Analysis analysis{runOf(take, decisions.applied(std::move(subject)), recipe)};
             if (context.stop.stop_requested())
