@@ -34,7 +34,7 @@ if(MENDBENCH_SANITIZE)
 else()
     # What is built must run where the system's C++ library is older than the compiler's, as Debian 12's is.
     add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL)
-    # That library calls helpers that an older libgcc_s lacks. Exceptions must still go through the system's, as Qt's do.
+    # That library calls helpers that an older libgcc_s lacks. Exceptions still go through the system's, as in Qt.
     set(CMAKE_CXX_STANDARD_LIBRARIES "-l:libstdc++.a -lgcc")
 endif()
 
