@@ -3,6 +3,9 @@
 #include <QAbstractItemView>
 #include <QStyledItemDelegate>
 
+#include <algorithm>
+#include <ranges>
+
 namespace mendbench::ui {
 namespace {
 
@@ -36,11 +39,12 @@ QString shortenedApart(const QString& text, const QStringList& others, qsizetype
     if (text.size() <= length || length < 2)
         return text;
     qsizetype sharedEnd = 0;
+    const auto backwards = std::views::reverse(text);
     for (const QString& other : others) {
-        if (other != text)
-            sharedEnd = std::max<qsizetype>(
-                sharedEnd,
-                std::mismatch(text.rbegin(), text.rend(), other.rbegin(), other.rend()).first - text.rbegin());
+        if (other == text)
+            continue;
+        const auto difference = std::ranges::mismatch(backwards, std::views::reverse(other)).in1;
+        sharedEnd = std::max<qsizetype>(sharedEnd, difference - backwards.begin());
     }
     if (sharedEnd < length - 1)
         return "…" + text.right(length - 1);

@@ -120,6 +120,7 @@ store::SavedRun Gallery::adjacent(int direction)
     std::vector<store::SavedRun> examples;
     std::ranges::transform(builtInPaths(), std::back_inserter(examples), load);
     std::vector<std::pair<size_t, size_t>> order;
+    order.reserve(examples.size());
     for (const store::SavedRun& example : examples)
         order.emplace_back(groupOf(example), order.size());
     for (const QString& path : filesIn(store::dataPath("examples/"))) {
