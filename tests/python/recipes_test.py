@@ -169,6 +169,7 @@ class Ticket(BaseModel):
 @pytest.fixture
 def package(monkeypatch):
     monkeypatch.setenv("MENDBENCH_PYTHON", sys.executable)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     Path("shop").mkdir()
     Path("shop/__init__.py").touch()
     Path("shop/kinds.py").write_text("from typing import Literal\nKind = Literal['bug']")

@@ -62,6 +62,8 @@ def _print_schema(file: str, name: str) -> None:
     # Whatever the user's code prints must not mix with the schema.
     with open(os.dup(1), "w", encoding="utf-8") as out:
         os.dup2(2, 1)
+        # A buffered print would come out after an error, whose last line is the one shown.
+        sys.stdout = sys.stderr
         from pydantic import TypeAdapter
 
         annotation: Any = reduce(getattr, name.split("."), _load(Path(file)))
