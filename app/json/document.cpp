@@ -1,6 +1,7 @@
 #include "json/document.h"
 
 #include "json/string_scan.h"
+#include "json/unescape.h"
 
 #include <simdjson.h>
 
@@ -11,21 +12,6 @@
 #include <utility>
 
 namespace mendbench::json {
-namespace {
-
-/// Decoding copies whole blocks, so its buffer needs this much room past the text.
-constexpr size_t blockSize = 64;
-
-constexpr auto unescaped = [] {
-    std::array<char, 256> table{};
-    constexpr std::string_view names = "\"\\/bfnrt";
-    constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-    for (size_t i = 0; i < names.size(); ++i)
-        table[static_cast<unsigned char>(names[i])] = meanings[i];
-    return table;
-}();
-
-} // namespace
 
 size_t numberLength(std::string_view text)
 {
@@ -73,10 +59,11 @@ public:
     }
 
 private:
-    /// Each key of an object sets one bit, so unless a bit is set twice, no key is repeated.
+    /// Each key of an object sets a bit by its first byte and one by its last. A repeated key finds both set.
     struct KeyBits {
-        uint64_t once = 0;
-        uint64_t twice = 0;
+        uint64_t byFirst = 0;
+        uint64_t byLast = 0;
+        uint64_t repeated = 0;
     };
 
     [[gnu::cold]] const char* fail(const char* at, ParseStatus status = ParseStatus::Invalid)
@@ -88,11 +75,9 @@ private:
 
     char peek(const char* at) const { return at != m_end ? *at : '\0'; }
 
-    const char* skipSpace(const char* at) const
+    [[gnu::always_inline]] const char* skipSpace(const char* at) const
     {
-        while (at != m_end && *at <= ' ' && (*at == ' ' || isSpace(*at)))
-            ++at;
-        return at;
+        return at != m_end && *at <= ' ' ? spaceEnd(at, m_end) : at;
     }
 
     /// The vector is only storage, kept from one text to the next; its own emplace_back() is not inlined.
@@ -136,7 +121,7 @@ private:
         const auto word = [&](std::string_view name) { return rest.starts_with(name) ? name.size() : 0; };
         switch (peek(at)) {
         case '"':
-            return string(at);
+            return string<64>(at);
         case '{':
             return container<true>(at, depth + 1);
         case '[':
@@ -187,23 +172,24 @@ private:
         node.m_size = count;
         node.m_end = ++at - m_begin;
         node.m_nodes = m_next - &node;
-        if (IsObject && keyBits.twice != 0)
+        if (IsObject && keyBits.repeated != 0)
             markRepeatedKeys(node);
         return at;
     }
 
     [[gnu::always_inline]] const char* key(const char* at, KeyBits& keyBits)
     {
-        at = peek(at) == '"' ? string(at) : fail(at);
+        at = peek(at) == '"' ? string<16>(at) : fail(at);
         if (!at)
             return nullptr;
         Value& node = m_next[-1];
         node.m_key = true;
-        const uint64_t bit =
-            uint64_t{1} << ((node.m_size * 7 + (node.m_size ? node.m_data[0] + 3 * node.m_data[node.m_size - 1] : 0)) &
-                            63);
-        keyBits.twice |= keyBits.once & bit;
-        keyBits.once |= bit;
+        // An empty key has its quotes there.
+        const uint64_t byFirst = uint64_t{1} << ((node.m_size * 7 + node.m_data[0]) & 63);
+        const uint64_t byLast = uint64_t{1} << ((node.m_size * 29 + *(node.m_data + node.m_size - 1)) & 63);
+        keyBits.repeated |= (keyBits.byFirst & byFirst) != 0 ? keyBits.byLast & byLast : 0;
+        keyBits.byFirst |= byFirst;
+        keyBits.byLast |= byLast;
         if (m_end - at > 2 && at[0] == ':' && at[1] == ' ' && at[2] > ' ')
             return at + 2;
         at = skipSpace(at);
@@ -224,9 +210,10 @@ private:
         }
     }
 
+    template <size_t Stride>
     [[gnu::always_inline]] const char* string(const char* start)
     {
-        const char* at = runEnd(start + 1, m_end);
+        const char* at = runEnd<Stride>(start + 1, m_end);
         if (peek(at) != '"')
             return escapedString(start);
         Value& node = add(Kind::String, start, at + 1);
@@ -235,64 +222,21 @@ private:
         return at + 1;
     }
 
-    /// Decodes up to the next byte that ends a run, and through any short escapes before it while a block is left. An
-    /// output that is logged inside a string has one every few bytes.
-    [[gnu::always_inline]] void decodeRuns(const char*& at, char*& out) const
-    {
-        constexpr size_t half = blockSize / 2;
-        const char* const end = m_end;
-        while (end - at > 2 * static_cast<ptrdiff_t>(blockSize)) {
-            const char* const block = at;
-            for (uint64_t ends = runEndsIn<blockSize>(block); ends != 0;) {
-                const int index = std::countr_zero(ends);
-                const size_t run = block + index - at;
-                std::memcpy(out, at, half);
-                if (run > half) [[unlikely]]
-                    std::memcpy(out + half, at + half, half);
-                out += run;
-                at += run;
-                const char meaning = *at == '\\' ? unescaped[static_cast<unsigned char>(at[1])] : '\0';
-                if (!meaning)
-                    return;
-                *out++ = meaning;
-                at += 2;
-                ends &= ~(uint64_t{3} << index);
-            }
-            const ptrdiff_t rest = std::max<ptrdiff_t>(block + blockSize - at, 0);
-            std::memcpy(out, at, blockSize);
-            out += rest;
-            at += rest;
-        }
-        for (; end - at >= 16; at += 16, out += 16) {
-            std::memcpy(out, at, 16);
-            if (const uint64_t ends = runEndsIn<16>(at)) {
-                out += std::countr_zero(ends);
-                at += std::countr_zero(ends);
-                return;
-            }
-        }
-        while (at != end && !endsRun(*at))
-            *out++ = *at++;
-    }
-
     [[gnu::noinline]] const char* escapedString(const char* start)
     {
-        const char* at = start + 1;
-        char* out = m_decoded;
-        for (decodeRuns(at, out); peek(at) != '"'; decodeRuns(at, out)) {
-            if (peek(at) != '\\')
-                return fail(at);
-            if (const char meaning = unescaped[static_cast<unsigned char>(peek(at + 1))]) {
-                *out++ = meaning;
-                at += 2;
-                continue;
-            }
+        auto [at, out] = decodeSimpleText({start + 1, m_decoded}, m_end);
+        while (peek(at) != '"') {
             std::string encoded;
             const char* next = unicodeEscape(at, encoded);
             if (!next)
                 return fail(at);
             out = std::ranges::copy(encoded, out).out;
             at = next;
+            if (m_end - at < 2 || at[0] != '\\' || at[1] != 'u') {
+                const Decoding more = decodeSimpleText({at, out}, m_end);
+                at = more.at;
+                out = more.out;
+            }
         }
         Value& node = add(Kind::String, start, at + 1);
         node.m_data = m_decoded;
@@ -331,9 +275,9 @@ private:
     char* m_decoded;
 };
 
-bool Document::parse(std::string_view text)
+bool Document::parse(std::string_view text, Encoding encoding)
 {
-    if (simdjson::validate_utf8(text.empty() ? "" : text))
+    if (encoding == Encoding::Utf8 || simdjson::validate_utf8(text.empty() ? "" : text))
         return read(text, true);
     m_text = text;
     m_repeatedKeys = false;
@@ -349,8 +293,8 @@ bool Document::read(std::string_view text, bool toEnd)
     m_repeatedKeys = false;
     m_errorOffset = 0;
     m_status = ParseStatus::Ok;
-    if (m_decodedCapacity < text.size() + blockSize) {
-        m_decodedCapacity = text.size() + blockSize;
+    if (m_decodedCapacity < text.size() + decodingSlack) {
+        m_decodedCapacity = text.size() + decodingSlack;
         m_decoded = std::make_unique_for_overwrite<char[]>(m_decodedCapacity);
     }
     Parser(*this).parse(toEnd);

@@ -11,6 +11,9 @@ constexpr size_t maxDepth = 512;
 
 enum class ParseStatus : uint8_t { Ok, Invalid, NotUtf8, TooDeep };
 
+/// A string out of a parsed text is known to be UTF-8, and need not be checked again.
+enum class Encoding : uint8_t { Unknown, Utf8 };
+
 /// A text read strictly by RFC 8259. It views the text, which must outlive it and be under 4 GB.
 /// Parsing again reuses the memory and invalidates every Value.
 class Document {
@@ -18,7 +21,7 @@ public:
     Document() = default;
     explicit Document(std::string_view text) { parse(text); }
 
-    bool parse(std::string_view text);
+    bool parse(std::string_view text, Encoding encoding = Encoding::Unknown);
     /// Reads the value at the start of a text that is known to be UTF-8, whatever follows it.
     bool parseStart(std::string_view text) { return read(text, false); }
 

@@ -9,7 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-/// Finds, many bytes at a time, those that end a run of plain text in a JSON string.
+/// Finds, many bytes at a time, the end of white space, or of a run of plain text in a JSON string.
 namespace mendbench::json {
 
 constexpr bool endsRun(char c)
@@ -17,35 +17,52 @@ constexpr bool endsRun(char c)
     return c == '"' || c == '\\' || isControl(c);
 }
 
-/// A bit for each of the next `Count` bytes, set if it ends a run.
-template <size_t Count>
-[[gnu::always_inline]] inline uint64_t runEndsIn(const char* bytes)
-{
-    uint64_t ends = 0;
 #ifdef __SSE2__
-    using Block = unsigned char __attribute__((vector_size(16)));
-#pragma GCC unroll 4
-    for (size_t at = 0; at < Count; at += sizeof(Block)) {
-        Block block;
-        std::memcpy(&block, bytes + at, sizeof block);
-        const auto found = (block == '"') | (block == '\\') | (block < ' ');
-        ends |= static_cast<uint64_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(found))) << at;
-    }
-#else
-    for (size_t at = 0; at < Count; ++at)
-        ends |= static_cast<uint64_t>(endsRun(bytes[at])) << at;
-#endif
-    return ends;
-}
+using Block = unsigned char __attribute__((vector_size(16)));
 
-/// The next byte that ends a run, or `end`.
+/// A bit for each byte of a comparison of blocks.
+[[gnu::always_inline]] inline uint16_t bitsIn(auto comparison)
+{
+    return _mm_movemask_epi8(std::bit_cast<__m128i>(comparison));
+}
+#endif
+
+/// The next byte that ends a run, or `end`. With a `Stride` that most runs fit in, the processor guesses fewer
+/// branches.
+template <size_t Stride = 16>
 [[gnu::always_inline]] inline const char* runEnd(const char* from, const char* end)
 {
-    for (; end - from >= 16; from += 16) {
-        if (const uint64_t ends = runEndsIn<16>(from))
+#ifdef __SSE2__
+    for (; end - from >= ptrdiff_t{Stride}; from += Stride) {
+        uint64_t ends = 0;
+#pragma GCC unroll 4
+        for (size_t at = 0; at < Stride; at += sizeof(Block)) {
+            Block block;
+            std::memcpy(&block, from + at, sizeof block);
+            ends |= uint64_t{bitsIn((block == '"') | (block == '\\') | (block < ' '))} << at;
+        }
+        if (ends != 0)
             return from + std::countr_zero(ends);
     }
+    if constexpr (Stride > sizeof(Block))
+        return runEnd(from, end);
+#endif
     while (from != end && !endsRun(*from))
+        ++from;
+    return from;
+}
+
+/// The next byte that is not white space, or `end`.
+[[gnu::always_inline]] inline const char* spaceEnd(const char* from, const char* end)
+{
+#ifdef __SSE2__
+    for (Block block; end - from >= 16; from += 16) {
+        std::memcpy(&block, from, sizeof block);
+        if (const uint16_t others = ~bitsIn((block == ' ') | (block == '\n') | (block == '\r') | (block == '\t')))
+            return from + std::countr_zero(others);
+    }
+#endif
+    while (from != end && isSpace(*from))
         ++from;
     return from;
 }

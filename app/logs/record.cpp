@@ -52,6 +52,7 @@ Record& RecordReader::add()
           &record.input, &record.expected, &record.tool, &record.fields})
         text->clear();
     record.time = record.inputTokens = record.outputTokens = record.attempt = std::nullopt;
+    record.outputEncoding = Encoding::Unknown;
     record.numericId = record.truncated = record.isChat = record.unreadableTime = false;
     return record;
 }
@@ -200,6 +201,7 @@ void RecordReader::addOutputs(const Value& root, const Format& format)
     if (!m_found.empty())
         return;
     Record& record = add();
+    record.outputEncoding = Encoding::Utf8;
     m_walker.findAll(root, format.text, m_found);
     for (const Value* part : m_found) {
         if (part->isString())

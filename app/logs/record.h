@@ -11,6 +11,7 @@ constexpr size_t maxRecordBytes = size_t{64} << 20;
 /// A case from a log, with what only a log knows of it. Its id is the line number, if the log gives none.
 struct Record : repair::Case {
     bool numericId = false;
+    json::Encoding outputEncoding = json::Encoding::Unknown;
     /// The JSON list of a run that Mendbench exported.
     std::string steps;
     bool unreadableTime = false;

@@ -162,7 +162,7 @@ const schema::Judgement& RecordJudge::judge(const Record& record, schema::Detail
         return m_adjusted = {.verdict = schema::Verdict::Error, .error = record.error};
     if (repair::isChatTurn(record, *contractFor(record).schema))
         return m_adjusted = {.verdict = schema::Verdict::Text};
-    const schema::Judgement& judgement = m_validator.judge(record.output, m_contract, detail);
+    const schema::Judgement& judgement = m_validator.judge(record.output, m_contract, detail, record.outputEncoding);
     if (judgement.valid() && !record.steps.empty()) {
         if (auto problems = loggedObjections(record, document()); !problems.empty()) {
             const size_t count = problems.size();

@@ -66,6 +66,9 @@ void summarise(Node& node)
         findTag(choice);
     }
     node.possibleTypes = types | (node.nullable ? typeBit("null") : 0);
+    node.shortcut = Shortcut(node);
+    if (node.allOf.size() == 1 && node.source->size() == 1 && !node.allOf[0]->intricate)
+        node.alias = node.allOf[0];
 }
 
 class Analyser {
@@ -217,6 +220,10 @@ void analyse(std::deque<Node>& nodes, std::vector<Malformation>& faults)
     for (const Node& node : nodes) {
         if (!analyser.visit(&node, 0))
             return;
+    }
+    for (Node& node : nodes) {
+        for (Property& property : node.properties)
+            property.shortcut = property.schema ? property.schema->shortcut : Shortcut();
     }
 }
 

@@ -113,9 +113,6 @@ private:
         node.hasApplicators = node.dynamicFallback || !node.inPlaceSchemas().empty();
         node.intricate =
             node.hasApplicators || node.never || node.metaSchema || node.unevaluatedItems || node.unevaluatedProperties;
-        node.passesAnyScalar = !node.intricate && !node.constant && !node.enumeration && node.bounds.empty() &&
-                               !node.multipleOf && !node.pattern && !node.format && node.length.holds(0) &&
-                               node.length.holds(SIZE_MAX);
     }
 
     void fillReferences(Node& node)

@@ -51,8 +51,8 @@ public:
     [[gnu::always_inline]] bool check(const Node& node, const Value& value, Evaluated* evaluated = nullptr)
     {
         --m_budget;
-        return (node.passesAnyScalar && !value.isContainer() && (node.types & Outline::bit(value.kind())) != 0) ||
-               checkFully<Explain>(node, value, evaluated);
+        return node.shortcut.takes(value) ||
+               checkFully<Explain>(node.alias && !m_dynamic ? *node.alias : node, value, evaluated);
     }
 
 private:
@@ -235,8 +235,15 @@ private:
         size_t index = 0;
         size_t required = 0;
         size_t expected = 0; // models mostly write keys in the schema's order
+        const bool byNameAlone = !evaluated && node.patternProperties.empty() && !node.propertyNames;
+        const std::span properties(node.properties);
         for (const auto [key, value] : object.members()) {
-            const bool inOrder = expected < node.properties.size() && node.properties[expected].isNamed(key.text());
+            const bool inOrder = expected < properties.size() && properties[expected].isNamed(key.text());
+            if (inOrder && byNameAlone && properties[expected].shortcut.takes(value)) {
+                --m_budget;
+                required += properties[expected++].required && !key.isRepeatedKey() ? 1 : 0;
+                continue;
+            }
             const Property* property = inOrder ? &node.properties[expected] : node.findProperty(key.text());
             bool judged = property && property->schema;
             if (property) {

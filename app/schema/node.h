@@ -3,6 +3,7 @@
 #include "schema/formats.h"
 #include "schema/keywords.h"
 #include "schema/pattern.h"
+#include "schema/shortcut.h"
 #include "json/decimal.h"
 #include "json/value.h"
 
@@ -36,6 +37,8 @@ struct Property {
     std::string_view name;
     const Node* schema = nullptr; ///< null for a key that only `required` names
     bool required = false;
+    /// A copy of its schema's, so that most members pass without a visit to that.
+    Shortcut shortcut;
 
     /// Keys are short, so this is quicker than the call that == makes.
     bool isNamed(std::string_view key) const
@@ -57,13 +60,6 @@ struct Dependency {
     const Node* schema = nullptr;
 };
 
-struct Range {
-    size_t least = 0;
-    size_t most = SIZE_MAX;
-
-    bool holds(size_t count) const { return least <= count && count <= most; }
-};
-
 /// `anyOf` or `oneOf`.
 struct Alternatives {
     std::vector<const Node*> branches;
@@ -75,6 +71,11 @@ struct Alternatives {
 
 /// One compiled schema. It points into documents that its Schema owns.
 struct Node {
+    /// Most values pass by this, and then the rest of this large struct is not read.
+    Shortcut shortcut;
+    /// The schema that this one only refers to, if it does nothing else.
+    const Node* alias = nullptr;
+
     const json::Value* source = nullptr;
     const Resource* resource = nullptr;
 
@@ -86,8 +87,6 @@ struct Node {
     bool hasApplicators = false;
     /// Has applicators, `unevaluated*`, or is `false` or a meta-schema: the evaluator's short path does not do.
     bool intricate = false;
-    /// A text, number, boolean or null of the right type passes, so the rest of this large struct is not read.
-    bool passesAnyScalar = false;
     std::optional<Draft> metaSchema;
 
     const json::Value* constant = nullptr;

@@ -33,7 +33,7 @@ Judgement judge(std::string_view text, const Contract& contract)
     return Validator().judge(text, contract);
 }
 
-const Judgement& Validator::judge(std::string_view text, const Contract& contract, Detail detail)
+const Judgement& Validator::judge(std::string_view text, const Contract& contract, Detail detail, Encoding encoding)
 {
     m_judgement.verdict = Verdict::Valid;
     m_judgement.cutOff = false;
@@ -47,7 +47,7 @@ const Judgement& Validator::judge(std::string_view text, const Contract& contrac
             throw EvaluationError(concat("the schema is broken: ", contract.schema->error()));
         if (text.size() > maxOutputBytes)
             throw EvaluationError("the output is larger than the limit of 16 MB");
-        if (!m_document.parse(text))
+        if (!m_document.parse(text, encoding))
             judgeSyntax(contract, detail);
         else if (contract.schema->undeclaredTool().empty())
             judgeValues(contract, detail);

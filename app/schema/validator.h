@@ -47,7 +47,8 @@ enum class Detail : uint8_t {
 class Validator {
 public:
     /// The result lasts until the next call.
-    const Judgement& judge(std::string_view text, const Contract& contract, Detail detail = Detail::Full);
+    const Judgement& judge(std::string_view text, const Contract& contract, Detail detail = Detail::Full,
+                           json::Encoding encoding = json::Encoding::Unknown);
 
     /// What the last judge() parsed; after a syntax failure, what it recovered.
     const json::Document& document() const { return m_document; }

@@ -1,7 +1,6 @@
 #include "store/schema_file.h"
 
 #include "schema/wrappers.h"
-#include "store/folders.h"
 #include "store/workspace.h"
 #include "system/files.h"
 #include "json/yaml.h"
@@ -16,11 +15,6 @@ namespace {
 
 using system::FileError;
 using system::toQString;
-
-QString interpreterChoicePath(const QString& pythonFile)
-{
-    return dataPath("trusted/" + digestOf(QFileInfo(pythonFile).canonicalFilePath().toStdString()) + ".python");
-}
 
 std::string runForSchema(const PythonType& type, const std::stop_token& stop)
 {
@@ -93,7 +87,7 @@ QString interpreterFor(const QString& pythonFile)
 {
     if (const QString named = qEnvironmentVariable("MENDBENCH_PYTHON"); !named.isEmpty())
         return named;
-    if (const QString choice = interpreterChoicePath(pythonFile); QFile::exists(choice))
+    if (const QString choice = decisionPath(pythonFile, "python"); QFile::exists(choice))
         return toQString(system::readTextFile(choice));
     QStringList environments{qEnvironmentVariable("VIRTUAL_ENV")};
     const QDir home(homeOf(pythonFile));
@@ -111,7 +105,7 @@ QString interpreterFor(const QString& pythonFile)
 
 void rememberInterpreter(const QString& pythonFile, const QString& interpreter)
 {
-    system::writeFile(interpreterChoicePath(pythonFile), interpreter.toStdString(), true);
+    system::writeFile(decisionPath(pythonFile, "python"), interpreter.toStdString(), true);
 }
 
 } // namespace mendbench::store

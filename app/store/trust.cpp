@@ -12,11 +12,6 @@ namespace {
 using json::Json;
 using system::toQString;
 
-QString decisionPath(const QString& path)
-{
-    return dataPath("trusted/" + digestOf(QFileInfo(path).canonicalFilePath().toStdString()) + ".json");
-}
-
 /// A folder counts with all its files, since one may be a link.
 bool leaves(const QString& home, const QString& path)
 {
@@ -34,6 +29,11 @@ bool leaves(const QString& home, const QString& path)
 
 } // namespace
 
+QString decisionPath(const QString& file, const QString& extension)
+{
+    return dataPath("trusted/" + digestOf(QFileInfo(file).canonicalFilePath().toStdString()) + '.' + extension);
+}
+
 QString homeOf(const QString& file)
 {
     return toQString(schema::homeOf(file.toStdString()));
@@ -41,7 +41,7 @@ QString homeOf(const QString& file)
 
 void restrain(Workspace& workspace, const QString& path, const QByteArray& digest)
 {
-    const QString decision = decisionPath(path);
+    const QString decision = decisionPath(path, "json");
     const Json known = QFile::exists(decision) ? json::parseJson(system::readTextFile(decision)) : Json();
     if (json::textAt(known, {"digest"}) == digest.toStdString())
         return withhold(workspace, withheldFrom(known));
@@ -75,7 +75,7 @@ void rememberTrust(const Withheld& withheld, const QString& path, const QByteArr
 try {
     Json decision = toJson(withheld);
     decision["digest"] = digest.toStdString();
-    system::writeFile(decisionPath(path), json::dump(decision), true);
+    system::writeFile(decisionPath(path, "json"), json::dump(decision), true);
 } catch (const std::runtime_error&) {
     return;
 }

@@ -21,6 +21,9 @@ struct Withheld {
     bool operator==(const Withheld&) const = default;
 };
 
+/// Where something that the user decided about a file is kept. Each kind of decision has its own extension.
+QString decisionPath(const QString& file, const QString& extension);
+
 /// The Git checkout that a file is in, or else its folder.
 QString homeOf(const QString& file);
 

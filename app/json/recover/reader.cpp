@@ -10,10 +10,21 @@
 namespace mendbench::json::recovery {
 namespace {
 
+/// The end of the object, or list of objects, at `start` if it is sound, and otherwise `start`.
+size_t soundEnd(Document& strict, std::string_view text, size_t start)
+{
+    const size_t object = text[start] == '[' ? skipGap(text, start + 1) : start;
+    // An escape may be a lost backslash.
+    const bool isSound = byteAt(text, object) == '{' && byteAt(text, skipGap(text, object + 1)) == '"' &&
+                         strict.parseStart(text.substr(start)) && suspectEscapes(strict).empty();
+    return isSound ? start + strict.root().span().end : start;
+}
+
 class Reader {
 public:
-    Reader(std::string_view text, size_t start)
-        : m_text(text)
+    Reader(std::string_view text, size_t start, Document& strict)
+        : m_strict(strict)
+        , m_text(text)
         , m_at(start)
     {
         m_context.text = text;
@@ -161,6 +172,21 @@ private:
         m_end = m_at;
     }
 
+    /// In a long output that is broken at one place, the strict parser can read most items. The last of a list is left
+    /// out, since its closing brace may be meant for something else.
+    bool passSoundItem()
+    {
+        // An item that is not sound is read again for each level inside it.
+        constexpr size_t deepest = 4;
+        const size_t end =
+            m_context.open.size() <= deepest && m_text[m_at] == '{' ? soundEnd(m_strict, m_text, m_at) : m_at;
+        if (end == m_at || byteAt(m_text, end) != ',' || byteAt(m_text, skipGap(m_text, end + 1)) != '{')
+            return false;
+        m_candidate.substantial = true;
+        m_end = m_at = end;
+        return true;
+    }
+
     void readChild()
     {
         Frame& frame = m_context.open.back();
@@ -173,6 +199,8 @@ private:
             m_end = m_at;
             return m_context.open.push_back({']', false, &frame.outline->item(), m_at});
         }
+        if (passSoundItem())
+            return;
         const bool quoted = symbolAt(m_text, m_at).isQuote();
         readValue(frame.outline->item());
         m_candidate.substantial |= quoted && m_context.fitAfterValue(m_at) != Fit::None;
@@ -403,6 +431,7 @@ private:
 
     Context m_context;
     Candidate m_candidate;
+    Document& m_strict;
     std::string_view m_text;
     size_t m_at;
     size_t m_end = 0; ///< after the last token that belongs to the value
@@ -412,19 +441,14 @@ private:
 
 /// Most broken outputs are a sound object, or list of them, in a fence or in prose, which the strict parser reads far
 /// more quickly.
-std::optional<Candidate> soundValueAt(std::string_view text, size_t start)
+std::optional<Candidate> soundValueAt(Document& strict, std::string_view text, size_t start)
 {
-    Document strict;
-    const size_t object = text[start] == '[' ? skipGap(text, start + 1) : start;
-    if (byteAt(text, object) != '{' || byteAt(text, skipGap(text, object + 1)) != '"' ||
-        !strict.parseStart(text.substr(start)))
+    const size_t end = soundEnd(strict, text, start);
+    // Punctuation after it may mean that it was closed too early.
+    const Symbol next = symbolAt(text, skipGap(text, end));
+    if (end == start || next.isCloser() || isOneOf(next.ascii, ",;"))
         return std::nullopt;
     const Value& root = strict.root();
-    const size_t end = start + root.span().end;
-    // Punctuation after it may mean that it was closed too early, and an escape may be a lost backslash.
-    const Symbol next = symbolAt(text, skipGap(text, end));
-    if (next.isCloser() || isOneOf(next.ascii, ",;") || !suspectEscapes(strict).empty())
-        return std::nullopt;
     Candidate candidate{
         .found = {.answer = {start, end}}, .kind = root.kind(), .substantial = true, .items = root.size()};
     candidate.rootKeys.reserve(root.isObject() ? root.size() : 0);
@@ -446,9 +470,10 @@ std::string mendedText(std::string_view text, const Candidate& candidate)
 
 Candidate readCandidate(std::string_view text, size_t start, const Outline& outline, bool tentative)
 {
-    if (auto sound = start < text.size() ? soundValueAt(text, start) : std::nullopt)
+    Document strict;
+    if (auto sound = start < text.size() ? soundValueAt(strict, text, start) : std::nullopt)
         return std::move(*sound);
-    return Reader(text, start).read(outline, tentative);
+    return Reader(text, start, strict).read(outline, tentative);
 }
 
 } // namespace mendbench::json::recovery
