@@ -2,10 +2,22 @@
 
 #include "json/value.h"
 
+#include <flat_map>
 #include <map>
 #include <set>
 
 namespace mendbench::json {
+
+/// The usual order of texts. Keys mostly differ in their first byte, which needs no call to compare.
+struct KeyOrder {
+    using is_transparent = void;
+
+    bool operator()(std::string_view left, std::string_view right) const
+    {
+        const auto first = [](std::string_view key) { return static_cast<unsigned char>(byteAt(key, 0)); };
+        return first(left) != first(right) ? first(left) < first(right) : left < right;
+    }
+};
 
 /// What a schema expects at one place, in just enough detail to guide mending. Alternatives are merged.
 struct Outline {
@@ -14,11 +26,11 @@ struct Outline {
 
     unsigned kinds = anyKind;
     bool wholeNumbers = false;
-    std::map<std::string, const Outline*, std::less<>> members;
+    std::flat_map<std::string, const Outline*, KeyOrder> members;
     /// For list items and for keys that `members` lacks; null allows anything.
     const Outline* others = nullptr;
     /// The keys that any alternative requires.
-    std::set<std::string, std::less<>> required;
+    std::set<std::string, KeyOrder> required;
     /// No key outside `members` is allowed.
     bool closed = false;
     /// The values of `enum` and `const`.

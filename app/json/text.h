@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -106,17 +107,26 @@ public:
             m_holds[byte] = holds(static_cast<char>(byte));
     }
 
-    constexpr bool has(char c) const { return m_holds[static_cast<unsigned char>(c)]; }
+    constexpr bool has(char c) const { return m_holds[static_cast<unsigned char>(c)] != 0; }
     /// The first offset from `at` whose byte is in the set, or the size of the text.
     constexpr size_t findIn(std::string_view text, size_t at) const
     {
+        // Eight at a time, since a branch for each byte is guessed wrong at every find.
+        for (; at + 8 <= text.size(); at += 8) {
+            unsigned found = 0;
+#pragma GCC unroll 8
+            for (size_t i = 8; i-- > 0;)
+                found = 2 * found + m_holds[static_cast<unsigned char>(text[at + i])];
+            if (found != 0)
+                return at + std::countr_zero(found);
+        }
         while (at < text.size() && !has(text[at]))
             ++at;
         return at;
     }
 
 private:
-    std::array<bool, 256> m_holds{};
+    std::array<uint8_t, 256> m_holds{};
 };
 
 std::string_view trimmed(std::string_view text);

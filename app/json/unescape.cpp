@@ -46,6 +46,17 @@ using Bytes = unsigned char __attribute__((vector_size(32)));
     return reinterpret_cast<Bytes>(spread & _mm256_set1_epi64x(static_cast<int64_t>(0x8040201008040201)));
 }
 
+/// Writes those of sixteen bytes whose bit is set, and returns their end.
+[[gnu::target("avx2,popcnt"), gnu::always_inline]] inline char* writeKept(char* out, __m128i bytes, uint16_t kept)
+{
+    const uint8_t low = kept;
+    const uint8_t high = kept >> 8;
+    _mm_storeu_si64(out, _mm_shuffle_epi8(bytes, _mm_loadu_si64(&gatherings[low])));
+    out += std::popcount(low);
+    _mm_storeu_si64(out, _mm_shuffle_epi8(_mm_srli_si128(bytes, 8), _mm_loadu_si64(&gatherings[high])));
+    return out + std::popcount(high);
+}
+
 /// Takes 32 bytes at a time with no branch for each escape, and leaves the last few to the caller.
 [[gnu::target("avx2,bmi,bmi2,popcnt")]] Decoding decodeBlocks(Decoding from, const char* end)
 {
@@ -74,15 +85,10 @@ using Bytes = unsigned char __attribute__((vector_size(32)));
         const Bytes slots = (block + (block >> 4)) >> 1 & 15;
         const uint32_t unusual = escaped & ~bitsOf(lookUp(tables[0].data(), slots) == block);
         const uint32_t stops = (bitsOf((block == '"') | (block < ' ')) & ~escaped) | unusual;
-        const auto decoded =
-            std::bit_cast<std::array<int64_t, 4>>(bytesOf(escaped) != 0 ? lookUp(tables[1].data(), slots) : block);
+        const auto decoded = reinterpret_cast<__m256i>(bytesOf(escaped) != 0 ? lookUp(tables[1].data(), slots) : block);
         const auto kept = static_cast<uint32_t>(~starts) & ((stops & -stops) - 1);
-#pragma GCC unroll 4
-        for (size_t part = 0; part < decoded.size(); ++part) {
-            const uint8_t own = kept >> 8 * part;
-            _mm_storeu_si64(out, _mm_shuffle_epi8(_mm_cvtsi64_si128(decoded[part]), _mm_loadu_si64(&gatherings[own])));
-            out += std::popcount(own);
-        }
+        out = writeKept(out, _mm256_castsi256_si128(decoded), kept);
+        out = writeKept(out, _mm256_extracti128_si256(decoded, 1), kept >> 16);
         if (stops != 0)
             return {at + std::countr_zero(stops) - (escaped >> std::countr_zero(stops) & 1), out};
         startsEscaped = starts >> 31;

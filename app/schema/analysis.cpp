@@ -203,7 +203,7 @@ private:
         }
         std::erase_if(others, [](const Node* node) { return !node || node->never; });
         for (const auto& [name, schemas] : members)
-            outline.members.emplace(name, outlineOf(schemas));
+            outline.members.emplace_hint(outline.members.end(), name, outlineOf(schemas));
         outline.others = outlineOf(others);
     }
 

@@ -154,8 +154,9 @@ private:
         node.enumeration = get("enum");
         constexpr size_t longestSearched = 16;
         if (node.enumeration && node.enumeration->size() > longestSearched) {
+            node.enumerationIndex = std::make_unique<std::unordered_multimap<uint64_t, const Value*>>();
             for (const Value& value : node.enumeration->items())
-                node.enumerationIndex.emplace(hash(value), &value);
+                node.enumerationIndex->emplace(hash(value), &value);
         }
         for (const bool upper : {false, true}) {
             const Value* exclusive = get(upper ? "exclusiveMaximum" : "exclusiveMinimum");
@@ -199,9 +200,10 @@ private:
             if (const Property* known = node.findProperty(name))
                 return node.properties[known - node.properties.data()];
             node.properties.push_back({name});
-            for (size_t i = node.propertyIndex.size();
-                 node.properties.size() > longestSearched && i < node.properties.size(); ++i)
-                node.propertyIndex.emplace(node.properties[i].name, i);
+            if (node.properties.size() == longestSearched + 1)
+                node.propertyIndex = std::make_unique<std::unordered_map<std::string_view, size_t>>();
+            for (auto& index = node.propertyIndex; index && index->size() < node.properties.size();)
+                index->emplace(node.properties[index->size()].name, index->size());
             return node.properties.back();
         };
         if (const Value* properties = get("properties"))

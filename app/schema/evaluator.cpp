@@ -24,8 +24,8 @@ bool matchesTypes(const Value& value, unsigned types)
 
 bool isListed(const Node& node, const Value& value)
 {
-    if (!node.enumerationIndex.empty()) {
-        const auto [first, last] = node.enumerationIndex.equal_range(hash(value));
+    if (node.enumerationIndex) {
+        const auto [first, last] = node.enumerationIndex->equal_range(hash(value));
         return std::any_of(first, last, [&](const auto& entry) { return equal(*entry.second, value); });
     }
     for (const Value& allowed : node.enumeration->items()) {

@@ -95,8 +95,9 @@ Library::Place Library::openRoot(const Value& root)
 
 Library::Place Library::placeOf(const Value& value, Resource& outer)
 {
-    if (!m_places.contains(&value))
-        index(value, &outer);
+    if (const auto known = m_places.find(&value); known != m_places.end())
+        return {&value, known->second};
+    index(value, &outer);
     return {&value, m_places[&value]};
 }
 

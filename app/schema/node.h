@@ -91,7 +91,7 @@ struct Node {
 
     const json::Value* constant = nullptr;
     const json::Value* enumeration = nullptr;
-    std::unordered_multimap<uint64_t, const json::Value*> enumerationIndex; ///< long ones only
+    std::unique_ptr<std::unordered_multimap<uint64_t, const json::Value*>> enumerationIndex; ///< long ones only
 
     std::vector<Bound> bounds;
     const json::Value* multipleOf = nullptr;
@@ -111,7 +111,7 @@ struct Node {
     Range keyCount;
     size_t requiredCount = 0;
     std::vector<Property> properties;
-    std::unordered_map<std::string_view, size_t> propertyIndex; ///< long lists only
+    std::unique_ptr<std::unordered_map<std::string_view, size_t>> propertyIndex; ///< long lists only
     std::vector<std::pair<std::unique_ptr<Pattern>, const Node*>> patternProperties;
     std::vector<Dependency> dependencies;
     const Node* additionalProperties = nullptr;
@@ -130,12 +130,12 @@ struct Node {
 
     const Property* findProperty(std::string_view name) const
     {
-        if (propertyIndex.empty()) {
+        if (!propertyIndex) {
             const auto found = std::ranges::find_if(properties, [&](const Property& one) { return one.isNamed(name); });
             return found == properties.end() ? nullptr : &*found;
         }
-        const auto found = propertyIndex.find(name);
-        return found == propertyIndex.end() ? nullptr : &properties[found->second];
+        const auto found = propertyIndex->find(name);
+        return found == propertyIndex->end() ? nullptr : &properties[found->second];
     }
     bool isTuple() const { return !prefixItems.empty(); }
     /// The values that `const` or `enum` allows, here or through references; empty if neither applies.

@@ -86,6 +86,8 @@ void Schema::compile(const Options& options)
         return;
     m_library = std::make_unique<Library>(std::move(document), options);
     m_root = &compileInto(*m_library, *resolve(m_library->files()[0].document.root(), m_rootPointer));
+    m_nodeCount = m_library->nodes.size();
+    m_hasDynamicReferences = m_library->hasDynamicReferences;
     if (const Value& source = *m_root->source; source.isObject() && source.size() > 0 && !checksAnything(source))
         m_diagnostics.push_back(
             {{source.span().start, source.span().start + 1}, "this schema checks nothing, so any JSON passes", true});
@@ -144,16 +146,6 @@ std::vector<std::string> Schema::refusedFiles() const
 Files Schema::referredFiles() const
 {
     return m_library ? m_library->referredFiles() : Files();
-}
-
-size_t Schema::nodeCount() const
-{
-    return m_library->nodes.size();
-}
-
-bool Schema::hasDynamicReferences() const
-{
-    return m_library->hasDynamicReferences;
 }
 
 const Outline& Schema::outline() const

@@ -85,8 +85,8 @@ public:
 
     // The rest need ok().
     const Node& root() const { return *m_root; }
-    size_t nodeCount() const;
-    bool hasDynamicReferences() const;
+    size_t nodeCount() const { return m_nodeCount; }
+    bool hasDynamicReferences() const { return m_hasDynamicReferences; }
     const json::Outline& outline() const;
     /// One line for a prompt, without the notes that tell a model nothing, and with the other files it refers to.
     const std::string& promptText() const;
@@ -112,6 +112,8 @@ private:
     std::vector<Diagnostic> m_diagnostics;
     std::unique_ptr<Library> m_library;
     const Node* m_root = nullptr;
+    size_t m_nodeCount = 0;
+    bool m_hasDynamicReferences = false;
 
     mutable std::once_flag m_outlineReady;
     mutable std::deque<json::Outline> m_outlines;

@@ -33,7 +33,7 @@ size_t hashOf(std::string_view text)
 
 SchemaPtr SchemaCache::find(std::string_view text, std::string_view tool, const std::function<SchemaPtr()>& compile)
 {
-    const size_t hash = hashOf(text) ^ (hashOf(tool) * 31);
+    const size_t hash = hashOf(text) ^ (tool.empty() ? 0 : hashOf(tool) * 31);
     {
         const std::shared_lock lock(m_mutex);
         const auto found = m_byHash.find(hash);

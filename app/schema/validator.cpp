@@ -124,8 +124,7 @@ void Validator::judgeValues(const Contract& contract, Detail detail)
     if (detail == Detail::Full)
         m_judgement.hints = suspectEscapes(m_document);
     m_violations.clear();
-    if (m_document.hasRepeatedKeys() || !passes(*contract.schema, m_document.root()))
-        findViolations(*contract.schema, m_document, m_violations);
+    findViolations(*contract.schema, m_document, m_violations);
     const auto refused = contract.arbiter ? arbitrate(*contract.arbiter) : std::vector<RuleSet::Failure>();
     if (!m_violations.empty()) {
         const bool shape = std::ranges::find(m_violations, Verdict::Shape, &Violation::layer) != m_violations.end();

@@ -55,7 +55,7 @@ private:
     size_t collect()
     {
         // In the middle of a line of prose, only these can start anything.
-        static constexpr ByteSet notable([](char c) { return isOneOf(c, "<>[{a`~\\") || isControl(c) || !isAscii(c); });
+        static constexpr ByteSet notable([](char c) { return isOneOf(c, "<>[{`~\\") || isControl(c) || !isAscii(c); });
         bool leading = true; // nothing but fences and tags so far
         for (size_t at = 0; at < m_text.size() && m_candidates.size() < mostCandidates;) {
             const char c = m_text[at];

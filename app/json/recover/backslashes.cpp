@@ -83,7 +83,8 @@ public:
 
     std::vector<BackslashFault> read()
     {
-        for (size_t at = 0; at < m_text.size(); ++at) {
+        static constexpr ByteSet notable([](char c) { return isOneOf(c, "\\$"); });
+        for (size_t at = 0; (at = m_inPath ? at : notable.findIn(m_text, at)) < m_text.size(); ++at) {
             const char c = m_text[at];
             if (c == '\\')
                 at = backslash(at);

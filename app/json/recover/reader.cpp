@@ -267,7 +267,7 @@ private:
         m_candidate.substantial |= colon && (key->quoted() || startsValue(m_text, m_at));
 
         const Symbol next = symbolAt(m_text, m_at);
-        const auto nextKey = keyAt(m_text, m_at);
+        const auto nextKey = m_context.key(m_at);
         const bool keyFollows =
             nextKey && (nextKey->quoted() ? m_text[nextKey->valueAt - 1] != '='
                                           : !nextKey->opened && breaksLine(m_text, {valueSlot, m_at}));

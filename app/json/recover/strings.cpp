@@ -328,7 +328,7 @@ void requote(Context& context, Span whole, Span content)
             context.edit(found.edit.span, found.edit.text);
         }
     }
-    for (size_t at = content.start; controls && at < content.end; ++at) {
+    for (size_t at = content.start; controls && (at = nextNotable(at)) < content.end; ++at) {
         const size_t start = at;
         while (at < content.end && isControl(text[at]))
             ++at;
