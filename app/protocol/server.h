@@ -5,7 +5,7 @@
 /// What goes to a model's server and what comes back, whoever carries it.
 namespace mendbench::protocol {
 
-/// No endpoint is set to `Ollama`; see providers/context.h.
+/// No endpoint is set to `Ollama`; see providers/ollama.h.
 enum class Api { OpenAi, Anthropic, Ollama };
 /// The server's own means of holding a reply to JSON.
 enum class JsonMode {

@@ -1,7 +1,7 @@
 #include "providers/http_model.h"
 
 #include "protocol/reply_decoder.h"
-#include "providers/context.h"
+#include "providers/ollama.h"
 #include "runner/parallel.h"
 #include "json/tree.h"
 
@@ -124,8 +124,10 @@ bool HttpModel::isOllama(const std::stop_token& stop)
 {
     const std::scoped_lock lock(m_ollamaMutex);
     if (const std::string url = ollamaUrl(m_endpoint, "version"); !m_isOllama && !url.empty()) {
-        const HttpResponse response = m_client.send({url, headers(m_key), {}, 10}, stop);
-        if (response.status != 0)
+        const HttpResponse response =
+            m_client.send({url, headers(m_key), {}, std::min(5, m_endpoint.timeoutSeconds)}, stop);
+        // A server that could not be reached is asked again, since it may yet come up.
+        if (response.failure != HttpResponse::Unreachable && !stop.stop_requested())
             m_isOllama = response.succeeded() && at(parseJson(response.body), {"version"}).is_string();
     }
     return m_isOllama.value_or(false);
@@ -143,13 +145,13 @@ bool HttpModel::makeRoomFor(size_t tokens)
 
 HttpModel::Call HttpModel::callFor(const repair::Request& request, const std::stop_token& stop)
 {
-    const size_t size = request.transcript().size();
-    if ((size <= longestSafePrompt && m_context == 0) || !isOllama(stop))
+    if (!isOllama(stop))
         return {m_endpoint.api,
                 {routeUrl(m_endpoint, "chat"), headers(m_key), dump(body(request, true)), m_endpoint.timeoutSeconds},
                 dump(body(request, false))};
     // JSON takes about a token for three bytes, and the reply repeats most of it.
-    makeRoomFor(std::max<size_t>(2 * size / 3, size / 3 + request.leastTokenCap.value_or(0)));
+    if (const size_t size = request.transcript().size(); size > longestSafePrompt || m_context > 0)
+        makeRoomFor(std::max<size_t>(2 * size / 3, size / 3 + request.leastTokenCap.value_or(0)));
     const std::string text = dump(ollamaBody(body(request, false), m_context));
     return {Api::Ollama, {ollamaUrl(m_endpoint, "chat"), headers(m_key), text, m_endpoint.timeoutSeconds}, text};
 }

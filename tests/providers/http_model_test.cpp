@@ -114,25 +114,39 @@ private slots:
     void aLongPromptIsNeverCutUnseen()
     {
         const repair::Request request{{{"user", json::joined(std::vector<std::string>(3000, "word"), " ")}}};
-        const ModelServer ollama{
-            {.body = R"({"version": "0.24.0"})"},
-            {.status = 400, .body = R"({"error": "the input length exceeds the context length"})"},
-            {.body = "{\"message\": {\"content\": \"[1\"}}\n"
-                     R"({"message": {"content": "]"}, "done_reason": "stop", "prompt_eval_count": 3020})"}};
+        ModelServer ollama{{.status = 400, .body = R"({"error": "the input length exceeds the context length"})"},
+                           {.body =
+                                "{\"message\": {\"content\": \"[1\"}}\n"
+                                R"({"message": {"content": "]"}, "done_reason": "stop", "prompt_eval_count": 3020})"}};
+        ollama.poseAsOllama();
         Endpoint endpoint = ollama.endpoint();
         endpoint.maxTokens = 9;
         const Reply whole = HttpModel(endpoint, {}).complete(request, {}, {});
         QVERIFY(whole.ending == Ending::Complete && whole.text == "[1]" && whole.inputTokens == 3020);
-        COMPARE_TEXT(ollama.received().at(1).path, "/api/chat");
+        COMPARE_TEXT(ollama.received().at(0).path, "/api/chat");
         VERIFY_CONTAINS(
-            ollama.received()[1].body,
-            R"({"truncate":false,"shift":false,"options":{"temperature":1,"top_p":1,"num_ctx":16384,"num_predict":9})");
-        VERIFY_CONTAINS(ollama.received().at(2).body, R"("num_ctx":32768)");
+            ollama.received()[0].body,
+            R"({"truncate":false,"shift":false,"options":{"temperature":1,"top_p":1,"repeat_penalty":1,"num_ctx":16384,"num_predict":9})");
+        VERIFY_CONTAINS(ollama.received().at(1).body, R"("num_ctx":32768)");
 
         const ModelServer other{
-            {.status = 404},
             {.body = R"({"choices": [{"message": {"content": "1"}}], "usage": {"prompt_tokens": 2048}})"}};
         VERIFY_CONTAINS(HttpModel(other.endpoint(), {}).complete(request, {}, {}).error, "cut the prompt");
+    }
+
+    void ollamaMayRepeatWhatItsPromptHolds()
+    {
+        ModelServer ollama{{.body = R"({"message": {"content": "1"}, "done_reason": "stop"})"}};
+        ollama.poseAsOllama();
+        Endpoint endpoint = ollama.endpoint();
+        COMPARE_TEXT(call(endpoint).text, "1");
+        COMPARE_TEXT(ollama.received().at(0).path, "/api/chat");
+        // Naming a context would load the model again.
+        VERIFY_CONTAINS(ollama.received()[0].body, R"("options":{"temperature":1,"top_p":1,"repeat_penalty":1})");
+
+        endpoint.extraFields = R"({"repeat_penalty": 1.05})";
+        call(endpoint);
+        VERIFY_CONTAINS(ollama.received().at(1).body, R"("repeat_penalty":1.05)");
     }
 
     void thisMachineIsReachedWithoutAProxy()

@@ -33,6 +33,7 @@ struct ModelServer::State {
     std::mutex mutex;
     std::vector<Received> received;
     std::atomic<bool> closing = false;
+    std::atomic<bool> isOllama = false;
     int socket = -1;
     int port = 0;
     std::thread thread;
@@ -119,6 +120,11 @@ ModelServer::ModelServer(Script script)
         .set_keep_alive_timeout(1)
         .set_tcp_nodelay(true)
         .Post(".*", handler)
+        .Get("/api/version",
+             [this](const httplib::Request&, httplib::Response& response) {
+                 response.status = m_state->isOllama ? 200 : 404;
+                 response.set_content(m_state->isOllama ? R"({"version": "0.24.0"})" : "", "application/json");
+             })
         .Get(".*", handler);
     // httplib queues only five connections, and a client whose connection is dropped waits a second.
     server.set_socket_options([this](int socket) { m_state->socket = socket; });
@@ -141,6 +147,11 @@ ModelServer::~ModelServer()
     m_state->closing = true;
     m_state->server.stop();
     m_state->thread.join();
+}
+
+void ModelServer::poseAsOllama()
+{
+    m_state->isOllama = true;
 }
 
 providers::Endpoint ModelServer::endpoint(Api api) const

@@ -46,6 +46,8 @@ public:
     ModelServer(std::initializer_list<Answer> answers);
     ~ModelServer();
 
+    /// Answers the question about its version as Ollama does. That question is never among those received.
+    void poseAsOllama();
     providers::Endpoint endpoint(providers::Api api = providers::Api::OpenAi) const;
     /// The command line's options for this server.
     QStringList options() const;

@@ -1,4 +1,4 @@
-#include "providers/context.h"
+#include "providers/ollama.h"
 
 #include <QUrl>
 
@@ -27,13 +27,16 @@ int contextFor(size_t tokens)
 
 Json ollamaBody(const Json& chat, int context)
 {
-    // The other route sets these to 1 if they are left out, and both must answer alike.
-    Json body{
-        {"truncate", false}, {"shift", false}, {"options", {{"temperature", 1}, {"top_p", 1}, {"num_ctx", context}}}};
+    // The other route also sets these two to 1 if they are left out.
+    Json body{{"truncate", false}, {"shift", false}, {"options", {{"temperature", 1}, {"top_p", 1}}}};
+    body["options"]["repeat_penalty"] = 1;
+    if (context > 0)
+        body["options"]["num_ctx"] = context;
     for (const auto& [name, value] : chat.items()) {
         if (isOneOf(name, {"model", "messages", "stream", "tools"}))
             body[name] = value;
-        else if (isOneOf(name, {"temperature", "top_p", "seed", "frequency_penalty", "presence_penalty"}))
+        else if (isOneOf(name,
+                         {"temperature", "top_p", "seed", "frequency_penalty", "presence_penalty", "repeat_penalty"}))
             body["options"][name] = value;
         else if (name == "stop")
             body["options"][name] = value.is_string() ? Json::array({value}) : value;
