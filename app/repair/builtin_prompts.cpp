@@ -10,7 +10,9 @@ const std::vector<Prompt>& builtInPrompts()
     static const std::string concise = "Schema: {{schema}}\n\n" + failure + request;
     // With the questions after the input, small models answer the input instead.
     static const std::string questions = "{{#system}}{{#asking}}Extract minified JSON, null if unknown.{{#questions}}\n"
-                                         "\"{{name}}\"{{#type}} ({{type}}){{/type}}"
+                                         "\"{{name}}\"{{#mentioned}} ({{mentioned}}"
+                                         "{{#unmentioned}}, other options: {{unmentioned}}{{/unmentioned}}){{/mentioned}}"
+                                         "{{^mentioned}}{{#type}} ({{type}}){{/type}}{{/mentioned}}"
                                          "{{#description}}: {{description}}{{/description}}"
                                          "{{#default}}, default {{default}}{{/default}}"
                                          "{{#neighbours}}, beside {{neighbours}}{{/neighbours}}"

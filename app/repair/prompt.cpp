@@ -39,6 +39,8 @@ constexpr std::array variables = std::to_array<Variable>({
     {"questions", "Section: once for each value that is asked about; the answers are spliced in"},
     {"name", "In questions: the key for the answer"},
     {"type", "In questions: its type, allowed values and limits, unless it is any text"},
+    {"mentioned", "In questions: of the allowed texts of a list, those that the input mentions"},
+    {"unmentioned", "In questions, beside mentioned: the other allowed texts"},
     {"description", "In questions: the field's description"},
     {"default", "In questions: the field's default"},
     {"neighbours", "In questions: the values beside it that tell which one is meant"},
@@ -120,6 +122,12 @@ data textOrFalse(const std::string& text)
     return isBlank(text) ? data(false) : data(text);
 }
 
+std::string listOf(std::vector<std::string> texts)
+{
+    std::ranges::transform(texts, texts.begin(), [](const std::string& text) { return quote(text); });
+    return texts.empty() ? "" : concat("[", joined(texts, ", "), "]");
+}
+
 data describeQuestions(const std::vector<Question>& questions)
 {
     data list{data::type::list};
@@ -129,6 +137,8 @@ data describeQuestions(const std::vector<Question>& questions)
                                                  {"type", question.form == Json{{"type", "string"}}
                                                               ? data(false)
                                                               : data(schema::typeScriptOf(question.form, true))},
+                                                 {"mentioned", textOrFalse(listOf(question.mentioned))},
+                                                 {"unmentioned", textOrFalse(joined(question.unmentioned, "/"))},
                                                  {"description", textOrFalse(question.description)},
                                                  {"default", textOrFalse(question.defaultValue)},
                                                  {"found", textOrFalse(question.found)},

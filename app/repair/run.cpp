@@ -103,6 +103,7 @@ void Run::settleStrayKeys()
                                   : "Took a value that lay nearby and is in the input",
                               problem.nearKey.value_or(problem.span)});
     step.judgement = schema::judge(step.output, m_contract);
+    step.savesCall = true;
     m_steps.push_back(std::move(step));
 }
 
@@ -142,7 +143,7 @@ void Run::addStep(Step step, bool truncated)
 size_t Run::lastStep(int ceiling) const
 {
     size_t at = 0;
-    for (; at + 1 < m_steps.size() && m_steps[at + 1].calls <= ceiling; ++at) {
+    for (; at + 1 < m_steps.size() && m_steps[at + 1].calls <= ceiling && !(ceiling == 0 && m_steps[at + 1].savesCall); ++at) {
         const Verdict verdict = m_steps[at].judgement.verdict;
         if (verdict == Verdict::Error || (verdict == Verdict::Valid && m_steps[at + 1].source != Source::Restored))
             break;

@@ -45,6 +45,8 @@ struct Step {
     std::vector<Fix> fixes;
     /// Why local mending left this output alone.
     std::string declined;
+    /// A Local step that is taken only in place of a call, and so not at a ceiling of 0.
+    bool savesCall = false;
 };
 
 struct Result {

@@ -154,6 +154,29 @@ private slots:
         VERIFY_CONTAINS(requestFor(R"({"goods": ["lamps", "wires"]})").messages[0].content, R"("goods_item" ()");
     }
 
+    void theChoicesThatTheInputMentionsStandApart()
+    {
+        Recipe recipe;
+        recipe.schema = R"({"required": ["goods"], "properties": {"goods": {"type": "array",
+            "items": {"enum": ["plugs", "Lamp", "cable ties", "Cabling", "Lt", "2000", "Кабели"]}}}})";
+        const auto requestFor = [&](std::string input) {
+            return nextRequest({{.input = std::move(input), .output = "{}"}, rules::compile(recipe)});
+        };
+        const Request request = requestFor(concat(order, " Also 20001 кабель."));
+        VERIFY_CONTAINS(request.messages[0].content,
+                        R"("goods" (["Lamp", "Cabling", "Кабели"], other options: plugs/cable ties/Lt/2000))");
+        VERIFY_CONTAINS(request.constraint, R"(["plugs","Lamp","cable ties","Cabling","Lt","2000","Кабели"])");
+        VERIFY_CONTAINS(requestFor("Send something bright.").messages[0].content, R"("goods" (("plugs" | "Lamp" | )");
+    }
+
+    void aStepThatSavesACallCountsOnlyWhereCallsAreAllowed()
+    {
+        const std::string output = R"({"customer": "Rowan Ltd", "lines": [], "weather": "fine"})";
+        QCOMPARE(orderRun(output).result(1).step, size_t{1});
+        QCOMPARE(orderRun(output).result(0).outcome, Outcome::Failed);
+        QCOMPARE(orderRun(output, order, {.ceiling = 0}).result().outcome, Outcome::Failed);
+    }
+
     void aLongStrayValueIsMovedNotWrittenAgain()
     {
         const std::string text = json::quote(std::string(300, 'x'));

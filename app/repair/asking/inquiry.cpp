@@ -157,9 +157,26 @@ private:
             question.defaultValue =
                 at(noted, {"default"}).is_null() ? "" : shortened(dump(noted["default"]), longestRepeated);
             question.isTold = node->items && namesAChoice(*node->items);
+            sortChoices(question);
         }
         question.neighbours = neighboursIn(holder, question.pointer);
         return question;
+    }
+
+    /// Shown a list's choices in one row, a small model copies them all.
+    void sortChoices(Question& question)
+    {
+        constexpr size_t mostChoices = 50;
+        const Json& choices = at(question.form, {"items", "enum"});
+        const bool saysAll = question.form.size() == 2 && at(question.form, {"type"}) == "array";
+        if (!saysAll || choices.size() > mostChoices || !std::ranges::all_of(choices, &Json::is_string))
+            return;
+        for (const Json& choice : choices) {
+            const auto& text = choice.get_ref<const std::string&>();
+            (inputWords().mentions(text) ? question.mentioned : question.unmentioned).push_back(text);
+        }
+        if (question.mentioned.empty())
+            question.unmentioned.clear();
     }
 
     /// A value at the top needs none.

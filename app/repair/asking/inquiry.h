@@ -20,6 +20,9 @@ struct Question {
     std::string found;
     /// The values beside it that tell which one is meant.
     std::string neighbours;
+    /// For a list of allowed texts, those that the input mentions, and the others. Both are empty if it mentions none.
+    std::vector<std::string> mentioned;
+    std::vector<std::string> unmentioned;
     /// The message of a rule that it breaks.
     std::string rule;
     /// With no answer, its key is dropped or stays out.
