@@ -143,6 +143,23 @@ private slots:
         }));
     }
 
+    void aStringIsRefusedWhereAnotherParserRefusesIt()
+    {
+        QVERIFY(holdsForAll([](std::string& text) {
+            constexpr std::array pieces{"\\\\", "\\\\", "\\\"", "\\b", "\\f", "\\r", "\\t", "\\/", "\\u00e9", "n", "é"};
+            for (size_t count = pick(60); count > 0; --count)
+                text += pieces[pick(pieces.size())];
+            const size_t sound = text.size();
+            // Any byte at all, after a backslash or not.
+            text = concat("\"", text, pick(2) == 0 ? "\\" : "", std::string(1, static_cast<char>(pick(128))),
+                          std::string(pick(40), 'z'), "\"");
+            const Document document(text);
+            const auto other = nlohmann::json::parse(text, nullptr, false);
+            return other.is_discarded() ? !document.ok() && document.errorOffset() > sound
+                                        : document.ok() && other == document.root().text();
+        }));
+    }
+
     void thePathAtAnOffsetIsThatOfItsValue()
     {
         QVERIFY(holdsForAll([](std::string& text) {

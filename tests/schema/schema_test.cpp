@@ -7,6 +7,8 @@
 
 #include <QDir>
 
+#include <ranges>
+
 using namespace mendbench;
 using namespace mendbench::testing;
 using json::concat;
@@ -31,6 +33,43 @@ private slots:
             for (const size_t count : {size_t{39}, size_t{40}, size_t{72}, most - 1, most, most + 1})
                 QCOMPARE(limit.search(words(count)), std::optional(count >= 40 && count <= most));
         }
+    }
+
+    void theShortcutForScalarsChangesNoVerdict()
+    {
+        const auto oneOf = [](const auto& options) { return std::string(options[pick(options.size())]); };
+        const auto number = [&] {
+            return oneOf(std::array{"0", "1", "2", "-1", "0.5", "1.0", "1.5", "-0.5", "1e0", "1.5e1", "2E-1", "15",
+                                    "18446744073709551617", "1e30"});
+        };
+        const auto leaf = [&] {
+            return concat(
+                R"("type": )",
+                oneOf(std::array{R"("integer")", R"("number")", R"("string")", R"(["boolean", "null", "number"])"}),
+                ", \"", oneOf(std::array{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}),
+                "\": ", number(), ", \"", oneOf(std::array{"minLength", "maxLength"}), "\": ", std::to_string(pick(4)));
+        };
+        QVERIFY(holdsForAll([&](std::string& shown) {
+            const std::string keyword = oneOf(std::array{"allOf", "anyOf", "oneOf"});
+            const std::array leaves{leaf(), leaf()};
+            // No shortcut is taken past a "not".
+            const auto schemaWith = [&](std::string_view more) {
+                return concat(R"({"properties": {"a": {")", keyword, "\": [{", leaves[0], more, "}, {", leaves[1], more,
+                              "}]}}}");
+            };
+            const auto quick = contractOf(schemaWith(""));
+            const auto thorough = contractOf(schemaWith(R"(, "not": false)"));
+            return std::ranges::all_of(std::views::iota(0, 20), [&](int) {
+                const std::string output = concat(
+                    R"({"a": )",
+                    pick(2) == 0
+                        ? number()
+                        : oneOf(std::array{"null", "true", R"("")", R"("a")", R"("🙂")", R"("🙂🙂")", R"("abcde")"}),
+                    "}");
+                shown = concat(schemaWith(""), " ", output);
+                return schema::judge(output, quick).verdict == schema::judge(output, thorough).verdict;
+            });
+        }));
     }
 
     void refusesMillionsOfFaults()

@@ -19,6 +19,11 @@ CommandPalette::CommandPalette(const QMenuBar& menus, QWidget* parent)
 {
     setWindowTitle(tr("Commands"));
     collect(menus.actions(), {});
+    // Undo and Redo name the last edit, and must not be taken for the command that makes such an edit.
+    std::ranges::stable_partition(m_commands, [](const auto& command) {
+        const QList<QKeySequence> keys = command.first->shortcuts();
+        return !keys.contains(QKeySequence::Undo) && !keys.contains(QKeySequence::Redo);
+    });
     m_list->setColumnCount(2);
     m_list->setFocusPolicy(Qt::NoFocus);
     m_list->header()->setStretchLastSection(false);
