@@ -123,6 +123,8 @@ std::string explanationText(const logs::View& view)
         slices.push_back(slice.labels);
         slices.back().push_back(json::counted(slice.verdicts.total(), "record"));
         slices.back().push_back(compare::percent(slice.verdicts.valid(), slice.verdicts.judged()) + " valid");
+        if (slice.verdicts.judged() < slice.verdicts.total())
+            slices.back().back() += " of " + std::to_string(slice.verdicts.judged());
     }
     if (view.slices.size() > slicesShown)
         slices.push_back({concat("and ", std::to_string(view.slices.size() - slicesShown), " more")});
@@ -146,13 +148,13 @@ std::string explanationText(const logs::View& view)
 std::string summaryText(const CheckTotals& totals)
 {
     const logs::Tally& tally = totals.tally;
-    const size_t rated = tally.records() - tally.count(Verdict::Text);
     Table counts{{"records", std::to_string(tally.records())}};
     for (const Verdict verdict : verdicts) {
         const size_t count = tally.count(verdict);
         if (verdict != Verdict::Text || count > 0)
-            counts.push_back({std::string(verdictName(verdict)), std::to_string(count),
-                              verdict == Verdict::Text ? "" : compare::percent(count, rated)});
+            counts.push_back(
+                {std::string(verdictName(verdict)), std::to_string(count),
+                 verdict == Verdict::Text || verdict == Verdict::Error ? "" : compare::percent(count, tally.judged())});
         if (verdict == Verdict::Syntax && tally.cutOff() > 0)
             counts.back().push_back(concat("of which ", std::to_string(tally.cutOff()), " cut off"));
     }

@@ -1,5 +1,7 @@
 #include "compare/comparison.h"
 
+#include <ranges>
+
 #include "logs/tally.h"
 
 namespace mendbench::compare {
@@ -64,6 +66,8 @@ Comparison Comparison::judgedBy(const repair::Decisions& decisions, const std::v
         return *this;
     Comparison result(std::move(decided));
     result.m_cells = m_cells;
+    for (const auto& [now, before] : std::views::zip(result.plan().cases, plan().cases))
+        result.m_laterAnswers += now.expected != before.expected && !now.expected.empty() ? 1 : 0;
     for (size_t number = 0; number < cellCount(); ++number) {
         if (cell(number) &&
             (ignoresMore || result.plan().cases[caseOf(number)].expected != plan().cases[caseOf(number)].expected))

@@ -76,6 +76,8 @@ public:
     bool hasAnswers() const { return m_hasAnswers; }
     /// The same results, with the answers that the user has given since, and with these places left out too.
     Comparison judgedBy(const repair::Decisions& decisions, const std::vector<std::string>& ignored) const;
+    /// How many expected answers judgedBy() has brought. They are mostly the variants' own outputs, accepted in review.
+    size_t laterAnswers() const { return m_laterAnswers; }
     /// Cells are numbered case by case, so that an unfinished comparison is still paired.
     size_t cellCount() const { return m_cells.size(); }
     size_t cellNumber(size_t caseNumber, size_t variant, size_t repeat) const;
@@ -96,6 +98,7 @@ private:
     std::shared_ptr<const Plan> m_plan;
     std::vector<std::shared_ptr<const Cell>> m_cells;
     bool m_hasAnswers;
+    size_t m_laterAnswers = 0;
 };
 
 } // namespace mendbench::compare

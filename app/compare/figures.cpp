@@ -79,13 +79,17 @@ std::string describePair(const Comparison& comparison, size_t variant, size_t ri
 
     const std::string tally = concat(first, " beats ", second, " on ", json::counted(pairing.wins, "case"),
                                      " and loses on ", std::to_string(pairing.losses));
+    if (comparison.laterAnswers() > 0)
+        return concat(tally,
+                      ". That proves no lead: ", json::counted(comparison.laterAnswers(), "answer was", "answers were"),
+                      " given in review since, which favours the variant whose outputs you accepted.");
     const std::string chance = pairing.chanceText();
     if (pairing.isReal())
         return concat(tally, ". The lead is real (", chance, ").");
     std::string enough;
     for (size_t times = 2; times <= 50 && enough.empty() && pairing.wins > pairing.losses; ++times) {
         if (Pairing{.chance = signTest(times * pairing.wins, times * pairing.losses)}.isReal())
-            enough = concat("; at this rate, ", std::to_string(times), " times as many would");
+            enough = concat("; ", std::to_string(times), " times as many cases with the same split would do");
     }
     return concat(tally, ". That is too few cases to tell (", chance, ")", enough, ".");
 }

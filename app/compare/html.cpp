@@ -160,11 +160,17 @@ std::string htmlOfRun(const repair::Run& run, const std::string& note)
     for (const repair::Change& change : result.changes)
         changes.push_back(
             {std::string(changeKindName(change.kind)), change.pointer, change.before, change.after, change.note});
-    const std::string lead = concat(
-        "Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"), " of at most ",
-        std::to_string(run.recipe()->ceiling), ". ", result.error,
-        result.right == true ? "It is the expected answer." : "",
-        result.differences.empty() ? "" : concat("It is not the expected answer: ", result.differences[0].describe()));
+    constexpr size_t mostNamed = 10;
+    std::vector<std::string> differences;
+    for (const repair::Difference& difference : result.differences | std::views::take(mostNamed))
+        differences.push_back(difference.describe());
+    if (result.differences.size() > mostNamed)
+        differences.push_back(concat("and ", std::to_string(result.differences.size() - mostNamed), " more"));
+    const std::string lead =
+        concat("Outcome: ", outcomeName(result.outcome), ", after ", json::counted(result.calls, "call"),
+               " of at most ", std::to_string(run.recipe()->ceiling), ". ", result.error,
+               result.right == true ? "It is the expected answer." : "",
+               differences.empty() ? "" : concat("It is not the expected answer: ", json::joined(differences, "; ")));
     std::vector<std::string> origin{run.subject().id, run.subject().model,
                                     run.subject().time.transform(repair::isoTime).value_or("")};
     std::erase(origin, "");

@@ -240,6 +240,17 @@ Pieces wordsOf(std::string_view text, bool ignoreLayout)
     return words;
 }
 
+/// `"a": 1, "b"` less `"a": 1, ` is the same as less `a": 1, "`, but only the first is a member of the object.
+void startAtQuote(Hunk& hunk, std::string_view before, std::string_view after, const Hunk& previous)
+{
+    const std::string_view changed = hunk.after.size() == 0 ? hunk.before.in(before) : hunk.after.in(after);
+    const bool isOneSided = hunk.before.size() == 0 || hunk.after.size() == 0;
+    if (isOneSided && changed.size() > 1 && changed.ends_with('"') && hunk.before.start > previous.before.end &&
+        hunk.after.start > previous.after.end && before[hunk.before.start - 1] == '"' &&
+        after[hunk.after.start - 1] == '"' && isOneOf(changed[changed.size() - 2], ", \t\n"))
+        hunk = {{hunk.before.start - 1, hunk.before.end - 1}, {hunk.after.start - 1, hunk.after.end - 1}};
+}
+
 std::vector<Hunk> diffPieces(const Pieces& before, const Pieces& after)
 {
     std::vector<Hunk> hunks = diffSequences(before.hashes, after.hashes);
@@ -269,6 +280,8 @@ std::vector<Hunk> diffWords(std::string_view before, std::string_view after, boo
              diffPieces(wordsOf(part.before.in(before), ignoreLayout), wordsOf(part.after.in(after), ignoreLayout)))
             hunks.push_back({within(part.before, hunk.before), within(part.after, hunk.after)});
     }
+    for (size_t i = 0; i < hunks.size(); ++i)
+        startAtQuote(hunks[i], before, after, i > 0 ? hunks[i - 1] : Hunk());
     return hunks;
 }
 

@@ -54,6 +54,8 @@ struct Trial {
     size_t withInput = 0;
     int64_t longestCut = 0;
     std::map<std::string, size_t> askedFor;
+    /// Why outputs still fail once their syntax is mended.
+    std::map<Cause, size_t> underneath;
     std::map<std::string, std::pair<size_t, std::string>> faults;
     /// Those that a looser schema is for: a respelling that mends is no new value to allow.
     std::vector<Record> records;
@@ -64,7 +66,7 @@ struct Trial {
         if (judgement.problems.empty())
             return; // the log has changed since it was counted
         const auto own = std::ranges::find(judgement.problems, cause, [](const Problem& one) { return causeOf(one); });
-        const Problem& problem = own != judgement.problems.end() ? *own : judgement.problems[0];
+        Problem problem = own != judgement.problems.end() ? *own : judgement.problems[0];
         ++tried;
         const bool mends = judge.rescueOf(record) != RecordJudge::Rescue::None;
         mended += mends ? 1 : 0;
@@ -73,6 +75,11 @@ struct Trial {
         longestCut = std::max(longestCut, record.outputTokens.value_or(std::ssize(record.output) / 3));
         if (const std::string word = askedForBy(record, problem, cause); !word.empty())
             ++askedFor[word];
+        if (auto left =
+                mends || judgement.verdict != schema::Verdict::Syntax ? std::nullopt : judge.leftByMending(record)) {
+            problem = std::move(*left);
+            ++underneath[causeOf(problem)];
+        }
         const std::string what = isAboutKeys(problem.check) ? quote(shortened(problem.key, 40))
                                  : problem.found.empty()    ? problem.rule
                                                             : shortened(problem.found, 40);
@@ -147,7 +154,12 @@ std::pair<Cure, std::string> cheapestCure(const Advice& advice, const Trial& tri
     if (trial.mended > 0 && 5 * trial.mended >= 4 * trial.tried)
         return {Cure::Mending, concat("Local mending already handles it, with no call (", share, ").",
                                       conflict.empty() ? "" : " ", conflict)};
-    const std::string rest = trial.mended > 0 ? concat(" Local mending handles ", share, ".") : "";
+    std::string rest = trial.mended > 0 ? concat(" Local mending handles ", share, ".") : "";
+    if (const auto under =
+            std::ranges::max_element(trial.underneath, {}, [](const auto& entry) { return entry.second; });
+        under != trial.underneath.end())
+        rest += concat(" With their syntax mended, ", std::to_string(under->second),
+                       " still fail: ", causeName(under->first), ".");
     if (cause == Cause::CutOff)
         return {Cure::RaiseCap,
                 concat("Raise the token cap to about ",
@@ -193,17 +205,22 @@ Cause CauseSamples::add(const Record& record, const Location& location, const sc
                         const Document& output)
 {
     if (!judgement.cutOff && judgement.verdict != schema::Verdict::Text)
-        m_longestWhole = std::max(m_longestWhole, record.outputTokens.value_or(0));
+        noteWhole(record.outputTokens.value_or(0));
     if (judgement.problems.empty())
         return Cause::Other;
     const Cause cause = causeOf(judgement, output);
+    add(cause, location);
+    return cause;
+}
+
+void CauseSamples::add(Cause cause, const Location& location)
+{
     constexpr uint64_t scatter = 0x9E3779B97F4A7C15;
     uint64_t rank = (location.offset + location.part + (uint64_t{location.file} << 48)) * scatter;
     rank = (rank ^ (rank >> 32)) * scatter;
     Sample& sample = m_samples[std::to_underlying(cause)];
     ++sample.records;
     sample.keep(rank, location);
-    return cause;
 }
 
 void CauseSamples::merge(const CauseSamples& other)

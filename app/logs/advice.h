@@ -28,6 +28,9 @@ public:
     /// Returns the record's cause, if it fails. `output` is what the judgement parsed.
     Cause add(const Record& record, const Location& location, const schema::Judgement& judgement,
               const json::Document& output);
+    /// For a record that was judged before: one that fails, or else the length of one that was not cut off.
+    void add(Cause cause, const Location& location);
+    void noteWhole(int64_t outputTokens) { m_longestWhole = std::max(m_longestWhole, outputTokens); }
     void merge(const CauseSamples& other);
 
     /// Largest first. `read` gives the whole record at a location.

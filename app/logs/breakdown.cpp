@@ -130,7 +130,10 @@ std::vector<Slice> breakDown(const Index& index, std::span<const uint32_t> rows,
     }
     const double validShare = all.valid() / std::max<double>(all.judged(), 1);
     std::ranges::sort(slices, {}, [&](const Slice& slice) {
-        return std::pair(slice.verdicts.valid() - validShare * slice.verdicts.judged(), std::cref(slice.labels).get());
+        // In a log of failures alone, only their number tells slices apart.
+        const double failures = slice.verdicts.judged() - slice.verdicts.valid();
+        return std::tuple(slice.verdicts.valid() - validShare * slice.verdicts.judged(), -failures,
+                          std::cref(slice.labels).get());
     });
     return slices;
 }

@@ -197,4 +197,14 @@ RecordJudge::Rescue RecordJudge::rescueOf(const Record& record)
     return !passes ? Rescue::None : mending.wasTaught() ? Rescue::TaughtFix : Rescue::Mending;
 }
 
+std::optional<schema::Problem> RecordJudge::leftByMending(const Record& record)
+{
+    m_validator.judge(record.output, m_contract, schema::Detail::Groups);
+    const repair::Mending mending = repair::mend(m_validator, *m_contract.schema, record.truncated);
+    if (!mending.changed())
+        return std::nullopt;
+    const auto& problems = m_validator.judge(mending.text, m_contract, schema::Detail::Groups).problems;
+    return problems.empty() ? std::nullopt : std::optional(problems[0]);
+}
+
 } // namespace mendbench::logs

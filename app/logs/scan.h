@@ -127,6 +127,8 @@ public:
     /// What would make the record that was just judged pass with no call.
     enum class Rescue : uint8_t { None, Mending, TaughtFix };
     Rescue rescueOf(const Record& record);
+    /// The first problem that local mending of that record uncovers, if any.
+    std::optional<schema::Problem> leftByMending(const Record& record);
     /// The schema that it was judged by, and its output as it was parsed.
     const schema::Schema& schema() const { return *m_contract.schema; }
     const json::Document& document() const { return m_validator.document(); }

@@ -156,6 +156,21 @@ void sortRows(View& view, const Query& query)
         std::ranges::reverse(view.rows);
 }
 
+std::vector<Advice> adviceOn(const Index& index, std::span<const uint32_t> scope)
+{
+    if (scope.size() == index.rows.size() || index.advice.empty())
+        return index.advice;
+    CauseSamples samples;
+    for (const uint32_t number : scope) {
+        const Row& row = index.rows[number];
+        if (row.fails())
+            samples.add(row.cause, row);
+        if (!row.cutOff && row.verdict != schema::Verdict::Text)
+            samples.noteWhole(row.outputTokens);
+    }
+    return samples.advise(index.recipe, [&](const Location& location) { return readRecord(index.log, location); });
+}
+
 } // namespace
 
 Findings::Findings(IndexPtr judged, SurveyPtr surveyed)
@@ -219,8 +234,10 @@ View makeView(const Findings& findings, const Query& query, const Baseline& base
         for (size_t show = 0; show < showCount && patterns[bits] > 0; ++show)
             view.counts[show] += (bits >> show & 1) * patterns[bits];
     }
-    if (!stop.stop_requested())
+    if (!stop.stop_requested()) {
+        view.advice = adviceOn(index, scope);
         sortRows(view, query);
+    }
     return view;
 }
 

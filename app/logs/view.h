@@ -66,6 +66,8 @@ struct View : Findings {
     std::array<size_t, showCount> counts{};
     std::vector<size_t> groupCounts;
     std::array<size_t, causeCount> causeCounts{};
+    /// For the causes of the rows in scope.
+    std::vector<Advice> advice;
     /// Whether periods are times.
     bool timed = false;
     /// Of the rows with the query's values.

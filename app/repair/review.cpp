@@ -107,8 +107,15 @@ void addSupport(std::vector<Support>& found, const std::string& folded, const Va
         };
         for (size_t at = folded.find(needle); at != std::string::npos && found.size() < mostFound;
              at = folded.find(needle, at + 1)) {
-            if (!joins(byteAt(folded, at - 1), needle.front()) &&
-                !joins(byteAt(folded, at + needle.size()), needle.back()))
+            // A number may have a unit after it, as in "6mm", but is not the end of "Q1", nor a part of "1.5".
+            const size_t end = at + needle.size();
+            const auto goesOn = [&](size_t mark, size_t beyond) {
+                return byteAt(folded, mark) == '.' && isDigit(byteAt(folded, beyond));
+            };
+            const bool isPart =
+                (isDigit(needle.front()) && (isLetter(byteAt(folded, at - 1)) || goesOn(at - 1, at - 2))) ||
+                (isDigit(needle.back()) && goesOn(end, end + 1));
+            if (!isPart && !joins(byteAt(folded, at - 1), needle.front()) && !joins(byteAt(folded, end), needle.back()))
                 found.push_back({{at, at + needle.size()}, ofNewValue});
         }
     }

@@ -110,6 +110,8 @@ void History::open()
         executeHere(statement);
     if (executeHere("PRAGMA user_version")[0][0].toInt() < historyVersion)
         upgrade();
+    // If another program has just added columns, SQLite notices only when a statement reads a table.
+    executeHere("SELECT 1 FROM runs LIMIT 1");
     m_ready = true;
 }
 

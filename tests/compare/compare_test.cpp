@@ -78,9 +78,23 @@ private slots:
         QCOMPARE(run(comparison, server), Halt::Finished);
         VERIFY_CONTAINS(describeLead(comparison, 0), "No variant has made a faithful repair");
         VERIFY_CONTAINS(describeLead(comparison, 1),
-                        "too few cases to tell (p = 0.250); at this rate, 2 times as many would");
+                        "too few cases to tell (p = 0.250); 2 times as many cases with the same split would do");
         comparison.setCell(0, nullptr);
         VERIFY_CONTAINS(describeLead(comparison, 1), "So far:");
+    }
+
+    void answersAcceptedAfterwardsProveNoLead()
+    {
+        const ModelServer server(twoSpeeds);
+        Comparison comparison(planWith());
+        QCOMPARE(run(comparison, server), Halt::Finished);
+        repair::Decisions decisions;
+        for (size_t number = 2; number < 10; ++number) {
+            const repair::Run accepted = comparison.finishedRun(comparison.cellNumber(number, 0, 0));
+            decisions.set({{repair::Decisions::keyOf(accepted.subject()), {.expected = accepted.steps().back().output}}});
+        }
+        VERIFY_CONTAINS(describeLead(comparison.judgedBy(decisions, {}), 1),
+                        "loses on 0. That proves no lead: 8 answers were given in review since");
     }
 
     void oneRunGivesEveryCeiling()

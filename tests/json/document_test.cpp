@@ -109,6 +109,12 @@ private slots:
         QCOMPARE(diffWords(before, after, false).size(), 2U);
     }
 
+    void aRemovedMemberIsMarkedWhole()
+    {
+        constexpr std::string_view before = R"({"a": 1, "gone": null, "b": 2})";
+        COMPARE_TEXT(diffWords(before, R"({"a": 1, "b": 2})", false).at(0).before.in(before), R"("gone": null, )");
+    }
+
     void aDiffTurnsOneTextIntoTheOther()
     {
         QVERIFY(holdsForAll([](std::string& before) {

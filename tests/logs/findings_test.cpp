@@ -89,6 +89,21 @@ private slots:
                         found);
     }
 
+    void adviceIsAboutTheRowsInScope()
+    {
+        const Findings findings = findingsOf(repeated(9, R"(Here: {"kind": "a"})", R"(, "model": "tidy")") +
+                                             repeated(2, R"(Here: {"kind": "zebra"})", R"(, "model": "astray")"));
+        const View whole = makeView(findings, {}, {}, {});
+        QVERIFY(whole.advice.at(0).cure == Cure::Mending);
+        // With no valid record, the model with most failures comes first.
+        COMPARE_TEXT(makeView(findings, {.breakdown = {"model"}}, {}, {}).slices.at(0).labels.at(0), "tidy");
+
+        const Advice some = makeView(findings, {.values = {{"model", "astray"}}}, {}, {}).advice.at(0);
+        QVERIFY(some.records == 2 && some.cure == Cure::NeedsModel);
+        VERIFY_CONTAINS(some.text, "With their syntax mended, 2 still fail: values that are not among those allowed.");
+        COMPARE_TEXT(some.examples.at(0).first, R"(/kind: "zebra")");
+    }
+
     void aLooseningLetsItsRecordsPass()
     {
         const std::array<std::string, 2> outputs{R"({"kind": "a", "text": null})",

@@ -204,7 +204,7 @@ private slots:
 
     void supportIsAWholeWordOrNumber()
     {
-        const std::string input = "Debug it: a BUG on line 125, since 12 May; urgent";
+        const std::string input = "Debug it: a BUG on line 125, since 12 May; urgent. Q1 took 1.5 of 2.1, or 6mm.";
         const auto marked = [&](const char* before, const char* after) {
             std::string text;
             for (const Support& support :
@@ -213,6 +213,7 @@ private slots:
             return text;
         };
         COMPARE_TEXT(marked("", R"(["bug", 12])"), "+BUG+12");
+        COMPARE_TEXT(marked("", "[1, 5, 6, 2.1]"), "+6+2.1");
         COMPARE_TEXT(marked(R"("urgent")", R"("feature")"), "-urgent");
     }
 };

@@ -39,6 +39,18 @@ private slots:
         COMPARE_TEXT(window.editor("rawAnswer")->text(), R"({"category": "bug"})");
     }
 
+    void anOutputForAnotherSchemaIsCalledThat()
+    {
+        Window window;
+        window->session().reset();
+        window.pasteOutput("{'name': 'Ann', 'age': 31,}");
+        window.settle();
+        VERIFY_CONTAINS(window.banner("status"), "None of this output's keys is in the schema");
+        window.pasteOutput(ticket("urgent"));
+        window.settle();
+        VERIFY_CONTAINS(window.banner("status"), "This needs a model");
+    }
+
     void aKeystrokeRepaintsOnlyItsOwnLine()
     {
         struct Painted : QObject {

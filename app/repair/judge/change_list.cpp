@@ -110,7 +110,7 @@ void ChangeList::addChosen(const Value& before, const Value* after, std::string_
     if (Change* change = add(ChangeKind::Chosen, &before, after, note)) {
         const std::string old = shortened(change->before, quotedLength);
         if (note.empty())
-            change->note = after ? concat("the model chose ", shortened(change->after, quotedLength), " for ", old)
+            change->note = after ? concat("the repair chose ", shortened(change->after, quotedLength), " for ", old)
                                  : concat("the repair dropped ", old);
         change->noteShowsValues = true;
     }

@@ -64,7 +64,7 @@ void ChangeFinder::compareObjects(const Value& before, const Value& after, const
         else
             m_changes.addChosen(
                 value, pair->second.second,
-                concat("of two values, the model chose ", preview(*pair->second.second), " over ", preview(value)));
+                concat("of two values, the repair chose ", preview(*pair->second.second), " over ", preview(value)));
     }
     Leftovers news;
     for (const auto [key, value] : after.members()) {
@@ -172,7 +172,7 @@ void ChangeFinder::noteMoved(ChangeKind kind, const Leftover& from, const Leftov
     if (kind == Chosen)
         m_changes.addChosen(
             oldKey, &newKey,
-            concat("the model took ", quote(shortened(from.path, 60)), " to mean ", quote(shortened(to.path, 60))));
+            concat("the repair took ", quote(shortened(from.path, 60)), " to mean ", quote(shortened(to.path, 60))));
     else
         m_changes.add(kind, &oldKey, &newKey, concat("moved from ", m_original.locator().pointer(oldKey)));
     compare(*from.value, *to.value, {newKey.text(), *to.outline, true});

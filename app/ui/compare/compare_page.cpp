@@ -22,6 +22,18 @@ namespace mendbench::ui {
 
 using namespace compare;
 
+namespace {
+
+/// Whether the workspace has taught fixes that the comparison did not run with.
+bool lacksTaughtFixes(const Plan& plan, Session& session)
+{
+    return std::ranges::any_of(session.own().recipe()->fixes, [&](const repair::TaughtFix& fix) {
+        return !std::ranges::contains(plan.variants[0].recipe->fixes, fix);
+    });
+}
+
+} // namespace
+
 ComparePage::ComparePage(Session& session, Models& models, const std::function<LogCases()>& logCases)
     : m_session(session)
     , m_models(models)
@@ -100,7 +112,7 @@ ComparePage::ComparePage(Session& session, Models& models, const std::function<L
             refresh();
     });
     refresh();
-    openLatest();
+    openLatest(logCases);
 }
 
 int ComparePage::ceiling() const
@@ -108,12 +120,14 @@ int ComparePage::ceiling() const
     return std::min(m_session.own().recipe()->ceiling, m_comparison->plan().ceiling());
 }
 
-void ComparePage::openLatest()
+void ComparePage::openLatest(const std::function<LogCases()>& logCases)
 {
     m_loading.start([history = m_session.history()](const auto&) { return history->comparisons(); },
-                    [this](const std::vector<store::ComparisonEntry>& entries) {
-                        // Someone with a model has come to compare, and might take the sample's results for their own.
-                        const bool stays = m_staysOnSetUp || (entries.empty() && !m_models.endpoints().empty());
+                    [this, logCases](const std::vector<store::ComparisonEntry>& entries) {
+                        // Someone with a model or a log has come to compare, and might take the sample's results for
+                        // their own.
+                        const bool stays =
+                            m_staysOnSetUp || (entries.empty() && (!m_models.endpoints().empty() || logCases().index));
                         if (entries.empty())
                             openFile(":/samples/comparison.json");
                         else
@@ -349,6 +363,8 @@ void ComparePage::refreshStatus()
     });
     if (edited != plan.variants.end())
         parts << tr(R"(the prompt "%1" has changed since)").arg(toQString(edited->recipe->prompt.name));
+    if (lacksTaughtFixes(plan, m_session) && !m_isSample)
+        parts << tr("fixes have been taught since");
     if (!m_notice.isEmpty())
         parts << m_notice;
     const bool resumable = canResume();
@@ -392,7 +408,12 @@ void ComparePage::exportTo(const QString& path)
                 system::writeFile(file, content);
             return true;
         },
-        [this, path, name = toQString(chosen.name)](bool) {
+        [this, path, name = toQString(chosen.name), isStale = lacksTaughtFixes(m_comparison->plan(), m_session)](bool) {
+            if (path.endsWith(".py") && isStale)
+                return m_session.report(
+                    tr("Exported the recipe of \"%1\" to %2 as it was measured, without the fixes that you "
+                       "have taught since. To ship those, compare again or save the workspace.")
+                        .arg(name, store::recipePathFor(path)));
             m_session.inform(path.endsWith(".py")
                                  ? tr("Exported the recipe of \"%1\" to %2, and the lines that use it to %3. Select "
                                       "another under Results to export that one.")

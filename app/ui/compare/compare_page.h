@@ -45,7 +45,7 @@ signals:
 
 private:
     void load(const QString& id, const std::function<compare::Comparison()>& read);
-    void openLatest();
+    void openLatest(const std::function<LogCases()>& logCases);
     void start(const compare::Comparison& comparison, const QString& id);
     void launch(const std::vector<Models::ModelPtr>& models);
     void followAnswers();

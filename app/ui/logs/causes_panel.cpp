@@ -74,7 +74,7 @@ void CausesPanel::refresh()
     const auto countOf = [this](const logs::Advice* advice) {
         return m_view->causeCounts[static_cast<size_t>(advice->cause)];
     };
-    for (const logs::Advice& advice : m_view->index->advice) {
+    for (const logs::Advice& advice : m_view->advice) {
         if (countOf(&advice) > 0)
             m_listed.push_back(&advice);
     }
@@ -86,6 +86,7 @@ void CausesPanel::refresh()
         const Look look = lookOfCure(advice->cure);
         QTreeWidgetItem* item = addRow(m_list, {number(countOf(advice)), sentence(toQString(causeName(advice->cause))),
                                                 look.name, examples.join(", ")});
+        item->setToolTip(1, plainTooltip(item->text(1)));
         item->setIcon(2, look.icon());
         item->setToolTip(2, plainTooltip(toQString(advice->text)));
         if (m_controller.query().cause == advice->cause)
@@ -97,6 +98,10 @@ void CausesPanel::refresh()
     setEmptyHint(m_list, m_view->index->progress < 1 ? tr("Causes follow once the whole log is read.")
                                                      : tr("No record fails."));
     fitColumns(m_list, 36);
+    // The cure must stay in view, so in a narrow list the cause gives way.
+    const int room = m_list->viewport()->width() - m_list->columnWidth(0) - m_list->columnWidth(2);
+    if (m_list->isVisible() && room < m_list->columnWidth(1))
+        m_list->setColumnWidth(1, std::max(room, m_list->columnWidth(2)));
     m_list->verticalScrollBar()->setValue(scrolled);
     const logs::Advice* advice = current();
     m_advice->setText(advice ? toQString(advice->text) : QString());

@@ -207,11 +207,20 @@ void RecordBrowser::showRecord()
 
 void RecordBrowser::listColumns(QMenu& menu)
 {
+    constexpr size_t mostInOneMenu = 20;
     menu.clear();
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    // Among many fields, those inside one object go into a menu of their own.
+    std::map<std::string, QMenu*> menus;
+    const bool areMany = m_controller.fields().size() > mostInOneMenu;
     for (const std::string& field : m_controller.fields()) {
         if (field == logs::modelField)
             continue;
-        QAction* action = menu.addAction(literal(oneLine(field, 80)), this, [this, field](bool on) {
+        const std::string holder = areMany && field.contains('/') ? field.substr(0, field.find('/')) : "";
+        QMenu*& own = menus[holder];
+        if (!own)
+            own = holder.empty() ? &menu : menu.addMenu(literal(oneLine(holder, 80)));
+        QAction* action = own->addAction(literal(oneLine(field, 80)), this, [this, field](bool on) {
             std::vector<std::string> columns = m_controller.columns();
             std::erase(columns, field);
             columns.insert(columns.end(), on ? 1 : 0, field);

@@ -15,6 +15,14 @@ Look lookOfRow(const logs::Row& row)
                : lookOf(row.verdict, row.cutOff);
 }
 
+/// The value at fault, to follow the title of its group.
+QString foundIn(const logs::Record& record, const repair::CompiledRecipe& recipe)
+{
+    // Rules run in another program, which the window must not wait for.
+    const auto problems = schema::judge(record.output, {recipe.contractFor(record).schema}).problems;
+    return problems.empty() || problems[0].found.empty() ? QString() : ", " + oneLine(problems[0].found, 40);
+}
+
 QString differencesText(const logs::Record& record, const repair::Recipe& recipe)
 {
     const json::Document output(record.output);
@@ -98,6 +106,8 @@ QString RecordModel::text(uint32_t number, int column) const
         for (const logs::Tally::GroupId group :
              index.groups(number).first(std::min(index.groups(number).size(), mostNamed)))
             parts << oneLine(index.tally.groups()[group].title());
+        if (row.verdict == schema::Verdict::Semantic && parts.size() == 1 && row.size < longestRead / 16)
+            parts[0] += foundIn(index.record(number), index.recipe);
         if (row.verdict == schema::Verdict::Error)
             parts
                 << (row.size < longestRead

@@ -121,6 +121,12 @@ void DetailTabs::showStep(size_t step)
         refresh();
 }
 
+void DetailTabs::followContent()
+{
+    if (currentIndex() == Changes || currentIndex() == Request)
+        m_unchosen = currentIndex();
+}
+
 void DetailTabs::setPresenting(bool presenting)
 {
     m_diff->setControlsShown(!presenting);

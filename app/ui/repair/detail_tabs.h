@@ -27,6 +27,8 @@ public:
 
     /// A step past the last one is the next call.
     void showStep(size_t step);
+    /// For a case with no calls yet, leaves a tab that is about the results of calls.
+    void followContent();
     void setPresenting(bool presenting);
 
 signals:

@@ -64,6 +64,10 @@ DiffView::DiffView(std::function<void(const QString&)> report)
             foldUnchanged();
         });
     }
+    for (const auto& [from, to] : {std::pair(m_left, m_right), std::pair(m_right, m_left)}) {
+        connect(from->horizontalScrollBar(), &QScrollBar::actionTriggered, this,
+                [from, to] { to->horizontalScrollBar()->setValue(from->horizontalScrollBar()->sliderPosition()); });
+    }
     m_left->hide();
     m_filling.setSingleShot(true);
     connect(&m_filling, &QTimer::timeout, this, &DiffView::fill);
@@ -130,6 +134,9 @@ bool DiffView::isSplit() const
 void DiffView::fill()
 {
     m_left->setVisible(isSplit());
+    // Half a pane is too narrow to wrap in, and wrapping would put the two sides out of step.
+    for (CodeEditor* editor : {m_left, m_right})
+        editor->setLineWrapMode(isSplit() ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
     if (!fillBySlice(*m_left, m_display.left.text) || !fillBySlice(*m_right, m_display.right.text))
         return m_filling.start();
 

@@ -77,6 +77,23 @@ QString rightText(const repair::Result& result)
                   RepairPage::tr(" · %1 fields differ from the expected answer"));
 }
 
+/// As a first paste is, while the schema is still that of the opening example.
+bool isForAnotherSchema(const Analysis& analysis)
+{
+    constexpr size_t longestRead = 100'000;
+    const repair::Step& last = analysis.last();
+    if (last.judgement.verdict != schema::Verdict::Shape || last.output.size() > longestRead ||
+        !json::isBlank(analysis.run.subject().input) || analysis.run.failedCall())
+        return false;
+    const json::Outline& outline = analysis.run.contract().schema->outline();
+    const json::Document output(last.output);
+    for (const auto member : output.root().members()) {
+        if (outline.declares(member.key.text()))
+            return false;
+    }
+    return output.root().isObject() && output.root().size() > 1 && !outline.members.empty();
+}
+
 QString outcomeText(const Analysis& analysis)
 {
     const repair::Result& result = analysis.result;
@@ -231,6 +248,8 @@ bool RepairPage::lend(const store::SavedRun& run, const std::vector<repair::Turn
     m_session.lend(run.subject, run.recipe);
     m_controller.load(run.subject.truncated, turns);
     m_followEnd = !turns.empty();
+    if (turns.empty())
+        m_details->followContent();
     choose(0);
     focusSteps();
     return true;
@@ -476,6 +495,11 @@ void RepairPage::refreshStatus()
         m_status->setMessage(tr("The next prompt differs from the recorded one, so no recorded reply answers it. Undo "
                                 "your edit, or use a live model."),
                              Banner::caution());
+    } else if (analysis.result.calls == 0 && !m_session.loan() && isForAnotherSchema(analysis)) {
+        m_status->setMessage(
+            tr("None of this output's keys is in the schema. If it is the wrong schema, give yours on the "
+               "right, or choose Schema > Infer from the Outputs at Hand."),
+            Banner::caution());
     } else if (pending) {
         const QString how =
             m_presenting && m_models.usesRecording() ? tr("Press Right to play its reply.") : tr("Press Step or Run.");

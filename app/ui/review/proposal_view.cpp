@@ -8,6 +8,31 @@
 #include <QTreeWidget>
 
 namespace mendbench::ui {
+namespace {
+
+/// A system prompt names every allowed value, so a value that is found there is no evidence.
+size_t instructionsEnd(std::string_view input, std::string_view shown)
+{
+    std::vector<repair::Message> messages = repair::messagesOf(input);
+    const auto isInstruction = [](const repair::Message& one) {
+        return json::isOneOf(one.role, {"system", "developer"});
+    };
+    const auto rest = std::ranges::find_if_not(messages, isInstruction);
+    if (rest == messages.begin() || rest == messages.end())
+        return 0;
+    const std::string& last = std::prev(rest)->content;
+    const size_t at = shown.find(last);
+    return at == std::string_view::npos ? 0 : at + last.size();
+}
+
+/// The paths of one output mostly differ at their ends.
+QString withItsEnd(const QString& path)
+{
+    constexpr qsizetype longest = 26;
+    return path.size() <= longest ? path : "…" + path.right(longest - 1);
+}
+
+} // namespace
 
 ProposalView::ProposalView()
     : m_changes(listView(tr("Changes to review"), "reviewChanges",
@@ -38,11 +63,12 @@ void ProposalView::showProposal(const repair::Proposal& proposal, const std::str
     for (const repair::Change& change : proposal.changes) {
         const auto [before, after] = json::fromDifference(change.before, change.after, 12);
         addRow(m_changes,
-               {change.pointer.empty() ? "/" : oneLine(change.pointer), before.empty() ? "–" : oneLine(before),
-                after.empty() ? "–" : oneLine(after), sentence(oneLine(change.note))},
+               {change.pointer.empty() ? "/" : withItsEnd(oneLine(change.pointer)),
+                before.empty() ? "–" : oneLine(before), after.empty() ? "–" : oneLine(after),
+                sentence(oneLine(change.note))},
                lookOf(change.kind).icon());
     }
-    fitColumns(m_changes, 26);
+    fitColumns(m_changes, 34);
     m_changes->setFixedHeight(m_changes->header()->sizeHint().height() + tightGap +
                               std::min(m_changes->topLevelItemCount(), mostRowsInView) * m_changes->sizeHintForRow(0));
     showSupport(proposal);
@@ -55,15 +81,19 @@ void ProposalView::showSupport(const repair::Proposal& proposal)
     const repair::Case& subject = proposal.subject;
     const std::string text = repair::inputText(subject.input);
     const json::Document output(proposal.output);
+    const size_t skipped = instructionsEnd(subject.input, text);
     std::vector<Mark> marks;
     size_t supplied = 0;
     size_t supported = 0;
     for (const repair::Change& change : proposal.changes) {
-        const std::vector<repair::Support> passages = supportIn(text, change, output.root());
+        const std::vector<repair::Support> passages =
+            supportIn(std::string_view(text).substr(skipped), change, output.root());
         supplied += change.after.empty() ? 0 : 1;
         supported += !passages.empty() && passages[0].ofNewValue ? 1 : 0;
         for (const repair::Support& passage : passages)
-            marks.push_back({passage.span, passage.ofNewValue ? Tone::Valid : Tone::Shape, Mark::Added,
+            marks.push_back({{skipped + passage.span.start, skipped + passage.span.end},
+                             passage.ofNewValue ? Tone::Valid : Tone::Shape,
+                             Mark::Added,
                              (passage.ofNewValue ? tr("The new value of %1") : tr("The old value of %1"))
                                  .arg(oneLine(change.pointer))});
     }
