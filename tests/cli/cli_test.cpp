@@ -197,7 +197,7 @@ private slots:
         const Finished strict = runCli(repair, ticket("urgent"));
         QCOMPARE(strict.status, 1);
         COMPARE_TEXT(strict.out, ticket("bug") + "\n");
-        VERIFY_CONTAINS(strict.err, R"(The model chose "bug" for "urgent" at /category)");
+        VERIFY_CONTAINS(strict.err, R"(The repair chose "bug" for "urgent" at /category)");
         QCOMPARE(runCli(repair + QStringList{"--accept", "usable"}, ticket("urgent")).status, 0);
         QCOMPARE(runCli({"repair", "-", "--accept", "usable"}, "[1, 2").status, 1);
     }

@@ -138,7 +138,7 @@ private slots:
     void saysWhatWasChosen()
     {
         COMPARE_TEXT(describe(listChanges(ticket("urgent"), ticket("bug"), ticketContract()).at(0)),
-                     R"(The model chose "bug" for "urgent" at /category)");
+                     R"(The repair chose "bug" for "urgent" at /category)");
     }
 
     void aFinishedCutIsOneChange()

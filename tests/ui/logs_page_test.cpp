@@ -295,7 +295,7 @@ private slots:
         window.clickTab("side", 2);
         QTest::keyClicks(window.editor("promptTemplate"), "Be brief. ");
         window.press({"Ctrl+3"});
-        window.click("newComparison");
+        window.settle();
         QCOMPARE(window.find<QComboBox>("variantPrompt1")->currentText(), "questions 2");
         QCOMPARE(window.find<QComboBox>("variantPrompt2")->currentText(), "questions");
     }

@@ -139,7 +139,7 @@ private slots:
         window.press({"Ctrl+R"});
         window.settle();
         VERIFY_CONTAINS(window.banner("status"),
-                        R"(The model chose "bug" for "urgent" at /category · 300 tokens in, 30 out)");
+                        R"(The repair chose "bug" for "urgent" at /category · 300 tokens in, 30 out)");
         QTest::keyClick(window.find("steps"), Qt::Key_Left);
         COMPARE_TEXT(window.editor("stepOutput")->text(), ticket("b"));
         window.clickTab("details", DetailTabs::Request);

@@ -158,7 +158,11 @@ private slots:
         window.press({"Ctrl+2"});
         window.click("openSampleLog");
         QTRY_VERIFY(window.rows("groups").size() > 3);
+        // With a log open, the page starts at Set up, and the sample's results are a tab away.
         window.press({"Ctrl+3"});
+        QTRY_VERIFY(window.find<QTabWidget>("compareTabs")->isTabEnabled(1));
+        QCOMPARE(window.find<QTabWidget>("compareTabs")->currentIndex(), 0);
+        window.clickTab("compareTabs", 1);
         QTRY_VERIFY(window.rows("summary").size() > 2);
         window.clickTab("side", 1);
         window.clickTab("side", 2);

@@ -40,7 +40,8 @@ DiffView::DiffView(std::function<void(const QString&)> report)
     m_stepper = panel(row({previous, m_count, next}, 0));
     m_stepper->hide();
     m_controls = row({m_stepper, {}, m_ignoreLayout, m_sideBySide});
-    setLayout(column({panel(m_controls), {row({m_left, m_right}, tightGap), 1}}, tightGap));
+    m_panes = row({m_left, m_right}, tightGap);
+    setLayout(column({panel(m_controls), {m_panes, 1}}, tightGap));
     // Controls come and go, and must not push the panes about.
     m_controls->parentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (QCheckBox* option : {m_sideBySide, m_ignoreLayout}) {
@@ -63,10 +64,6 @@ DiffView::DiffView(std::function<void(const QString&)> report)
                 to->setIndented(from->isIndented());
             foldUnchanged();
         });
-    }
-    for (const auto& [from, to] : {std::pair(m_left, m_right), std::pair(m_right, m_left)}) {
-        connect(from->horizontalScrollBar(), &QScrollBar::actionTriggered, this,
-                [from, to] { to->horizontalScrollBar()->setValue(from->horizontalScrollBar()->sliderPosition()); });
     }
     m_left->hide();
     m_filling.setSingleShot(true);
@@ -110,6 +107,14 @@ void DiffView::showEvent(QShowEvent* /*event*/)
         refresh();
 }
 
+/// Two narrow panes cannot be read, so then one goes above the other.
+void DiffView::resizeEvent(QResizeEvent* /*event*/)
+{
+    constexpr int fewestColumns = 40;
+    const bool fits = width() >= 2 * fewestColumns * m_right->fontMetrics().horizontalAdvance('0');
+    m_panes->setDirection(fits ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+}
+
 void DiffView::refresh()
 {
     m_filling.stop();
@@ -134,9 +139,6 @@ bool DiffView::isSplit() const
 void DiffView::fill()
 {
     m_left->setVisible(isSplit());
-    // Half a pane is too narrow to wrap in, and wrapping would put the two sides out of step.
-    for (CodeEditor* editor : {m_left, m_right})
-        editor->setLineWrapMode(isSplit() ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
     if (!fillBySlice(*m_left, m_display.left.text) || !fillBySlice(*m_right, m_display.right.text))
         return m_filling.start();
 

@@ -37,6 +37,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Input {
@@ -60,6 +61,7 @@ private:
 
     QTimer m_filling;
     QBoxLayout* m_controls;
+    QBoxLayout* m_panes;
     QLabel* m_count;
     QWidget* m_stepper;
     QCheckBox* m_sideBySide;
