@@ -9,19 +9,20 @@ const std::vector<Prompt>& builtInPrompts()
     static const std::string request = "Write the corrected JSON on one line, with the other values unchanged.";
     static const std::string concise = "Schema: {{schema}}\n\n" + failure + request;
     // With the questions after the input, small models answer the input instead.
-    static const std::string questions = "{{#system}}{{#asking}}Extract minified JSON, null if unknown.{{#questions}}\n"
-                                         "\"{{name}}\"{{#mentioned}} ({{mentioned}}"
-                                         "{{#unmentioned}}, other options: {{unmentioned}}{{/unmentioned}}){{/mentioned}}"
-                                         "{{^mentioned}}{{#type}} ({{type}}){{/type}}{{/mentioned}}"
-                                         "{{#description}}: {{description}}{{/description}}"
-                                         "{{#default}}, default {{default}}{{/default}}"
-                                         "{{#neighbours}}, beside {{neighbours}}{{/neighbours}}"
-                                         "{{#found}}, was {{found}}{{/found}}"
-                                         "{{#rule}}, but {{rule}}{{/rule}}"
-                                         "{{/questions}}{{/asking}}{{/system}}\n"
-                                         "{{#asking}}{{passages}}{{/asking}}"
-                                         "{{^asking}}Type: {{types}}\n\n" +
-                                         failure + request + "{{/asking}}";
+    static const std::string questions =
+        "{{#system}}{{#asking}}Extract minified JSON, null if unknown.{{#questions}}\n"
+        "\"{{name}}\"{{#mentioned}} ({{mentioned}}"
+        "{{#unmentioned}}, other options: {{unmentioned}}{{/unmentioned}}){{/mentioned}}"
+        "{{^mentioned}}{{#type}} ({{type}}){{/type}}{{/mentioned}}"
+        "{{#description}}: {{description}}{{/description}}"
+        "{{#default}}, default {{default}}{{/default}}"
+        "{{#neighbours}}, beside {{neighbours}}{{/neighbours}}"
+        "{{#found}}, was {{found}}{{/found}}"
+        "{{#rule}}, but {{rule}}{{/rule}}"
+        "{{/questions}}{{/asking}}{{/system}}\n"
+        "{{#asking}}{{passages}}{{/asking}}"
+        "{{^asking}}Type: {{types}}\n\n" +
+        failure + request + "{{/asking}}";
     static const std::vector<Prompt> prompts = {
         {"questions", questions},
         {"again", "{{request}}"},

@@ -143,7 +143,9 @@ void Run::addStep(Step step, bool truncated)
 size_t Run::lastStep(int ceiling) const
 {
     size_t at = 0;
-    for (; at + 1 < m_steps.size() && m_steps[at + 1].calls <= ceiling && !(ceiling == 0 && m_steps[at + 1].savesCall); ++at) {
+    for (; at + 1 < m_steps.size() && m_steps[at + 1].calls <= ceiling; ++at) {
+        if (ceiling == 0 && m_steps[at + 1].savesCall)
+            break;
         const Verdict verdict = m_steps[at].judgement.verdict;
         if (verdict == Verdict::Error || (verdict == Verdict::Valid && m_steps[at + 1].source != Source::Restored))
             break;

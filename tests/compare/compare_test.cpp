@@ -91,7 +91,8 @@ private slots:
         repair::Decisions decisions;
         for (size_t number = 2; number < 10; ++number) {
             const repair::Run accepted = comparison.finishedRun(comparison.cellNumber(number, 0, 0));
-            decisions.set({{repair::Decisions::keyOf(accepted.subject()), {.expected = accepted.steps().back().output}}});
+            decisions.set(
+                {{repair::Decisions::keyOf(accepted.subject()), {.expected = accepted.steps().back().output}}});
         }
         VERIFY_CONTAINS(describeLead(comparison.judgedBy(decisions, {}), 1),
                         "loses on 0. That proves no lead: 8 answers were given in review since");

@@ -29,7 +29,9 @@ bool InputWords::mentions(std::string_view text) const
             stemEnd += json::characterAt(word, stemEnd).size;
         // A short word or a number has no endings.
         const bool isWhole = json::countCharacters(word) < stemLetters || std::ranges::any_of(word, json::isDigit);
-        return std::ranges::any_of(m_words, [&](std::string_view own) { return isWhole ? own == word : own.starts_with(word.substr(0, stemEnd)); });
+        return std::ranges::any_of(m_words, [&](std::string_view own) {
+            return isWhole ? own == word : own.starts_with(word.substr(0, stemEnd));
+        });
     });
 }
 

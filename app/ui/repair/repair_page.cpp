@@ -6,6 +6,7 @@
 #include "ui/repair/detail_tabs.h"
 #include "ui/repair/loan_banner.h"
 #include "ui/repair/output_pane.h"
+#include "ui/repair/status_text.h"
 #include "ui/repair/step_strip.h"
 
 #include <QApplication>
@@ -45,75 +46,11 @@ Look exampleLook()
     return {{}, "examples", Tone::Accent};
 }
 
-QString costOf(const repair::Result& result)
-{
-    if (result.calls == 0)
-        return {};
-    return " · " + tokensText(result.inputTokens, result.outputTokens) +
-           (result.seconds > 0 ? RepairPage::tr(" · %1 s").arg(result.seconds, 0, 'f', 1) : QString());
-}
-
 /// Why a call's cure was chosen, as a paragraph to add; empty if there was no choice.
 QString reasonFor(const repair::Run& run, const repair::Step& step)
 {
     const std::string why = step.source == Source::Call ? run.turnOf(step).why : "";
     return why.empty() ? QString() : "\n\n" + sentence(toQString(why)) + '.';
-}
-
-/// Says what the first unproven change is; the Changes tab has the rest.
-QString reviewText(const repair::Result& result)
-{
-    const auto others = std::ranges::count(result.changes, false, &repair::Change::faithful) - 1;
-    return RepairPage::tr("For review · %1").arg(oneLine(describe(result.changes.front()), 200)) +
-           (others > 0 ? plural(others, RepairPage::tr(" · %1 more change"), RepairPage::tr(" · %1 more changes"))
-                       : QString());
-}
-
-QString rightText(const repair::Result& result)
-{
-    if (result.differences.empty())
-        return result.right == true ? RepairPage::tr(" · it is the expected answer") : QString();
-    return plural(std::ssize(result.differences), RepairPage::tr(" · %1 field differs from the expected answer"),
-                  RepairPage::tr(" · %1 fields differ from the expected answer"));
-}
-
-/// As a first paste is, while the schema is still that of the opening example.
-bool isForAnotherSchema(const Analysis& analysis)
-{
-    constexpr size_t longestRead = 100'000;
-    const repair::Step& last = analysis.last();
-    if (last.judgement.verdict != schema::Verdict::Shape || last.output.size() > longestRead ||
-        !json::isBlank(analysis.run.subject().input) || analysis.run.failedCall())
-        return false;
-    const json::Outline& outline = analysis.run.contract().schema->outline();
-    const json::Document output(last.output);
-    for (const auto member : output.root().members()) {
-        if (outline.declares(member.key.text()))
-            return false;
-    }
-    return output.root().isObject() && output.root().size() > 1 && !outline.members.empty();
-}
-
-QString outcomeText(const Analysis& analysis)
-{
-    const repair::Result& result = analysis.result;
-    const int ceiling = analysis.run.recipe()->ceiling;
-    switch (result.outcome) {
-    case Outcome::Valid:
-        return result.right ? RepairPage::tr("Valid as it stands")
-                            : RepairPage::tr("Valid as it stands. That says nothing about whether it is true.");
-    case Outcome::Text:
-        return RepairPage::tr("A plain chat turn, with nothing to repair.");
-    case Outcome::Repaired:
-        return result.calls == 0 ? RepairPage::tr("Repaired locally, with no call and no tokens")
-                                 : plural(ceiling, RepairPage::tr("Repaired in %2 of %1 call"),
-                                          RepairPage::tr("Repaired in %2 of %1 calls"))
-                                       .arg(result.calls);
-    case Outcome::Review:
-        return reviewText(result);
-    default:
-        return sentence(toQString(result.error));
-    }
 }
 
 } // namespace
