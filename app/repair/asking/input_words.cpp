@@ -3,6 +3,21 @@
 #include "readings/words.h"
 
 namespace mendbench::repair {
+namespace {
+
+/// A word's first letters. Empty for a short word or a number, which has no endings.
+std::string_view stemOf(std::string_view word)
+{
+    constexpr size_t letters = 4;
+    if (json::countCharacters(word) < letters || std::ranges::any_of(word, json::isDigit))
+        return {};
+    size_t end = 0;
+    for (size_t count = 0; count < letters; ++count)
+        end += json::characterAt(word, end).size;
+    return word.substr(0, end);
+}
+
+} // namespace
 
 InputWords::InputWords(std::string_view input)
     : m_words(readings::wordsOf(input))
@@ -21,18 +36,13 @@ bool InputWords::has(const json::Value& value) const
 
 bool InputWords::mentions(std::string_view text) const
 {
+    const auto isMentioned = [this](std::string_view word) {
+        const std::string_view stem = stemOf(word);
+        return std::ranges::any_of(
+            m_words, [&](std::string_view own) { return stem.empty() ? own == word : own.starts_with(stem); });
+    };
     const std::vector<std::string> words = readings::wordsOf(text);
-    return !words.empty() && std::ranges::all_of(words, [this](std::string_view word) {
-        constexpr size_t stemLetters = 4;
-        size_t stemEnd = 0;
-        for (size_t letter = 0; letter < stemLetters; ++letter)
-            stemEnd += json::characterAt(word, stemEnd).size;
-        // A short word or a number has no endings.
-        const bool isWhole = json::countCharacters(word) < stemLetters || std::ranges::any_of(word, json::isDigit);
-        return std::ranges::any_of(m_words, [&](std::string_view own) {
-            return isWhole ? own == word : own.starts_with(word.substr(0, stemEnd));
-        });
-    });
+    return !words.empty() && std::ranges::all_of(words, isMentioned);
 }
 
 } // namespace mendbench::repair
