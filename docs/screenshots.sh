@@ -45,6 +45,7 @@ keys n
 shoot logs
 command 'theme dark'
 keys ctrl+3
+xdotool mousemove 95 93 click 1 # Results
 shoot compare
 command 'theme light'
 keys ctrl+shift+e
